@@ -1,0 +1,1 @@
+"""Checked in-memory inputs, conditions and errors; splits and feature preparation."""

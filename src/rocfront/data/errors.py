@@ -1,0 +1,61 @@
+"""The errors and the warning that users meet, and help with wording them."""
+
+import inspect
+import warnings
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+
+class InputError(ValueError):
+    """The input cannot be used. The message names the cause and the mend."""
+
+
+class InfeasibleError(Exception):
+    """The limits cannot be met, or cannot be certified with these rows.
+
+    Attributes
+    ----------
+    shortfalls : tuple of dict
+        One for each limit that failed, with the keys ``limit`` (in words), ``asked``,
+        ``tightest`` (the tightest value within reach), ``rows`` (how many tested it) and
+        ``rows_needed``. A figure that does not exist is None.
+    """
+
+    def __init__(self, message: str, shortfalls: Iterable[Mapping[str, Any]] = ()) -> None:
+        super().__init__(message)
+        self.shortfalls = tuple(dict(shortfall) for shortfall in shortfalls)
+
+
+class RocfrontWarning(UserWarning):
+    """The result stands, but something about the input weakens it."""
+
+
+def warn_all(messages: Iterable[str]) -> None:
+    """Issue each message as a warning, attributed to the first caller outside this package."""
+    package = str(Path(__file__).parents[1])
+    frame, level = inspect.currentframe(), 1
+    while frame is not None and frame.f_code.co_filename.startswith(package):
+        frame, level = frame.f_back, level + 1
+    for message in messages:
+        warnings.warn(message, RocfrontWarning, stacklevel=level)
+
+
+def listing(items: Iterable[object], most: int = 12) -> str:
+    """Quote the items for a message, cutting a long list short.
+
+    >>> listing(["a", "b", 3], most=2)
+    "'a', 'b' and 1 more"
+    """
+    quoted = [repr(str(item)) for item in items]
+    rest = f" and {len(quoted) - most} more" if len(quoted) > most else ""
+    return ", ".join(quoted[:most]) + rest
+
+
+def counted(number: float, noun: str) -> str:
+    """Put a number before a noun that takes a plain -s.
+
+    >>> counted(1, "row"), counted(1200, "row")
+    ('1 row', '1,200 rows')
+    """
+    return f"{number:,.0f} {noun}{'' if number == 1 else 's'}"

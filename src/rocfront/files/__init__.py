@@ -1,0 +1,1 @@
+"""Reading users' tables; saving and loading rules and fronts."""

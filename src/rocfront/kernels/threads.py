@@ -1,0 +1,45 @@
+"""Spreading kernels over threads."""
+
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from numbers import Integral
+from typing import TypeVar
+
+from rocfront.data.errors import InputError
+
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
+
+# Several slices a thread even out their unequal cost.
+_SLICES_PER_THREAD = 4
+
+
+def thread_count(n_jobs: int | None) -> int:
+    """Resolve ``n_jobs``: None or -1 is every usable core, -2 all but one, and so on."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    if n_jobs is None:
+        return cores or 1
+    if not isinstance(n_jobs, Integral) or n_jobs == 0:
+        raise InputError(f"The number of jobs is {n_jobs!r}. Give 1 or more, or -1 for all cores.")
+    return int(n_jobs) if n_jobs > 0 else max(1, (cores or 1) + 1 + int(n_jobs))
+
+
+def map_threads(
+    work: Callable[[_Item], _Result], items: Sequence[_Item], n_jobs: int | None
+) -> list[_Result]:
+    """Apply ``work`` to each item, keeping their order."""
+    threads = min(thread_count(n_jobs), len(items))
+    if threads <= 1:
+        return [work(item) for item in items]
+    # A pool that outlived the call would have no threads after a fork.
+    with ThreadPoolExecutor(threads) as pool:
+        return list(pool.map(work, items))
+
+
+def over_slices(
+    work: Callable[[slice], object], size: int, n_jobs: int | None, least: int = 1
+) -> None:
+    """Call ``work`` on slices that together cover ``range(size)``, each at least ``least`` long."""
+    step = max(least, -(-size // (thread_count(n_jobs) * _SLICES_PER_THREAD)))
+    map_threads(work, [slice(start, start + step) for start in range(0, size, step)], n_jobs)
