@@ -1,0 +1,181 @@
+"""Sixty-four float32 values that a kernel handles as one.
+
+A loop over arrays keeps its running sums in memory unless every inner length is known when it is
+compiled. Lanes stay in vector registers, so one compiled kernel is fast for any number of
+features. LLVM splits them to suit the processor: four registers with AVX-512, eight with AVX2.
+
+These functions work only inside kernels. Lanes also take ``+ - * /``, and a plain number stands
+for itself in every lane. After editing this file, delete the cached kernels that use it.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic, models, overload, register_jitable, register_model
+from numpy.typing import NDArray
+
+LANES = 64
+
+Lanes: TypeAlias = Any
+# An array whose last axis holds one set of lanes.
+Tiles: TypeAlias = NDArray[np.float32]
+
+_CACHE_LINE = 64
+_FLOAT = ir.FloatType()
+_VECTOR = ir.VectorType(_FLOAT, LANES)
+
+
+class _LanesType(types.Type):  # type: ignore[misc]
+    """How Numba knows a set of lanes."""
+
+
+_LANES = _LanesType("Lanes")
+register_model(_LanesType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
+
+
+def empty_tiles(shape: tuple[int, ...]) -> Tiles:
+    """Allocate ``shape + (LANES,)`` on a cache line: loads that straddle two take twice as long."""
+    size = LANES
+    for length in shape:
+        size *= length
+    block = np.empty(size + _CACHE_LINE, np.float32)
+    first = -np.int64(block.ctypes.data) % _CACHE_LINE // block.itemsize
+    return block[first : first + size].reshape(shape + (LANES,))  # noqa: RUF005
+
+
+register_jitable(empty_tiles)
+
+
+def _as_vector(context: Any, builder: Any, value: Any, kind: Any) -> Any:
+    if kind == _LANES:
+        return value
+    number = context.cast(builder, value, kind, types.float32)
+    first = builder.insert_element(_VECTOR(ir.Undefined), number, ir.IntType(32)(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), LANES)(None))
+
+
+def _operation(result: Any, kinds: tuple[Any, ...], emit: Callable[..., Any]) -> Any:
+    """Describe to Numba an operation whose arguments are all taken as lanes."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        pairs = zip(values, signature.args, strict=True)
+        return emit(builder, *(_as_vector(context, builder, *pair) for pair in pairs))
+
+    return result(*kinds), generate
+
+
+def _call(builder: Any, name: str, result: Any, *values: Any, **options: Any) -> Any:
+    signature = ir.FunctionType(result, [value.type for value in values])
+    function = cgutils.get_or_insert_function(builder.module, signature, f"llvm.{name}.v{LANES}f32")
+    return builder.call(function, values, **options)
+
+
+def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    tiles_kind, index_kind = signature.args[:2]
+    index = [
+        context.cast(builder, value, kind, types.intp)
+        for value, kind in zip(cgutils.unpack_tuple(builder, values[1]), index_kind, strict=True)
+    ]
+    index.append(context.get_constant(types.intp, 0))
+    tiles = context.make_array(tiles_kind)(context, builder, values[0])
+    pointer = cgutils.get_item_pointer(context, builder, tiles_kind, tiles, index)
+    return builder.bitcast(pointer, _VECTOR.as_pointer())
+
+
+def _addresses_lanes(tiles: Any, index: Any) -> bool:
+    return bool(
+        tiles.dtype == types.float32 and tiles.layout == "C" and len(index) == tiles.ndim - 1
+    )
+
+
+def _load(_: Any, tiles: Any, index: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.load(_address(context, builder, signature, values), align=4)
+
+    return (_LANES(tiles, index), generate) if _addresses_lanes(tiles, index) else None
+
+
+def _store(_: Any, tiles: Any, index: Any, lanes: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        vector = _as_vector(context, builder, values[2], lanes)
+        builder.store(vector, _address(context, builder, signature, values), align=4)
+        return context.get_dummy_value()
+
+    return (types.none(tiles, index, lanes), generate) if _addresses_lanes(tiles, index) else None
+
+
+def _fill(_: Any, number: Any) -> Any:
+    return _operation(_LANES, (number,), lambda builder, vector: vector)
+
+
+def _multiply_add(_: Any, a: Any, b: Any, c: Any) -> Any:
+    return _operation(_LANES, (a, b, c), lambda builder, *v: _call(builder, "fmuladd", _VECTOR, *v))
+
+
+def _sqrt(_: Any, a: Any) -> Any:
+    return _operation(_LANES, (a,), lambda builder, v: _call(builder, "sqrt", _VECTOR, v))
+
+
+def _if_less(_: Any, a: Any, b: Any, then: Any, otherwise: Any) -> Any:
+    def emit(builder: Any, a: Any, b: Any, then: Any, otherwise: Any) -> Any:
+        return builder.select(builder.fcmp_ordered("<", a, b), then, otherwise)
+
+    return _operation(_LANES, (a, b, then, otherwise), emit)
+
+
+def _minimum(_: Any, a: Any, b: Any) -> Any:
+    return _operation(
+        _LANES, (a, b), lambda builder, a, b: builder.select(builder.fcmp_ordered("<", a, b), a, b)
+    )
+
+
+def _maximum(_: Any, a: Any, b: Any) -> Any:
+    return _operation(
+        _LANES, (a, b), lambda builder, a, b: builder.select(builder.fcmp_ordered(">", a, b), a, b)
+    )
+
+
+def _any_at_most(_: Any, a: Any, b: Any) -> Any:
+    def emit(builder: Any, a: Any, b: Any) -> Any:
+        mask = builder.bitcast(builder.fcmp_ordered("<=", a, b), ir.IntType(LANES))
+        return builder.icmp_unsigned("!=", mask, mask.type(0))
+
+    return _operation(types.boolean, (a, b), emit)
+
+
+def _total(_: Any, a: Any) -> Any:
+    def emit(builder: Any, vector: Any) -> Any:
+        return _call(builder, "vector.reduce.fadd", _FLOAT, _FLOAT(0), vector, fastmath=["reassoc"])
+
+    return _operation(types.float32, (a,), emit)
+
+
+load = intrinsic(_load)  # load(tiles, (i, j)) is tiles[i, j, :]
+store = intrinsic(_store)  # store(tiles, (i, j), lanes)
+fill = intrinsic(_fill)  # fill(number)
+multiply_add = intrinsic(_multiply_add)  # multiply_add(a, b, c) is a * b + c
+sqrt = intrinsic(_sqrt)
+if_less = intrinsic(_if_less)  # if_less(a, b, x, y) is np.where(a < b, x, y)
+minimum = intrinsic(_minimum)
+maximum = intrinsic(_maximum)
+any_at_most = intrinsic(_any_at_most)  # any_at_most(a, b) is (a <= b).any()
+total = intrinsic(_total)  # The sum of the lanes.
+
+
+def _define_operator(symbol: Callable[[Any, Any], Any], instruction: str) -> None:
+    def describe(_: Any, a: Any, b: Any) -> Any:
+        return _operation(_LANES, (a, b), lambda builder, *v: getattr(builder, instruction)(*v))
+
+    apply = intrinsic(describe)
+    overload(symbol)(lambda a, b: (lambda a, b: apply(a, b)) if _LANES in (a, b) else None)
+
+
+_define_operator(operator.add, "fadd")
+_define_operator(operator.sub, "fsub")
+_define_operator(operator.mul, "fmul")
+_define_operator(operator.truediv, "fdiv")

@@ -1,0 +1,231 @@
+"""Confusion counts of many candidate classifiers, in float32: the inner loop of evolution.
+
+Rows come in tiles of 64 and tiles in blocks of one true class. A block stays in the cache while
+every candidate reads it. A model turns a tile into one logit per class, and a decision stage
+turns logits into calls. Counts that are reported never come from here, but from the rules' own
+float64 arithmetic, which can differ for a row within rounding error of a boundary.
+"""
+
+import numpy as np
+
+from rocfront.data.types import Floats, Ints
+from rocfront.kernels.compiled import kernel
+from rocfront.kernels.lanes import (
+    Lanes,
+    Tiles,
+    empty_tiles,
+    fill,
+    if_less,
+    load,
+    maximum,
+    minimum,
+    multiply_add,
+    sqrt,
+    store,
+    total,
+)
+
+TILES_PER_BLOCK = 16
+
+# Models, and the layout of their parameters. Unit i of the last layer votes for class i mod Q.
+PROTOTYPES = 0  # A row of coordinates for each prototype.
+LINEAR = 1  # For each class, a row of weights and then a bias.
+NETWORK = 2  # Such a row for each hidden unit, then one for each class.
+NEIGHBOURS = 3  # k and log(beta). The tiles hold the class shares for k = 1, 2, and so on.
+
+# Decision stages, and the layout of their settings.
+HIGHEST = 0  # None: call the class with the highest logit.
+OFFSETS = 1  # Amounts taken off the logits of classes 1 to Q - 1.
+COSTS = 2  # The off-diagonal costs, row by row: call the class with the least risk.
+
+
+@kernel
+def _exp(x: Lanes) -> Lanes:
+    """Approximate exp to about five digits. The floor keeps clear of slow subnormal numbers."""
+    small = maximum(x, -60.0) * (1 / 128)
+    power = fill(1.0)
+    for term in range(7, 0, -1):
+        power = multiply_add(power, small * (1 / term), 1.0)
+    for _ in range(7):
+        power = power * power
+    return power
+
+
+@kernel
+def _layer(inputs: Tiles, first: int, stop: int, units: Tiles, outputs: Tiles) -> None:
+    """Give each output the highest value of its affine units, which lie end to end in ``units``.
+
+    Indices are unsigned, which spares each one a test for counting from the end.
+    """
+    width, n_outputs = inputs.shape[1], outputs.shape[1]
+    stride = n_outputs * (width + 1)
+    for tile in range(first, stop):
+        for output in range(n_outputs):
+            highest = fill(-np.inf)
+            start = output * (width + 1)
+            # Two units at a time share their loads, and neither waits for the other's sums.
+            while start + stride < len(units):
+                a, b = np.uint64(start), np.uint64(start + stride)
+                sum_a, sum_b = fill(units[a + np.uint64(width)]), fill(units[b + np.uint64(width)])
+                for column in range(np.uint64(width)):
+                    values = load(inputs, (tile, column))
+                    sum_a = multiply_add(values, units[a + column], sum_a)
+                    sum_b = multiply_add(values, units[b + column], sum_b)
+                highest = maximum(highest, maximum(sum_a, sum_b))
+                start += 2 * stride
+            if start < len(units):
+                a = np.uint64(start)
+                sum_a = fill(units[a + np.uint64(width)])
+                for column in range(np.uint64(width)):
+                    sum_a = multiply_add(load(inputs, (tile, column)), units[a + column], sum_a)
+                highest = maximum(highest, sum_a)
+            store(outputs, (tile - first, output), highest)
+
+
+@kernel
+def _as_units(parameters: Floats, model: int, width: int) -> Tiles:
+    """Make prototypes affine: the nearest p to x has the highest 2 p.x - p.p."""
+    if model != PROTOTYPES:
+        return parameters.astype(np.float32)
+    n_prototypes = parameters.shape[1] // width
+    units = np.empty((len(parameters), n_prototypes * (width + 1)), np.float32)
+    for row in range(len(parameters)):
+        for prototype in range(n_prototypes):
+            squares = 0.0
+            for column in range(width):
+                coordinate = parameters[row, prototype * width + column]
+                units[row, prototype * (width + 1) + column] = 2 * coordinate
+                squares += coordinate * coordinate
+            units[row, prototype * (width + 1) + width] = -squares
+    return units
+
+
+@kernel
+def _to_distances(tiles: Tiles, first: int, stop: int, logits: Tiles) -> None:
+    """Turn 2 p.x - p.p into minus the distance from x to p."""
+    for tile in range(first, stop):
+        squares = fill(0.0)
+        for column in range(tiles.shape[1]):
+            value = load(tiles, (tile, column))
+            squares = multiply_add(value, value, squares)
+        for j in range(logits.shape[1]):
+            squared = maximum(squares - load(logits, (tile - first, j)), 0.0)
+            store(logits, (tile - first, j), 0.0 - sqrt(squared))
+
+
+@kernel
+def _tanh(values: Tiles, size: int) -> None:
+    for tile in range(size):
+        for unit in range(values.shape[1]):
+            doubled = minimum(load(values, (tile, unit)) * 2.0, 20.0)
+            store(values, (tile, unit), 1.0 - 2.0 / (_exp(doubled) + 1.0))
+
+
+@kernel
+def _neighbour_logits(tiles: Tiles, first: int, stop: int, genes: Floats, logits: Tiles) -> None:
+    n_classes = logits.shape[1]
+    start, beta = (int(genes[0] + 0.5) - 1) * n_classes, np.exp(genes[1])
+    for tile in range(first, stop):
+        for j in range(n_classes):
+            store(logits, (tile - first, j), load(tiles, (tile, start + j)) * beta)
+
+
+@kernel
+def _to_odds(logits: Tiles, size: int) -> None:
+    """Turn logits into posteriors, up to a factor for each row that no decision depends on."""
+    for tile in range(size):
+        highest = load(logits, (tile, 0))
+        for j in range(1, logits.shape[1]):
+            highest = maximum(highest, load(logits, (tile, j)))
+        for j in range(logits.shape[1]):
+            store(logits, (tile, j), _exp(load(logits, (tile, j)) - highest))
+
+
+@kernel
+def _call_highest(logits: Tiles, size: int, offsets: Tiles, calls: Tiles) -> None:
+    for tile in range(size):
+        highest, call = load(logits, (tile, 0)), fill(0.0)
+        for j in range(1, logits.shape[1]):
+            value = load(logits, (tile, j)) - (offsets[j - 1] if len(offsets) else np.float32(0))
+            call = if_less(highest, value, j, call)
+            highest = maximum(highest, value)
+        store(calls, (tile,), call)
+
+
+@kernel
+def _call_least_risk(odds: Tiles, size: int, costs: Tiles, calls: Tiles) -> None:
+    n_classes = odds.shape[1]
+    for tile in range(size):
+        least, call = fill(np.inf), fill(0.0)
+        for j in range(n_classes):
+            risk = fill(0.0)
+            for k in range(n_classes):
+                if k != j:
+                    cost = costs[k * (n_classes - 1) + j - (j > k)]
+                    risk = multiply_add(load(odds, (tile, k)), cost, risk)
+            call = if_less(risk, least, j, call)
+            least = minimum(risk, least)
+        store(calls, (tile,), call)
+
+
+@kernel
+def _tally(calls: Tiles, weights: Tiles, first: int, stop: int, counts: Floats) -> None:
+    for j in range(len(counts)):
+        called = fill(0.0)
+        for tile in range(first, stop):
+            gap = load(calls, (tile - first,)) - j
+            called = called + if_less(gap * gap, 0.5, load(weights, (tile,)), 0.0)
+        counts[j] += total(called)
+
+
+@kernel
+def rate_candidates(
+    tiles: Tiles,
+    weights: Tiles,
+    blocks: Ints,
+    model: int,
+    n_hidden: int,
+    stage: int,
+    parameters: Floats,
+    settings: Floats,
+    counts: Floats,
+) -> None:
+    """Add each candidate's weighted confusion counts to ``counts``, of shape (candidates, Q, Q).
+
+    A row of ``blocks`` is a true class and a range of tiles. A candidate is a row of
+    ``parameters`` and one of ``settings``. Neighbours with equal parameters share their logits.
+    """
+    n_classes, width = counts.shape[1], tiles.shape[1]
+    units, dials = _as_units(parameters, model, width), settings.astype(np.float32)
+    hidden = empty_tiles((TILES_PER_BLOCK, n_hidden))
+    logits = empty_tiles((TILES_PER_BLOCK, n_classes))
+    calls = empty_tiles((TILES_PER_BLOCK,))
+    split = n_hidden * (width + 1)
+    is_new = np.zeros(len(parameters), np.bool_)
+    for row in range(len(parameters)):
+        for gene in range(parameters.shape[1]):
+            if row == 0 or parameters[row, gene] != parameters[row - 1, gene]:
+                is_new[row] = True
+                break
+    for block in range(len(blocks)):
+        true, first, stop = blocks[block, 0], blocks[block, 1], blocks[block, 2]
+        size = stop - first
+        for row in range(len(parameters)):
+            if is_new[row]:
+                if model == NEIGHBOURS:
+                    _neighbour_logits(tiles, first, stop, parameters[row], logits)
+                elif model == NETWORK:
+                    _layer(tiles, first, stop, units[row, :split], hidden)
+                    _tanh(hidden, size)
+                    _layer(hidden, np.int64(0), size, units[row, split:], logits)
+                else:
+                    _layer(tiles, first, stop, units[row], logits)
+                if model == PROTOTYPES and stage != HIGHEST:
+                    _to_distances(tiles, first, stop, logits)
+                if stage == COSTS:
+                    _to_odds(logits, size)
+            if stage == COSTS:
+                _call_least_risk(logits, size, dials[row], calls)
+            else:
+                _call_highest(logits, size, dials[row], calls)
+            _tally(calls, weights, first, stop, counts[row, true])

@@ -1,0 +1,145 @@
+"""The kinds of classifier that can be evolved: how a flat vector of parameters gives logits.
+
+Each works in two steps. ``encode`` does what the parameters have no part in, once for all the
+members of a front, and ``logits`` does the rest. Both put the rows along the last axis.
+"""
+
+from dataclasses import dataclass
+from typing import ClassVar, Self
+
+import numpy as np
+
+from rocfront.data import records
+from rocfront.data.errors import InputError
+from rocfront.data.types import Floats, Ints, Json
+from rocfront.kernels.logits import affine, class_distances, nearest_rows
+
+
+@dataclass(frozen=True, eq=False)
+class _Shape:
+    n_classes: int
+    n_inputs: int
+    size: int
+
+    def encode(self, rows: Floats) -> Floats:
+        return np.ascontiguousarray(rows.T)
+
+
+class Prototypes(_Shape):
+    """``size`` points, of which number i stands for class i mod Q. A logit is minus a distance."""
+
+    kind: ClassVar[str] = "prototypes"
+
+    def logits(self, parameters: Floats, encoded: Floats) -> Floats:
+        return -class_distances(encoded, parameters.reshape(self.size, -1), self.n_classes)
+
+    def to_json(self, parameters: Floats) -> Json:
+        return {"prototypes": parameters.reshape(self.size, -1).tolist()}
+
+    @classmethod
+    def from_json(cls, record: Json, n_classes: int, n_inputs: int) -> tuple[Self, Floats]:
+        prototypes = records.numbers(record, "prototypes", (None, n_inputs))
+        if len(prototypes) < n_classes:
+            raise InputError("there must be a prototype for each class")
+        return cls(n_classes, n_inputs, len(prototypes)), prototypes.ravel()
+
+
+class Linear(_Shape):
+    """Multinomial logistic regression: for each class, a row of weights and then a bias."""
+
+    kind: ClassVar[str] = "linear"
+
+    def logits(self, parameters: Floats, encoded: Floats) -> Floats:
+        return affine(encoded, parameters.reshape(self.n_classes, -1))
+
+    def to_json(self, parameters: Floats) -> Json:
+        return {"output": parameters.reshape(self.n_classes, -1).tolist()}
+
+    @classmethod
+    def from_json(cls, record: Json, n_classes: int, n_inputs: int) -> tuple[Self, Floats]:
+        output = records.numbers(record, "output", (n_classes, n_inputs + 1))
+        return cls(n_classes, n_inputs, 0), output.ravel()
+
+
+class Network(_Shape):
+    """A layer of ``size`` tanh units, and then a linear layer."""
+
+    kind: ClassVar[str] = "mlp"
+
+    def logits(self, parameters: Floats, encoded: Floats) -> Floats:
+        hidden, output = self._layers(parameters)
+        return affine(np.tanh(affine(encoded, hidden)), output)
+
+    def to_json(self, parameters: Floats) -> Json:
+        hidden, output = self._layers(parameters)
+        return {"hidden": hidden.tolist(), "output": output.tolist()}
+
+    @classmethod
+    def from_json(cls, record: Json, n_classes: int, n_inputs: int) -> tuple[Self, Floats]:
+        hidden = records.numbers(record, "hidden", (None, n_inputs + 1))
+        output = records.numbers(record, "output", (n_classes, len(hidden) + 1))
+        return cls(n_classes, n_inputs, len(hidden)), np.append(hidden, output)
+
+    def _layers(self, parameters: Floats) -> tuple[Floats, Floats]:
+        hidden, output = np.split(parameters, [self.size * (self.n_inputs + 1)])
+        return hidden.reshape(self.size, -1), output.reshape(self.n_classes, -1)
+
+
+@dataclass(frozen=True, eq=False)
+class Neighbours(_Shape):
+    """Probabilistic k-nn: a logit is beta times the class's share of the k nearest known rows.
+
+    The parameters are k, which is rounded and at most ``size``, and the logarithm of beta.
+    """
+
+    kind: ClassVar[str] = "knn"
+    rows: Floats
+    y: Ints
+
+    def encode(self, rows: Floats) -> Floats:
+        return self._shares(rows, np.full(len(rows), -1), np.zeros(len(self.rows), np.int64))
+
+    def encode_known(self, groups: Ints | None) -> Floats:
+        """Encode the known rows themselves, each without itself and the rest of its group."""
+        groups = np.arange(len(self.rows)) if groups is None else groups
+        return self._shares(self.rows, groups, groups)
+
+    def _shares(self, rows: Floats, own: Ints, groups: Ints) -> Floats:
+        """Return the share of class j among the k nearest, at index ``(k - 1) * Q + j``."""
+        known = np.ascontiguousarray(self.rows.T)
+        nearest = nearest_rows(np.ascontiguousarray(rows), known, self.size, own, groups)
+        votes = self.y[nearest.T][:, np.newaxis] == np.arange(self.n_classes)[:, np.newaxis]
+        ks = np.arange(1.0, self.size + 1)[:, np.newaxis, np.newaxis]
+        shares: Floats = votes.cumsum(axis=0) / ks
+        return shares.reshape(self.size * self.n_classes, len(rows))
+
+    def logits(self, parameters: Floats, encoded: Floats) -> Floats:
+        stop = self._k(parameters) * self.n_classes
+        return float(np.exp(parameters[1])) * encoded[stop - self.n_classes : stop]
+
+    def to_json(self, parameters: Floats) -> Json:
+        return {
+            "k": self._k(parameters),
+            "log_beta": float(parameters[1]),
+            "rows": self.rows.tolist(),
+            "row_classes": self.y.tolist(),
+        }
+
+    @classmethod
+    def from_json(cls, record: Json, n_classes: int, n_inputs: int) -> tuple[Self, Floats]:
+        y = np.array(records.positions(record, "row_classes", n_classes), dtype=np.int64)
+        rows = records.numbers(record, "rows", (len(y), n_inputs))
+        k, log_beta = records.entry(record, "k", int), records.number(record, "log_beta")
+        if not 1 <= k <= len(y) or log_beta > 100:
+            raise InputError(f"k must be from 1 to {len(y)}, and log_beta at most 100")
+        return cls(n_classes, n_inputs, k, rows, y), np.array([k, log_beta])
+
+    def _k(self, parameters: Floats) -> int:
+        return min(max(int(parameters[0] + 0.5), 1), self.size)
+
+
+Architecture = Prototypes | Linear | Network | Neighbours
+
+ARCHITECTURES: dict[str, type[Architecture]] = {
+    architecture.kind: architecture for architecture in (Prototypes, Linear, Network, Neighbours)
+}

@@ -1,0 +1,1 @@
+"""Evolving classifiers: the models as search problems, smoothing, and the baseline."""

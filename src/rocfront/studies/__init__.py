@@ -1,0 +1,1 @@
+"""The experiment runner, which compares evolving a front with moving a threshold."""
