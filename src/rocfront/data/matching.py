@@ -37,8 +37,9 @@ def class_name(text: str) -> str:
 
 
 def spelling_key(text: str) -> str:
-    """Reduce a name so that spellings that differ only in case, spaces or width are equal."""
+    """Reduce a name so that spellings that differ only in case, spaces or a full stop agree."""
     key = "".join(class_name(unicodedata.normalize("NFKC", text)).casefold().split())
+    key = key.removesuffix(".")
     return key[1:] if key.startswith("+") and key[1:].isdecimal() else key
 
 

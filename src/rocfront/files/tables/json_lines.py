@@ -1,0 +1,116 @@
+"""JSON Lines: one object a row. A JSON array of such objects is read too."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from rocfront.data.capacity import check_cells
+from rocfront.data.errors import InputError, listing
+from rocfront.files.tables.grid import Record, RecordTable
+from rocfront.files.tables.text import Text
+
+_OPENING = re.compile(r'(\[\s*)?\{\s*"')
+_BETWEEN_OBJECTS = re.compile(r"[\s,]*")
+_WORDS = {None: "", True: "true", False: "false"}
+# Numbers stay text, so that they are parsed, and copied by `apply`, like any other cell.
+_DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str)
+
+
+def is_json(lines: Sequence[str]) -> bool:
+    """Tell whether these first lines open a JSON object, or an array of them."""
+    return _OPENING.match("".join(lines[:3])) is not None
+
+
+class JsonTable(RecordTable):
+    """A list spreads over the columns ``name_0``, ``name_1``; an object over ``name_key``."""
+
+    def __init__(self, text: Text) -> None:
+        self._text = text
+        lengths: dict[str, set[int]] = {}
+        self._count = 0
+        for _, fields in self._objects():
+            self._count += 1
+            for name, value in fields.items():
+                sizes = lengths.setdefault(name, set())
+                if value is not None:
+                    sizes.add(len(value) if isinstance(value, list) else 0)
+            check_cells(self._count, len(lengths), text.source.name)
+        self._widths = {name: max(s) if len(s) == 1 else 0 for name, s in lengths.items()}
+        names = [column for name, n in self._widths.items() for column in spread_names(name, n)]
+        super().__init__(text.source.name, names, text.notes)
+        if self._count == 1 and max(self._widths.values(), default=0) and len(lengths) > 1:
+            self.note("The file holds one JSON object, which is read as one row.")
+        if ragged := [name for name, sizes in lengths.items() if len(sizes) > 1]:
+            self.note(f"The lists in {listing(ragged)} vary in length, so they are read as text.")
+
+    def expected_rows(self) -> int:
+        return self._count
+
+    def records(self) -> Iterator[Record]:
+        for number, fields in self._objects():
+            cells: list[str] = []
+            for name, width in self._widths.items():
+                value = fields.get(name)
+                cells += map(_text, (value or [None] * width) if width else [value])
+            yield number, cells
+
+    def _objects(self) -> Iterator[tuple[int, dict[str, Any]]]:
+        first = next(line.strip() for line in self._text.lines() if line.strip())
+        is_lines = first.startswith("{") and first.endswith("}")
+        number = 1
+        try:
+            for number, value in self._by_line() if is_lines else self._in_one_text():
+                yield number, dict(_flattened(value, ""))
+        except (RecursionError, AttributeError) as error:
+            raise self._refusal(number, "a row is not a plain JSON object") from error
+
+    def _by_line(self) -> Iterator[tuple[int, Any]]:
+        for number, line in enumerate(self._text.lines(), 1):
+            try:
+                if line.strip():
+                    yield number, _DECODER.decode(line)
+            except json.JSONDecodeError as error:
+                raise self._refusal(number, error.msg) from error
+
+    def _in_one_text(self) -> Iterator[tuple[int, Any]]:
+        text = "".join(self._text.lines()).rstrip()
+        at = len(text) - len(text.lstrip())
+        if text.startswith("[", at) and text.endswith("]"):
+            text, at = text[:-1], at + 1
+        number, counted_to = 1, 0
+        while (gap := _BETWEEN_OBJECTS.match(text, at)) and gap.end() < len(text):
+            number += text.count("\n", counted_to, gap.end())
+            counted_to = gap.end()
+            try:
+                value, at = _DECODER.raw_decode(text, gap.end())
+            except json.JSONDecodeError as error:
+                raise self._refusal(error.lineno, error.msg) from error
+            yield number, value
+
+    def _refusal(self, line: int, cause: str) -> InputError:
+        return InputError(
+            f"{self._text.source.name}, line {line}: {cause}. Write one JSON object for each row."
+        )
+
+
+def spread_names(name: str, width: int) -> list[str]:
+    """Name the columns of a list of this length; 0 stands for a plain value."""
+    return [f"{name}_{at}" for at in range(width)] if width > 1 else [name]
+
+
+def _flattened(fields: dict[str, Any], prefix: str) -> Iterator[tuple[str, Any]]:
+    for key, value in fields.items():
+        if isinstance(value, dict):
+            yield from _flattened(value, f"{prefix}{key}_")
+        else:
+            yield prefix + key, value
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, str):
+        # An escape can spell half a surrogate pair, which no file or terminal can take.
+        return value if value.isascii() else value.encode(errors="replace").decode()
+    if isinstance(value, list):
+        return f"[{', '.join(map(_text, value))}]"
+    return json.dumps(value) if isinstance(value, dict) else _WORDS[value]

@@ -1,0 +1,100 @@
+"""Turning bytes into lines of text."""
+
+import codecs
+import io
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from rocfront.data.errors import InputError
+from rocfront.files.tables.source import Source
+
+# The UTF-32 marks come first, since the little-endian one starts with that of UTF-16.
+_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
+_UTF8 = "utf-8-sig"
+_WESTERN_FALLBACK = "rocfront.cp1252"
+_CONTROL_BYTES = bytes([*range(1, 9), *range(14, 26), *range(28, 31)])
+
+
+def _decode_as_western(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeDecodeError)
+    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
+
+
+# Falling back byte by byte keeps a name whole in a file that was joined from two encodings.
+codecs.register_error(_WESTERN_FALLBACK, _decode_as_western)
+
+
+@dataclass(frozen=True)
+class Text:
+    """A source of text, with what one quick pass over its bytes found."""
+
+    source: Source
+    encoding: str
+    is_utf8: bool
+    has_nul: bool
+    line_count: int
+
+    @property
+    def notes(self) -> list[str]:
+        """The guess at the encoding, if one was needed."""
+        if self.is_utf8 or self.encoding != _UTF8:
+            return []
+        return [
+            f"{self.source.name} is not UTF-8, and was read as Windows-1252. "
+            "If names look garbled, save it as UTF-8."
+        ]
+
+    def lines(self) -> Iterator[str]:
+        """Yield the lines, each ending in a plain line feed if it had an end."""
+        errors = _WESTERN_FALLBACK if self.encoding == _UTF8 else "strict"
+        with self.source.open() as stream, io.TextIOWrapper(stream, self.encoding, errors) as text:
+            try:
+                # Fixed-width exports pad their cells with NUL.
+                yield from (line.replace("\0", "") for line in text) if self.has_nul else text
+            except UnicodeError as error:
+                raise self.source.damaged(error) from error
+
+
+def survey(source: Source) -> Text:
+    """Find the encoding of a source, and count its lines."""
+    encoding = _wide_encoding(source) or _UTF8
+    decoder = codecs.getincrementaldecoder("utf-8")()
+    is_utf8, has_nul, feeds, returns = encoding == _UTF8, False, 0, 0
+    for block in source.blocks():
+        feeds += count_byte(block, "\n")
+        returns += 0 if feeds else count_byte(block, "\r")
+        has_nul = has_nul or b"\0" in block
+        if is_utf8 and (decoder.getstate()[0] or not block.isascii()):
+            try:
+                decoder.decode(block)
+            except UnicodeDecodeError:
+                is_utf8 = False
+    return Text(source, encoding, is_utf8 and not decoder.getstate()[0], has_nul, feeds or returns)
+
+
+def count_byte(block: bytes, character: str) -> int:
+    """Count one ASCII character, several times faster than ``bytes.count``."""
+    return int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord(character)))
+
+
+def _wide_encoding(source: Source) -> str | None:
+    head = source.head(4096)
+    for mark, encoding in _MARKS.items():
+        if head.startswith(mark):
+            return encoding
+    even, odd = head[::2].count(0), head[1::2].count(0)
+    if max(even, odd) > len(head) / 4 and min(even, odd) <= len(head) / 100:
+        return "utf-16-le" if odd > even else "utf-16-be"
+    if len(head) - len(head.translate(None, _CONTROL_BYTES)) > len(head) / 50:
+        raise InputError(
+            f"{source.name} is neither text nor a kind of table that rocfront reads. "
+            "Save it as CSV, Excel, Parquet, JSON Lines or .npz."
+        )
+    return None
