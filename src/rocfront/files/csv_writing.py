@@ -1,15 +1,16 @@
 """Writing CSV that is safe to open in a spreadsheet."""
 
 import csv
-import io
 import os
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from types import SimpleNamespace
 from typing import BinaryIO
 
 from rocfront.files.atomic import replacing
 
+_OPENERS = frozenset("=+-@\uff1d\uff0b\uff0d\uff20 \t\r\n")
 _FORMULA = re.compile(r"[\t\r]|\s*[=+\-@\uff1d\uff0b\uff0d\uff20](?!\s*\Z)")
 _NUMBER = re.compile(r"\s*[+-]([0-9.,]+([eE][+-]?[0-9]+)?%?|inf)\s*")
 
@@ -25,13 +26,14 @@ def neutralised(cell: str) -> str:
 
 def write_rows(stream: BinaryIO, rows: Iterable[Sequence[object]], separator: str = ",") -> None:
     """Append rows as UTF-8. Floats keep every digit, and None is an empty cell."""
-    text = io.TextIOWrapper(stream, "utf-8", errors="replace", newline="")
-    try:
-        csv.writer(text, delimiter=separator, lineterminator="\n").writerows(
-            [neutralised(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
-        )
-    finally:
-        text.detach()
+    lines: list[str] = []
+    # Before Python 3.13, a cell with a lone CR is quoted only if lines end in CR LF.
+    writer = csv.writer(SimpleNamespace(write=lines.append), delimiter=separator)
+    writer.writerows(
+        [neutralised(c) if isinstance(c, str) and c[:1] in _OPENERS else c for c in row]
+        for row in rows
+    )
+    stream.write("".join([line[:-2] + "\n" for line in lines]).encode(errors="replace"))
 
 
 def separator_for(path: str | os.PathLike[str]) -> str:

@@ -14,7 +14,7 @@ from rocfront.data.matching import class_name, spelling_key
 from rocfront.data.types import Floats
 from rocfront.files.column_roles import label_rank
 from rocfront.files.tables import Rows, Table
-from rocfront.files.tables.numbers import is_missing, is_number, parse_number
+from rocfront.files.tables.numbers import is_fraction
 
 Labels: TypeAlias = "pd.Categorical[str]"
 
@@ -95,9 +95,7 @@ def check_classes(table: Table, column: str, labels: Labels) -> list[str]:
 
 def could_be_classes(cells: Sequence[str]) -> bool:
     """Tell whether a sample holds names or whole numbers, as opposed to measurements."""
-    present = [cell for cell in set(cells) if not is_missing(cell)]
-    fractions = (is_number(cell) and parse_number(cell, ",") % 1 > 0 for cell in present)
-    return any(map(str.strip, cells)) and not any(fractions)
+    return any(map(str.strip, cells)) and not any(map(is_fraction, set(cells)))
 
 
 def one_hot_columns(table: Table) -> dict[str, str]:

@@ -6,11 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from rocfront.data.matching import SCORE_WORDS, words
-from rocfront.files.column_roles import label_rank, says_identifier
-from rocfront.files.tables.numbers import is_missing, is_number, parse_number
+from rocfront.files.column_roles import label_rank
+from rocfront.files.tables.numbers import is_fraction, is_missing, is_number
 
-_MOST_TITLE_ROWS = 60
-_ROWS_TO_COMPARE = 40
 _UNITS_OR_RULE = re.compile(r"\(.*\)|\[.*\]|:?[-=+]{2,}:?|")
 
 
@@ -25,57 +23,109 @@ class Header:
 
 def find_header(rows: Sequence[Sequence[str]], *, required: bool = False) -> Header:
     """Tell titles, names and units from data; with ``required``, take it that there are names."""
-    grid = [[cell.strip() for cell in row] for row in rows[: _MOST_TITLE_ROWS + _ROWS_TO_COMPARE]]
-    # Titles come first, so the later rows show what data looks like.
-    later = grid[len(grid) // 2 :]
-    width = Counter(map(len, reversed(later))).most_common(1)[0][0]
-    body = [row for row in later if len(row) == width]
-    numeric = [at for at in range(width) if _holds_numbers([row[at] for row in body])]
-    used = sum(any(row[at] for row in body) for at in range(width))
-
-    def is_data(row: list[str]) -> bool:
-        cells = [row[at] for at in numeric if at < len(row)]
-        return len(row) == width and (not numeric or _holds_numbers(cells))
-
-    def is_title(row: list[str]) -> bool:
-        return _filled(row) < used - 1 or (_filled(row) == 1 < used and not _fits(row, width))
-
-    run = next(
-        (at for at in range(len(grid)) if all(map(is_data, grid[at : at + 2]))), len(grid) - 1
-    )
-    # Names that are numbers look like data, so the run's first rows may still be the header.
-    while not numeric and run < len(grid) - 1 and _filled(grid[run]) == 1 < used:
-        run += 1
-    last = min(run + _MOST_TITLE_ROWS if _is_metadata(grid[run]) else run, _MOST_TITLE_ROWS)
-    candidates = [
-        at
-        for at, row in enumerate(grid[: last + 1])
-        if not is_title(row) or (at < run and len(row) == width and _has_known_name(row))
-        if _is_names(row, grid[at + 1 :], numeric, width)
-    ]
-    if candidates:
-        names_at = max(candidates, key=lambda at: _merit(grid[at], width))
-    elif required:
-        names_at = next((at for at, row in enumerate(grid) if not is_title(row)), 0)
-    else:
-        start = next((at for at in range(run) if _filled(grid[at]) > 1 or is_data(grid[at])), run)
-        return Header(None, start, width)
-    below = grid[names_at + 1 : names_at + 2]
-    has_units = any(all(map(_UNITS_OR_RULE.fullmatch, row)) for row in below)
-    return Header(names_at, names_at + 1 + has_units, width)
+    grid = _Grid([[cell.strip() for cell in row] for row in rows])
+    start = grid.data_start()
+    # Names that are numbers look like data, so the first such row may still be the header.
+    full = [at for at in range(start + 1) if not grid.is_title(at)]
+    names_at = max(filter(grid.may_be_names, full), key=grid.merit, default=None)
+    if names_at is None and not required:
+        return Header(None, min(full, default=start), grid.width)
+    if names_at is None:
+        names_at = min(full, default=start)
+    has_units = any(map(_is_units, grid.rows[names_at + 1 : names_at + 2]))
+    return Header(names_at, names_at + 1 + has_units, grid.width)
 
 
-def _filled(row: Sequence[str]) -> int:
-    return sum(map(bool, row))
+class _Grid:
+    """The first rows of a table. Titles come first, so the later ones show what data is like."""
+
+    def __init__(self, rows: list[list[str]]) -> None:
+        self.rows = rows
+        later = rows[len(rows) // 2 :]
+        self.width = Counter(map(len, reversed(later))).most_common(1)[0][0]
+        columns = list(zip(*(row for row in later if len(row) == self.width), strict=True))
+        self.numeric = {at for at, cells in enumerate(columns) if _holds_numbers(cells)}
+        self.used = [at for at, cells in enumerate(columns) if any(cells)]
+
+    def data_start(self) -> int:
+        """Find the first of two rows of data in a row."""
+        last = len(self.rows) - 1
+        pairs = (at for at in range(last) if self._is_data(at) and self._is_data(at + 1))
+        return next(pairs, last)
+
+    def _is_data(self, at: int) -> bool:
+        row = self.rows[at]
+        if len(row) != self.width or _is_remark(row) or self.is_title(at):
+            return False
+        cells = [row[column] for column in self.numeric]
+        return _holds_numbers(cells) or all(map(is_missing, cells))
+
+    def is_title(self, at: int) -> bool:
+        """Tell whether a row is too short to name the columns, or is one padded cell of text."""
+        row = self.rows[at]
+        filled = [cell for cell in row if cell]
+        if len(row) < max(len(self.used) - 1, min(2, len(self.used))):
+            return True
+        return len(filled) == 1 < len(self.used) and bool(row[0]) and not is_number(row[0])
+
+    def _aligned(self, at: int) -> dict[int, str]:
+        """Give a row's filled cells by column. R's header leaves out that of the row names."""
+        row = self.rows[at]
+        shift = int(len(row) == self.width - 1 and self.width - 1 in self.used)
+        return {n: cell for n, cell in enumerate(row, shift) if cell and n < self.width}
+
+    def _is_worded(self, at: int) -> bool:
+        """Tell whether a row has mostly words where the data has numbers."""
+        cells = [cell for column, cell in self._aligned(at).items() if column in self.numeric]
+        return 2 * sum(map(_is_word, cells)) > len(cells)
+
+    def may_be_names(self, at: int) -> bool:
+        """Tell whether a row differs from the data as a header would."""
+        if _is_units(self.rows[at]):
+            return False
+        if self._is_worded(at):
+            return True
+        cells = self._aligned(at)
+        below = [row for row in self.rows[at + 1 :] if len(row) == self.width]
+        texts = {column: cell for column, cell in cells.items() if column not in self.numeric}
+        if any(row[column] == cell for column, cell in texts.items() for row in below):
+            return False
+        numbers = {column: cell for column, cell in cells.items() if column in self.numeric}
+        return (
+            not self.numeric
+            or any(map(_is_word, numbers.values()))
+            or any(label_rank(cell) > 1 and cell.lower() != "true" for cell in texts.values())
+            or _numbers_are_names(numbers, below)
+        )
+
+    def merit(self, at: int) -> tuple[int, bool, int, bool]:
+        """Rate a row of names: group names above a header repeat, and leave gaps."""
+        cells = self._aligned(at)
+        # The first column may hold row names, which need no heading.
+        needed = self.numeric.difference(self.used[:1]) or self.used[1:]
+        is_known = any(label_rank(c) or SCORE_WORDS.intersection(words(c)) for c in cells.values())
+        return (
+            len({cells[column] for column in needed if column in cells}),
+            self._is_worded(at),
+            len(set(cells.values())) - _is_remark(self.rows[at]),
+            is_known,
+        )
 
 
-def _fits(row: Sequence[str], width: int) -> bool:
-    """Tell whether a row with one name is the header of a row-name column and one other."""
-    return len(row) == width and bool(row[-1])
+def _is_word(cell: str) -> bool:
+    return not is_number(cell) and not is_missing(cell)
 
 
-def _is_metadata(row: Sequence[str]) -> bool:
-    return row[0].startswith("#") or row[0].endswith(":")
+def _is_remark(row: Sequence[str]) -> bool:
+    return row[0].startswith("# ") or row[0].endswith(":")
+
+
+def _is_units(row: Sequence[str]) -> bool:
+    return all(map(_UNITS_OR_RULE.fullmatch, row)) and not any(map(_is_bracketed_data, row))
+
+
+def _is_bracketed_data(cell: str) -> bool:
+    return any(map(str.isdecimal, cell)) and not any(map(str.isalpha, cell))
 
 
 def _holds_numbers(cells: Sequence[str]) -> bool:
@@ -83,45 +133,15 @@ def _holds_numbers(cells: Sequence[str]) -> bool:
     return 2 * sum(map(is_number, present)) > len(present)
 
 
-def _has_known_name(row: Sequence[str]) -> bool:
-    return any(label_rank(cell) or not SCORE_WORDS.isdisjoint(words(cell)) for cell in row)
-
-
-def _merit(row: Sequence[str], width: int) -> tuple[bool, int, bool]:
-    """Rate a row of names: group names above a header repeat, and leave gaps."""
-    return width - 1 <= len(row), len(set(row) - {""}) - _is_metadata(row), _has_known_name(row)
-
-
-def _is_names(row: list[str], rest: list[list[str]], numeric: list[int], width: int) -> bool:
-    below = [other for other in rest if len(other) == width]
-    if len(row) == width - 1:
-        row = ["", *row]
-    cells = dict(enumerate(row[:width]))
-    over_numbers = {at: cell for at, cell in cells.items() if at in numeric and cell}
-    over_text = {at: cell for at, cell in cells.items() if at not in numeric and cell}
-    text = [cell for cell in over_numbers.values() if not is_number(cell) and not is_missing(cell)]
-    recurs = any(other[at] == cell for at, cell in over_text.items() for other in below)
-    if not below or 2 * len(text) > len(over_numbers):
-        return not all(map(is_number, filter(None, row))) or not below
-    if recurs:
-        return False
-    named = [*text, *over_text.values()]
-    if text or not numeric or any(map(label_rank, named)) or "id" in map(str.lower, named):
-        return True
-    return _numbers_are_names(over_numbers, below) and not any(
-        says_identifier(cell) and cell[-1].isdigit() for cell in named
-    )
-
-
 def _numbers_are_names(cells: dict[int, str], below: list[list[str]]) -> bool:
     """Tell whether numbers name their columns: as positions, or as classes above scores."""
     names = list(cells.values())
-    if len(set(names)) < len(names) or not all(name.lstrip("-").isdecimal() for name in names):
+    if not below or not 1 < len(names) == len(set(names)):
         return False
-    over_fractions = sum(
-        any(parse_number(row[at], ",") % 1 > 0 or "." in row[at] for row in below) for at in cells
-    )
+    if not all(name.lstrip("-").isdecimal() for name in names):
+        return False
+    over_fractions = sum(any(is_fraction(row[at]) for row in below) for at in cells)
     if names == [str(position) for position in range(len(names))]:
-        return len(names) > 3 or (len(names) > 1 and over_fractions > 0)
+        return len(names) > 3 or over_fractions > 1
     columns = ({row[at] for row in below} for at in range(len(below[0])) if at not in cells)
-    return over_fractions == len(names) > 1 and any(set(names) <= column for column in columns)
+    return over_fractions == len(names) and any(set(names) <= column for column in columns)

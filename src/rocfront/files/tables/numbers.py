@@ -41,6 +41,11 @@ def is_number(cell: str) -> bool:
     return math.isfinite(_plain(cell)) or bool(_readings(cell))
 
 
+def is_fraction(cell: str) -> bool:
+    """Tell whether a cell is a number that is not whole."""
+    return parse_number(cell, "," if "," in cell else ".") % 1 > 0
+
+
 def is_ambiguous(cell: str) -> bool:
     """Tell whether the value of a cell depends on the decimal mark."""
     return len(set(_readings(cell).values())) > 1
