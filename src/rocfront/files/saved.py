@@ -1,0 +1,132 @@
+"""Saving and loading rules and fronts. Loading runs no code."""
+
+import io
+import json
+import os
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NoReturn
+
+import numpy as np
+
+from rocfront.data import records
+from rocfront.data.errors import InputError, warn_all
+from rocfront.data.types import Json
+from rocfront.files.atomic import replacing, write_text
+from rocfront.files.front_archive import FRONT_FORMAT, FRONT_VERSION, pack_front, unpack_front
+from rocfront.fronts.front import Front
+from rocfront.rules.rule import RULE_FORMAT, RULE_VERSION, Rule
+
+_HEADER = "header"
+_HOLDS_ROWS = "This rule contains its training rows, so share {} only as you would share those."
+
+
+def load(path: str | os.PathLike[str]) -> Rule | Front:
+    """Read a rule (``.json``) or a front (``.npz``), whatever the file is named.
+
+    A file that is cut short, inconsistent or from a newer version raises `InputError`.
+    """
+    try:
+        with Path(path).open("rb") as stream:
+            is_archive = stream.read(2) == b"PK"
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
+    return _load_front(Path(path)) if is_archive else _load_rule(Path(path))
+
+
+def is_front_file(path: str | os.PathLike[str]) -> bool:
+    """Tell a saved front, even a damaged one, from a table."""
+    if not Path(path).is_file():
+        return False
+    with Path(path).open("rb") as stream:
+        start = stream.read(64)
+    # The header is an archive's first entry, so its name stands near the start.
+    return start.startswith(b"PK") and f"{_HEADER}.npy".encode() in start
+
+
+def save_rule(rule: Rule, path: str | os.PathLike[str]) -> None:
+    """Write a rule as strict JSON."""
+    write_text(path, _laid_out(rule.to_json()) + "\n")
+    if rule.model.holds_rows:
+        warn_all([_HOLDS_ROWS.format(path)])
+
+
+def save_front(front: Front, path: str | os.PathLike[str]) -> None:
+    """Write a front as NumPy arrays beside a JSON header."""
+    header, arrays = pack_front(front)
+    text = json.dumps({"format": FRONT_FORMAT, "version": FRONT_VERSION, **header}, allow_nan=False)
+    entries = {_HEADER: np.frombuffer(text.encode(), dtype=np.uint8), **arrays}
+    with replacing(path) as stream, zipfile.ZipFile(stream, "w") as archive:
+        for name, array in entries.items():
+            # A fixed date makes equal fronts equal files; light compression keeps it quick.
+            info = zipfile.ZipInfo(f"{name}.npy")
+            content = io.BytesIO()
+            np.save(content, array, allow_pickle=False)
+            archive.writestr(info, content.getbuffer(), zipfile.ZIP_DEFLATED, compresslevel=1)
+    if front.rules is not None and front.rules.template.model.holds_rows:
+        warn_all([_HOLDS_ROWS.format(path)])
+
+
+def _laid_out(value: Any, indent: str = "") -> str:
+    """Write JSON with one entry, or one row of a matrix, to a line."""
+    inner = indent + "  "
+    if isinstance(value, dict) and value:
+        lines = [f"{json.dumps(key)}: {_laid_out(item, inner)}" for key, item in value.items()]
+        ends = "{}"
+    elif isinstance(value, list) and any(isinstance(item, dict | list) for item in value):
+        lines, ends = [_laid_out(item, inner) for item in value], "[]"
+    else:
+        return json.dumps(value, ensure_ascii=False, allow_nan=False)
+    return f"{ends[0]}\n{inner}" + f",\n{inner}".join(lines) + f"\n{indent}{ends[1]}"
+
+
+class _NewerFileError(InputError):
+    pass
+
+
+@contextmanager
+def _refusing_damage(path: Path, what: str) -> Iterator[None]:
+    try:
+        with np.errstate(over="raise", invalid="raise"):
+            yield
+    except _NewerFileError:
+        raise
+    except Exception as error:  # zipfile, zlib, NumPy and json each raise their own on bad bytes.
+        reason = str(error).rstrip(".") or type(error).__name__
+        raise InputError(
+            f"{path} is not a whole rocfront {what}: {reason}. Use an intact copy, or make it again."
+        ) from error
+
+
+def _parsed(content: bytes, path: Path, name: str, version: int) -> Json:
+    def refuse(constant: str) -> NoReturn:
+        raise InputError(f"it holds {constant}, which is not JSON")
+
+    record: Json = json.loads(content, parse_constant=refuse)
+    records.one_of(record, "format", [name])
+    found = records.entry(record, "version", int)
+    if found > version:
+        raise _NewerFileError(
+            f"{path} has format version {found}, newer than the {version} that this rocfront "
+            "reads. Upgrade rocfront."
+        )
+    if found < 1:
+        raise InputError(f"there is no format version {found}")
+    return record
+
+
+def _load_rule(path: Path) -> Rule:
+    with _refusing_damage(path, "rule"):
+        return Rule.from_json(_parsed(path.read_bytes(), path, RULE_FORMAT, RULE_VERSION))
+
+
+def _load_front(path: Path) -> Front:
+    with (
+        _refusing_damage(path, "front"),
+        path.open("rb") as stream,
+        np.load(stream, allow_pickle=False) as archive,
+    ):
+        header = _parsed(archive[_HEADER].tobytes(), path, FRONT_FORMAT, FRONT_VERSION)
+        return unpack_front(header, archive)

@@ -1,0 +1,27 @@
+"""The lower convex hull of a two-class front."""
+
+import numpy as np
+
+from rocfront.data.types import Floats, Ints
+from rocfront.kernels.compiled import kernel
+
+# Rates are rounded, so a turn smaller than this, per unit of length, is a straight line.
+_STRAIGHT = 4e-16
+
+
+@kernel
+def convex_chain(x: Floats, y: Floats) -> Ints:
+    """Return the vertices among points with rising x and falling y, without collinear ones."""
+    chain = np.empty(len(x), dtype=np.int64)
+    size = 0
+    for point in range(len(x)):
+        while size >= 2:
+            first, middle = chain[size - 2], chain[size - 1]
+            run, drop = x[middle] - x[first], y[first] - y[middle]
+            next_run, next_drop = x[point] - x[middle], y[middle] - y[point]
+            if drop * next_run - next_drop * run > _STRAIGHT * (run + drop + next_run + next_drop):
+                break
+            size -= 1
+        chain[size] = point
+        size += 1
+    return chain[:size]

@@ -1,0 +1,140 @@
+"""How much of the better-than-random region a front dominates (Everson and Fieldsend 2006)."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from rocfront.data.capacity import MAX_SURFACE_CLASSES
+from rocfront.data.errors import InputError
+from rocfront.data.splits import RandomState, generator
+from rocfront.data.types import Bools, Floats, Ints
+from rocfront.kernels.dominance import first_dominators
+from rocfront.measures.estimate import Estimate
+from rocfront.measures.rates import as_error_rates, class_count
+
+DRAWS = 100_000
+_CELLS_AT_ONCE = 2_000_000
+# With fewer hits than this, a share's relative error is above a third.
+_FEWEST_HITS = 10
+
+
+def gini(rates: ArrayLike, *, draws: int = DRAWS, random_state: RandomState = 0) -> Estimate:
+    """Return the share of better-than-random operating points that some member dominates.
+
+    It is 1 for a perfect classifier and 0 for a constant one. It is exact for two classes,
+    and falls steeply with their number, so compare it only on the same classes.
+
+    Parameters
+    ----------
+    rates : array-like of shape (members, Q, Q) or (members, Q(Q-1))
+        Confusion rates with true classes in rows, or the error rates alone, row by row.
+    draws : int
+        The number of random points, past two classes.
+    random_state : int or Generator
+
+    Examples
+    --------
+    >>> round(float(gini([[0.1, 0.2]])), 6)
+    0.49
+    """
+    points = as_error_rates(rates)
+    if points.shape[1] == 2:
+        return Estimate(_exact_gini(points))
+    (hits,) = _dominated([points], draws, random_state)
+    return _share(hits, possible=_beats_random(points).any())
+
+
+def deltas(fronts: Sequence[Floats], draws: int = DRAWS) -> list[list[Estimate]]:
+    """Return, for each pair, the share that the first dominates and the second does not."""
+    if fronts[0].shape[1] == 2:
+        return [
+            [Estimate(max(0.0, _exact_gini(np.vstack([b, a])) - _exact_gini(b))) for b in fronts]
+            for a in fronts
+        ]
+    hits = _dominated(fronts, draws, 0)
+    return [
+        [
+            _share(by_a & ~by_b, possible=not np.array_equal(a, b) and _beats_random(a).any())
+            for b, by_b in zip(fronts, hits, strict=True)
+        ]
+        for a, by_a in zip(fronts, hits, strict=True)
+    ]
+
+
+def region_points(n_classes: int, draws: int, rng: np.random.Generator) -> Floats:
+    """Draw points uniformly from those in the unit cube whose sum is at most Q - 1."""
+    width = n_classes * (n_classes - 1)
+    points = np.empty((0, width))
+    while len(points) < draws:
+        spacings = rng.standard_exponential((int(1.12 * (draws - len(points))) + 8, width + 1))
+        drawn = spacings[:, :width] * ((n_classes - 1) / (spacings @ np.ones(width + 1)))[:, None]
+        points = np.vstack([points, drawn[(drawn <= 1).all(axis=1)]])
+    return points[:draws]
+
+
+def dominators(region: Floats, points: Floats, n_jobs: int | None = None) -> Ints:
+    """Return, for each draw, the member of least summed error that dominates it, or -1."""
+    useful = np.flatnonzero(_beats_random(points))
+    useful = useful[np.argsort(points[useful].sum(axis=1), kind="stable")]
+    return np.append(useful, -1)[first_dominators(region, points[useful], n_jobs)]
+
+
+def gini_on(region: Floats, points: Floats, n_jobs: int | None = None) -> float:
+    """Return the Gini coefficient from given draws, which two classes do not need."""
+    if points.shape[1] == 2:
+        return _exact_gini(points)
+    return float((dominators(region, points, n_jobs) >= 0).mean())
+
+
+def _beats_random(points: Floats) -> Bools:
+    return points.sum(axis=1) < class_count(points.shape[1]) - 1 - 1e-12  # type: ignore[no-any-return]
+
+
+def _exact_gini(points: Floats) -> float:
+    x, y = points[_beats_random(points)].T
+    order = np.lexsort((y, x))
+    x, y = x[order], np.minimum.accumulate(y[order])
+    # From each point to the next, the dominated strip narrows as the diagonal comes down.
+    end = np.minimum(np.append(x[1:], 1), 1 - y)
+    return float(((1 - y - x) ** 2 - (1 - y - end) ** 2).sum())
+
+
+def _batches(n_classes: int, draws: int, rng: np.random.Generator) -> Iterator[Floats]:
+    step = _CELLS_AT_ONCE // n_classes**2
+    for start in range(0, draws, step):
+        yield region_points(n_classes, min(step, draws - start), rng)
+
+
+def _dominated(fronts: Sequence[Floats], draws: int, random_state: RandomState) -> list[Bools]:
+    size = class_count(fronts[0].shape[1])
+    if size > MAX_SURFACE_CLASSES:
+        raise InputError(
+            f"The Gini coefficient covers at most {MAX_SURFACE_CLASSES} classes, not {size}. "
+            "Pool some."
+        )
+    batches = [
+        [dominators(region, points) >= 0 for points in fronts]
+        for region in _batches(size, checked_draws(draws), generator(random_state))
+    ]
+    return [np.concatenate(parts) for parts in zip(*batches, strict=True)]
+
+
+def checked_draws(draws: int) -> int:
+    """Return a number of Monte Carlo draws that the user gave."""
+    if not isinstance(draws, int | np.integer) or draws < 2:
+        raise InputError(f"draws is {draws!r}. Give a whole number, 2 or more.")
+    return int(draws)
+
+
+def _share(hits: Bools, possible: bool | np.bool_) -> Estimate:
+    from scipy.special import betaincinv
+
+    if not possible:
+        return Estimate(0.0)
+    count, draws = int(hits.sum()), len(hits)
+    share = count / draws
+    error = float(np.sqrt(share * (1 - share) / draws))
+    if count >= min(_FEWEST_HITS, draws):
+        return Estimate(share, error)
+    return Estimate(share, error, upper_bound=float(betaincinv(count + 1, draws - count, 0.95)))

@@ -1,0 +1,201 @@
+"""The model of a rule that works on some other model's scores."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from rocfront.data import records
+from rocfront.data.classes import Classes
+from rocfront.data.errors import InputError
+from rocfront.data.sample import Sample
+from rocfront.data.scores import ScoreLayout
+from rocfront.data.types import Data, Floats, Ints, Json
+from rocfront.kernels.counting import least_risk
+from rocfront.rules.calibration import Calibration, row_sums, softmax
+from rocfront.rules.model import Model, Policy
+from rocfront.rules.policies import FARTHEST, Thresholds
+
+_PROBES = 256
+
+
+@dataclass(frozen=True, eq=False)
+class ScoreModel(Model):
+    """Reads scores, turns them into probabilities, pools classes, and calibrates.
+
+    Attributes
+    ----------
+    layout : ScoreLayout
+    priors : ndarray or None
+        The class mix of the rows that it was made from.
+    centre, spread : float
+        Logits and plain scores go through a softmax as ``(score - centre) / spread``.
+    pool : tuple of int, or None
+        For each scored class, the class of the rule that it counts as.
+    calibration : Calibration or None
+    """
+
+    kind = "scores"
+    layout: ScoreLayout
+    priors: Floats | None
+    centre: float = 0.0
+    spread: float = 1.0
+    pool: tuple[int, ...] | None = None
+    calibration: Calibration | None = None
+
+    @classmethod
+    def uncalibrated(
+        cls, layout: ScoreLayout, sample: Sample, pool: tuple[int, ...] | None = None
+    ) -> Self:
+        """Return the model that takes the scores at their word."""
+        if layout.score_type != "score":
+            return cls(layout, sample.shares, pool=pool)
+        # Quantiles, so that a few wild scores do not squash the rest.
+        low, centre, high = np.quantile(sample.x, [0.16, 0.5, 0.84], method="lower")
+        spread = high / 2 - low / 2 or np.abs(sample.x / 2 - centre / 2).max() or 1.0
+        return cls(layout, sample.shares, float(centre), max(float(spread), 1e-300), pool)
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return self.layout.columns
+
+    @property
+    def has_posteriors(self) -> bool:
+        return self.layout.score_type != "score" or self.calibration is not None
+
+    @property
+    def trained_priors(self) -> Floats | None:
+        return self.priors
+
+    @property
+    def favoured(self) -> int:
+        """Of two classes, the one that a high `margin` speaks for."""
+        return self.layout.scored[0] if len(self.layout.scored) == 1 else 1
+
+    def read(self, rows: Data) -> Floats:
+        return self.layout.read(rows)
+
+    def margin(self, x: Floats) -> Floats:
+        if self.pool is not None or (x.shape[1] == 2 and self._are_probabilities):
+            return self.raw_posteriors(x)[:, 1]
+        return x[:, 0] if x.shape[1] == 1 else x[:, 1] - x[:, 0]
+
+    def posteriors(self, x: Floats) -> Floats:
+        raw = self.raw_posteriors(x)
+        return raw if self.calibration is None else self.calibration(raw)
+
+    def raw_posteriors(self, x: Floats) -> Floats:
+        """Return the probabilities that the scores claim."""
+        if x.shape[1] == 1:
+            return self._posteriors_at(x[:, 0])
+        if self._are_probabilities:
+            shares = np.maximum(x, 0)
+            shares[row_sums(shares)[:, 0] == 0] = 1
+            shares /= row_sums(shares)
+        else:
+            shares = softmax(self._standardised(x, self.centre))
+        if self.pool is None:
+            return shares
+        pool = np.array(self.pool)
+        return np.hstack([row_sums(shares[:, pool == k]) for k in range(pool.max() + 1)])
+
+    def argmax(self, x: Floats) -> Ints | None:
+        """Return the class with the highest score, or None for one plain score."""
+        if x.shape[1] == 1:
+            is_plain = self.layout.score_type == "score"
+            return None if is_plain else self.raw_posteriors(x).argmax(axis=1)
+        best: Ints = x.argmax(axis=1)
+        return best if self.pool is None else np.array(self.pool)[best]
+
+    @property
+    def _are_probabilities(self) -> bool:
+        return self.layout.score_type == "probability"
+
+    def _standardised(self, scores: Floats, centre: float) -> Floats:
+        with np.errstate(over="ignore"):
+            return np.clip((scores - centre) / self.spread, -FARTHEST, FARTHEST)
+
+    def _posteriors_at(self, margin: Floats) -> Floats:
+        """Return two classes' raw probabilities, which depend on the margin alone."""
+        is_lone = len(self.layout.scored) == 1
+        if self._are_probabilities or self.pool is not None:
+            share = np.clip(margin / (self.layout.total if is_lone else 1), 0, 1)
+            pair = np.column_stack([1 - share, share])
+        else:
+            logit = self._standardised(margin, self.centre if is_lone else 0.0)
+            pair = softmax(np.column_stack([np.zeros(len(logit)), logit]))
+        return pair if self.favoured == 1 else np.ascontiguousarray(pair[:, ::-1])
+
+    def exact_policy(self, loss: Floats) -> Policy | None:
+        """For two classes, find the raw scores at which the decision changes.
+
+        The posterior never falls as the margin rises, so a search over all floats finds them.
+        """
+        if len(loss) != 2:
+            return None
+
+        def decide(margin: Floats) -> Ints:
+            raw = self._posteriors_at(margin)
+            return least_risk(raw if self.calibration is None else self.calibration(raw), loss)
+
+        cuts: list[float] = []
+        low, end = -_rank(FARTHEST), _rank(FARTHEST)
+        first, last = decide(np.array([-FARTHEST, FARTHEST])).tolist()
+        calls = [first]
+        while calls[-1] != last and len(calls) <= loss.shape[1]:
+            high, following = end, last
+            while high - low > 1:
+                ranks = sorted(
+                    {low + (high - low) * step // _PROBES for step in range(_PROBES + 1)}
+                )
+                decisions = decide(_unrank(ranks))
+                change = int(np.argmax(decisions != calls[-1]))
+                low, high, following = ranks[change - 1], ranks[change], int(decisions[change])
+            cuts.append(float(_unrank([low])[0]))
+            calls.append(following)
+            low = high
+        return Thresholds(np.array(cuts), (*calls[:-1], last))
+
+    def to_json(self) -> Json:
+        record = self.layout.to_json() | {
+            "centre": self.centre,
+            "spread": self.spread,
+            "priors": None if self.priors is None else self.priors.tolist(),
+            "calibration": None if self.calibration is None else self.calibration.to_json(),
+        }
+        if self.pool is not None:
+            record["pool"] = self.layout.classes.to_json() | {"into": list(self.pool)}
+        return record
+
+    @classmethod
+    def from_json(cls, record: Json, classes: Classes) -> Self:
+        pooling = records.optional_entry(record, "pool", dict)
+        scored, pool = classes, None
+        if pooling is not None:
+            scored, pool = (
+                Classes.from_json(pooling),
+                records.positions(pooling, "into", len(classes)),
+            )
+            if not len(classes) == len(set(pool)) < len(pool) == len(scored):
+                raise InputError("the pooled classes do not fit the rule's")
+        calibration = records.optional_entry(record, "calibration", dict)
+        return cls(
+            ScoreLayout.from_json(record, scored),
+            None
+            if record.get("priors") is None
+            else records.shares(record, "priors", len(classes)),
+            records.number(record, "centre"),
+            records.number(record, "spread", least=1e-300),
+            pool,
+            None if calibration is None else Calibration.from_json(calibration, len(classes)),
+        )
+
+
+def _rank(positive: float) -> int:
+    """Count the floats from zero up to a positive one."""
+    return int(np.float64(positive).view(np.int64))
+
+
+def _unrank(ranks: list[int]) -> Floats:
+    signed = np.array(ranks, dtype=np.int64)
+    return np.copysign(np.abs(signed).view(np.float64), signed)  # type: ignore[no-any-return]
