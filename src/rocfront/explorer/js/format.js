@@ -1,0 +1,24 @@
+// Numbers as people read them.
+
+export const whole = (value) => value.toLocaleString("en-US", { maximumFractionDigits: 1 });
+
+export const counted = (count, noun) => `${whole(count)} ${noun}${count === 1 ? "" : "s"}`;
+
+export const figure = (value) =>
+  Math.abs(value) >= 1000 ? whole(Math.round(value)) : value.toPrecision(3);
+
+/** A share as a bare percentage. Rounding never makes a rate look like exactly 0 or 100. */
+export function points(share) {
+  const value = 100 * share;
+  if (value === 0 || value === 100) return String(value);
+  if (value < 0.1) return value < 0.005 ? "<0.01" : value.toFixed(2);
+  if (value >= 99.95) return ">99.9";
+  return value.toFixed(value < 9.95 || value > 99 ? 1 : 0);
+}
+
+export const percent = (share) => `${points(share)}%`;
+
+export const tickLabel = (value, inPercent) =>
+  inPercent
+    ? `${Number((100 * value).toPrecision(6))}%`
+    : String(Number(value.toPrecision(6))).replace("-", "−");

@@ -1,0 +1,65 @@
+// Builds the page. A view that means nothing for the front returns null and is left out.
+import { createApp } from "./app.js";
+import { element } from "./dom.js";
+import { createData } from "./model/data.js";
+import { readPayload } from "./model/payload.js";
+import { actionsPanel } from "./panels/actions.js";
+import { filtersPanel } from "./panels/filters.js";
+import { masthead, warningsPanel } from "./panels/masthead.js";
+import { matrixPanel } from "./panels/matrix.js";
+import { tooltip } from "./panels/tooltip.js";
+import { verdictPanel } from "./panels/verdict.js";
+import { costCurvesView } from "./views/costCurves.js";
+import { falsePositivesView } from "./views/falsePositives.js";
+import { kneesView } from "./views/knees.js";
+import { mapsView } from "./views/maps.js";
+import { neuroscaleView } from "./views/neuroscale.js";
+import { pairsView } from "./views/pairs.js";
+import { parallelView } from "./views/parallel.js";
+import { rocView } from "./views/roc.js";
+import { shellsView } from "./views/shells.js";
+import { categoryMapView, uMatrixView } from "./views/som.js";
+import { baselinesView, comparisonViews, frontsView } from "./views/tables.js";
+import { triangleView } from "./views/triangle.js";
+
+const VIEWS = [
+  warningsPanel,
+  frontsView,
+  parallelView,
+  rocView,
+  falsePositivesView,
+  categoryMapView,
+  costCurvesView,
+  triangleView,
+  kneesView,
+  comparisonViews,
+  pairsView,
+  neuroscaleView,
+  uMatrixView,
+  mapsView,
+  shellsView,
+  baselinesView,
+];
+
+async function start() {
+  const app = createApp(createData(await readPayload(document.getElementById("data").textContent)));
+  const rule = [verdictPanel(app), matrixPanel(app), actionsPanel(app)];
+  const filters = filtersPanel(app);
+  const views = VIEWS.flatMap((view) => view(app) ?? []);
+  document
+    .getElementById("page")
+    .replaceChildren(
+      masthead(app),
+      element("aside.rule", { "aria-label": "The chosen rule" }, rule),
+      element("main", {}, filters, element("div.views", {}, views)),
+      tooltip(app),
+    );
+  app.render();
+  document.documentElement.dataset.ready = Math.round(performance.now());
+}
+
+start().catch((error) => {
+  document.getElementById("page").textContent =
+    `This report could not be shown (${error.message}). It needs a browser from 2024 or later.`;
+  throw error;
+});

@@ -1,0 +1,71 @@
+// The one state object, and its form in the URL fragment.
+
+const isIndex = (size) => (value) => Number.isInteger(value) && value >= 0 && value < size;
+const isOneOf = (values) => (value) => values.includes(value);
+const isListOf = (valid) => (list) =>
+  Array.isArray(list) && list.every(valid) && new Set(list).size === list.length;
+const isPairOf = (valid) => (pair) => Array.isArray(pair) && pair.length === 2 && pair.every(valid);
+const isTableOf = (valid) => (table) =>
+  table?.constructor === Object && Object.entries(table).every(([key, value]) => valid(key, value));
+const either = (...values) => [values[0], isOneOf(values)];
+
+/** For each key of the state: its first value, and a test of values that arrive by URL. */
+export function stateSchema(data, axis) {
+  const isError = isIndex(data.errors.length);
+  const isAmount = (value) => Number.isFinite(value) && value >= 0;
+  const isRange = isPairOf((end) => end === null || Number.isFinite(end));
+  const isAngles = isPairOf(Number.isFinite);
+  const several = data.fronts.length > 1;
+  return {
+    front: [0, isIndex(data.fronts.length)],
+    costs: [{}, isTableOf((error, cost) => isError(Number(error)) && isAmount(cost))],
+    priors: [{}, isTableOf((truth, share) => isIndex(data.q)(Number(truth)) && isAmount(share))],
+    ranges: [{}, isTableOf((key, ends) => axis(key) !== undefined && isRange(ends))],
+    units: [[], isListOf(isIndex(data.som?.x.length ?? 0))],
+    pinned: [null, isIndex(data.size)],
+    axes: [data.firstAxes, (list) => isListOf(isError)(list) && list.length >= 2],
+    cell: [1, isIndex(data.q * data.q)],
+    curve: [data.q === 2 ? 0 : data.firstAxes[0], isIndex(data.fronts[0].curves.length)],
+    map: either(...(data.flatMaps.length ? data.flatMaps : [null])),
+    spaceAngles: [[35, 22], isAngles],
+    neuroscaleAngles: [[35, 22], isAngles],
+    neuroscale: either("3d", "2d"),
+    scale: either("root", "linear"),
+    pairs: either("rates", "parameters"),
+    roc: either("roc", "errors"),
+    categories: either("worst", "best"),
+    triangle: either("cost", "rule"),
+    colour: several ? either("front", "type") : either("type"),
+    theme: either("auto", "light", "dark"),
+  };
+}
+
+function parsed(text) {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Whatever the fragment leaves out, or gets wrong, takes its first value. */
+export function fromFragment(schema, fragment) {
+  const given = new URLSearchParams(fragment.replace(/^#/, ""));
+  return Object.fromEntries(
+    Object.entries(schema).map(([key, [first, valid]]) => {
+      const value = given.has(key) ? parsed(given.get(key)) : undefined;
+      return [key, value !== undefined && valid(value) ? value : first];
+    }),
+  );
+}
+
+export function toFragment(schema, state) {
+  const changed = Object.entries(state)
+    .map(([key, value]) => [key, JSON.stringify(value)])
+    .filter(([key, text]) => text !== JSON.stringify(schema[key][0]));
+  return new URLSearchParams(changed).toString();
+}
+
+/** A copy of a table with some entries changed; null removes an entry. */
+export const edited = (table, changes) =>
+  Object.fromEntries(Object.entries({ ...table, ...changes }).filter(([, value]) => value != null));

@@ -1,0 +1,129 @@
+// How many rules remain, every brushed range as numbers, and the key to the colours.
+import { button, chooser, element, numberField, swatch } from "../dom.js";
+import { counted, whole } from "../format.js";
+import { namedKeys } from "../model/axes.js";
+
+const remover = (label, onclick) => button("×", onclick, { "aria-label": `Remove ${label}` });
+
+function rangeChip(app, key) {
+  const { label, colour, percent } = app.axis(key);
+  const ends = ["from", "to"].map((word, end) =>
+    numberField({
+      label: `${label} ${word}${percent ? ", in percent" : ""}`,
+      percent,
+      ...(percent && { least: 0, most: 1 }),
+      onvalue: (value) => app.edit("ranges", { [key]: app.state.ranges[key].with(end, value) }),
+    }),
+  );
+  const node = element(
+    "span.chip",
+    { "data-axis": key },
+    colour && swatch(colour),
+    element("span.name", { title: label }, label),
+    ends[0].input,
+    "to",
+    ends[1].input,
+    percent && "%",
+    remover(`the range on ${label}`, () => app.edit("ranges", { [key]: null })),
+  );
+  const open = percent ? ["0", "100"] : ["−∞", "∞"];
+  const show = (range) => {
+    for (const [end, field] of ends.entries()) field.show(range[end], open[end]);
+  };
+  return { node, show };
+}
+
+function rangeChips(app) {
+  const chips = new Map();
+  const unitCount = element("span.name");
+  const clearUnits = remover("the hexagons", () => app.condition({ units: [] }));
+  const units = element("span.chip", {}, unitCount, clearUnits);
+  const row = element("div.chips", {}, units);
+  app.subscribe(({ state }) => {
+    units.hidden = !state.units.length;
+    unitCount.textContent = counted(state.units.length, "hexagon");
+    for (const [key, { node }] of chips) {
+      if (key in state.ranges) continue;
+      node.remove();
+      chips.delete(key);
+    }
+    for (const [key, range] of Object.entries(state.ranges)) {
+      if (!chips.has(key)) {
+        chips.set(key, rangeChip(app, key));
+        row.append(chips.get(key).node);
+        row.scrollLeft = row.scrollWidth;
+      }
+      chips.get(key).show(range);
+    }
+  });
+  return row;
+}
+
+function rangeMenu(app) {
+  const keys = namedKeys(app.data);
+  const menu = element(
+    "select.add",
+    {
+      "aria-label": "Add a range",
+      onchange() {
+        const key = menu.value;
+        app.edit("ranges", { [key]: app.state.ranges[key] ?? [null, null] });
+        app.render();
+        menu.selectedIndex = 0;
+        const inputs = document.querySelectorAll(`.chip[data-axis="${key}"] input`);
+        inputs[app.axis(key).colour ? 1 : 0].focus();
+      },
+    },
+    element("option", { hidden: true }, "Add a range"),
+    keys.map((key) => element("option", { value: key }, app.axis(key).label)),
+  );
+  return menu;
+}
+
+function legend(app) {
+  const { data } = app;
+  const entry = ({ name, colour }) => element("span", { title: name }, swatch(colour), name);
+  const byType = element(
+    "div.legend",
+    {},
+    element("span", {}, data.legendTitle),
+    data.legend.map(entry),
+  );
+  const byFront = element("div.legend", {}, data.fronts.map(entry));
+  app.subscribe(({ state }) => {
+    byType.hidden = state.colour !== "type";
+    byFront.hidden = !byType.hidden;
+  });
+  const kinds = [
+    ["front", "By model"],
+    ["type", "By mistake"],
+  ];
+  const markers = element(
+    "div.legend.markers",
+    {},
+    element("span", {}, element("span.ring"), "chosen"),
+    element("span", {}, element("span.badge", {}, "A"), "knee"),
+  );
+  const switcher = data.fronts.length > 1 && chooser(app, "colour", "Colour", kinds);
+  return element("div.key", {}, switcher, byType, byFront, markers);
+}
+
+export function filtersPanel(app) {
+  const [count, rest] = [element("b"), element("span")];
+  const reset = button("Reset", () =>
+    app.condition({ costs: {}, priors: {}, ranges: {}, units: [] }),
+  );
+  app.subscribe(({ state, front, remaining, pinned }) => {
+    count.textContent = whole(remaining);
+    rest.textContent = ` of ${counted(front.size, "rule")} ${remaining === 1 ? "remains" : "remain"}`;
+    const tables = [state.costs, state.priors, state.ranges, state.units];
+    reset.disabled = !pinned && tables.every((table) => !Object.keys(table).length);
+  });
+  const remaining = element("p.remaining", { role: "status" }, count, rest);
+  return element(
+    "section.filters",
+    { "aria-label": "Ranges" },
+    element("div.ranges", {}, remaining, rangeChips(app), rangeMenu(app), reset),
+    legend(app),
+  );
+}

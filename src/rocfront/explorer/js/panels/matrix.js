@@ -1,0 +1,205 @@
+// The confusion matrix of the chosen rule, which is also the form for costs, priors and limits.
+import { range } from "d3-array";
+import { element } from "../dom.js";
+import { percent, points, whole } from "../format.js";
+import { precision } from "../model/axes.js";
+import { interval } from "../model/data.js";
+import { costField, limitField, priorField } from "./fields.js";
+
+// With more classes the cells hold counts alone, and one cell at a time is opened below them.
+const MOST_CLASSES_WITH_FIELDS = 4;
+
+const errorAt = (data, cell) => data.errors.find((error) => error.cell === cell);
+const rounded = (count) => whole(count >= 100 ? Math.round(count) : count);
+
+function tint(node, data, cell, { chosen }) {
+  const rate = chosen === null ? 0 : data.shown[cell][chosen];
+  node.style.setProperty("--strength", Math.sqrt(rate));
+}
+
+function fullCell(app, cell, tag) {
+  const { data } = app;
+  const error = errorAt(data, cell);
+  const fields = error
+    ? [costField(app, error), limitField(app, error.key, "max")]
+    : [limitField(app, `cell:${cell}`, "min")];
+  const [count, change] = [element("b.count"), element("span.change")];
+  const [rate, bounds] = [element("span.rate"), element("span.bounds")];
+  const node = element(
+    `${tag}.cell.${error ? "wrong" : "right"}`,
+    { "data-cell": cell, "--colour": error?.colour ?? "var(--muted)" },
+    element("div.figures", {}, element("div", {}, count, change), element("div", {}, rate, bounds)),
+    element(
+      "div.fields",
+      {},
+      !error && element("span.field", {}, "recall"),
+      fields.map((each) => each.node),
+    ),
+  );
+
+  function show(scene) {
+    const { front, chosen } = scene;
+    for (const each of fields) each.show(scene);
+    tint(node, data, cell, scene);
+    for (const part of [change, rate, bounds]) part.textContent = "";
+    count.textContent = chosen === null ? "–" : rounded(data.countsOf(chosen)[cell]);
+    if (chosen === null) return;
+    const share = data.shown[cell][chosen];
+    rate.textContent = percent(share);
+    bounds.textContent = interval(front, Math.floor(cell / data.q), share)
+      .map(points)
+      .join("–");
+    const gain = front.argmax ? data.countsOf(chosen)[cell] - front.argmax.counts[cell] : 0;
+    if (Math.abs(gain) < 0.05) return;
+    change.textContent = `${gain > 0 ? "+" : "−"}${rounded(Math.abs(gain))}`;
+    change.className = `change ${gain > 0 === !error ? "better" : "worse"}`;
+    change.title = `Argmax has ${rounded(front.argmax.counts[cell])} here`;
+  }
+  return { node, show };
+}
+
+function compactCell(app, cell) {
+  const { data } = app;
+  const { q } = data;
+  const error = errorAt(data, cell);
+  const name = app.axis(`cell:${cell}`).label;
+  const open = element("button", {
+    type: "button",
+    title: name,
+    onclick: () => app.update({ cell }),
+    onkeydown(event) {
+      const next = cell + { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -q, ArrowDown: q }[event.key];
+      if (!(next >= 0 && next < q * q)) return;
+      event.preventDefault();
+      app.update({ cell: next });
+      node.closest("table").querySelector(`[data-cell="${next}"] button`).focus();
+    },
+  });
+  const node = element(
+    `td.cell.${error ? "wrong" : "right"}`,
+    { "data-cell": cell, "--colour": error?.colour ?? "var(--muted)" },
+    open,
+  );
+  function show(scene) {
+    const { state, chosen } = scene;
+    const count = chosen === null ? null : data.countsOf(chosen)[cell];
+    const short =
+      count >= 1e4 ? `${Math.round(count / 1e3)}k` : rounded(count ?? 0).replace(",", "");
+    open.textContent = count === null ? "–" : short;
+    open.tabIndex = state.cell === cell ? 0 : -1;
+    open.setAttribute("aria-label", `${name}: ${open.textContent}`);
+    open.setAttribute("aria-pressed", state.cell === cell);
+    node.classList.toggle("empty", !count);
+    node.classList.toggle("set", error?.index in state.costs || `cell:${cell}` in state.ranges);
+    tint(node, data, cell, scene);
+  }
+  return { node, show };
+}
+
+function precisionCell(app, called, tag) {
+  const value = element("span.rate");
+  const floor = limitField(app, `precision:${called}`, "min");
+  function show(scene) {
+    const { chosen, priors } = scene;
+    const share = chosen === null ? Number.NaN : precision(app.data.shown, chosen, called, priors);
+    value.textContent = Number.isNaN(share) ? "–" : percent(share);
+    floor.show(scene);
+  }
+  return { node: element(`${tag}.precision`, {}, element("div", {}, value, floor.node)), show };
+}
+
+/** The open cell of a compact matrix, with its row's share and its column's precision. */
+function cellEditor(app) {
+  const { classes, q } = app.data;
+  const node = element("div.editor");
+  let [open, parts] = [null, []];
+  function show(scene) {
+    const { cell } = scene.state;
+    if (open !== cell) {
+      const [truth, called] = [Math.floor(cell / q), cell % q];
+      open = cell;
+      parts = [
+        fullCell(app, cell, "div"),
+        priorField(app, truth),
+        precisionCell(app, called, "div"),
+      ];
+      const titles = [
+        `True ${classes[truth]}, called ${classes[called]}`,
+        `Class ${classes[truth]}`,
+        `Precision of ${classes[called]}`,
+      ];
+      node.replaceChildren(
+        ...parts.map((part, at) =>
+          element("div", {}, element("h3", { title: titles[at] }, titles[at]), part.node),
+        ),
+      );
+    }
+    for (const part of parts) part.show(scene);
+  }
+  return { node, show };
+}
+
+function key({ heldOut, argmax, intervalMethod }) {
+  const rows = heldOut ? "Held-out counts" : "In-sample counts, which flatter the rule,";
+  const change = argmax ? " and their change from argmax" : "";
+  return `${rows}${change}; each rate with its ${intervalMethod}. Costs and limits apply to the selection rows.`;
+}
+
+export function matrixPanel(app) {
+  const { classes, q } = app.data;
+  const compact = q > MOST_CLASSES_WITH_FIELDS;
+  const parts = [];
+  const use = (part) => {
+    parts.push(part);
+    return part.node;
+  };
+  const name = (text) => element("span.name", { title: text }, text);
+  const row = (truth) =>
+    element(
+      "tr",
+      {},
+      element(
+        "th",
+        { scope: "row" },
+        name(classes[truth]),
+        !compact && use(priorField(app, truth)),
+      ),
+      range(truth * q, (truth + 1) * q).map((cell) =>
+        use(compact ? compactCell(app, cell) : fullCell(app, cell, "td")),
+      ),
+    );
+  const table = element(
+    `table.matrix.${compact ? "compact" : `of-${q}`}`,
+    { "aria-label": "Confusion matrix: rows are true classes, columns are the classes called" },
+    element(
+      "thead",
+      {},
+      element(
+        "tr",
+        {},
+        element("td.corner", {}, element("span", {}, "called →"), element("span", {}, "true ↓")),
+        classes.map((text) => element("th", { scope: "col" }, name(text))),
+      ),
+    ),
+    element("tbody", {}, range(q).map(row)),
+    !compact &&
+      element(
+        "tfoot",
+        {},
+        element(
+          "tr",
+          {},
+          element("th", { scope: "row" }, "precision"),
+          range(q).map((called) => use(precisionCell(app, called, "td"))),
+        ),
+      ),
+  );
+  table.classList.toggle("upright", compact && classes.some((text) => text.length > 4));
+  const editor = compact && use(cellEditor(app));
+  const note = element("p.note");
+  app.subscribe((scene) => {
+    for (const part of parts) part.show(scene);
+    note.textContent = key(scene.front);
+  });
+  return element("section.confusion", {}, table, editor, note);
+}

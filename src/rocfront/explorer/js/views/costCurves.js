@@ -1,0 +1,139 @@
+// Cost curves: the cost of the best rule, as the weight moves from some mistakes to another.
+import { bisectRight, max, range, sum } from "d3-array";
+import { scaleLinear } from "d3-scale";
+import { chooser } from "../dom.js";
+import { kneeMarker } from "../drawing/markers.js";
+import { label, line, segment } from "../drawing/pen.js";
+import { createPlot } from "../drawing/plot.js";
+import { drawFrame } from "../drawing/scales.js";
+import { card, liveText } from "./card.js";
+
+const costAt = (ends, piece, share) => (1 - share) * ends.start[piece] + share * ends.end[piece];
+
+export function costCurvesView(app) {
+  const { data } = app;
+  const several = data.fronts.length > 1;
+  let [x, y] = [null, null];
+  const errorOf = (curve) => data.errors[curve.error];
+  const focusOf = ({ front, state }) => front.curves[state.curve];
+  const pieceOf = (curve, ends, piece) =>
+    [curve.edges[piece], curve.edges[piece + 1]].map((at) => [x(at), y(costAt(ends, piece, at))]);
+  const pathOf = (curve, ends) =>
+    range(curve.members.length).flatMap((piece) => pieceOf(curve, ends, piece));
+
+  /** The curve is strong where its rule remains, and grey where that is ruled out. */
+  function drawPaid(context, { theme, remains }, curve, colour) {
+    const path = pathOf(curve, curve.paid);
+    for (const [piece, member] of curve.members.entries()) {
+      const stretch = path.slice(Math.max(2 * piece - 1, 0), 2 * piece + 2);
+      line(context, stretch, member < 0 || remains[member] ? colour : theme.line, { width: 2.25 });
+    }
+  }
+
+  function draw(context, scene, { width, height }) {
+    const { theme, state, front } = scene;
+    const focus = focusOf(scene);
+    const shown = several ? data.fronts.map(({ curves }) => curves[state.curve]) : front.curves;
+    x = scaleLinear([0, 1], [56, width - 18]);
+    y = scaleLinear([0, 1.2 * max(shown, ({ peak }) => peak) || 0.1], [height - 40, 12]).nice();
+    const xAxis = { percent: true, label: `Share of the weight on ${errorOf(focus).name}` };
+    drawFrame(context, theme, { x, y, xAxis, yAxis: { label: "Normalised expected cost" } });
+    for (const [index, curve] of shown.entries()) {
+      const own = data.q === 2 ? theme.ink : errorOf(curve).colour;
+      const colour = several ? data.fronts[index].colour : own;
+      const alpha = shown.length > 20 ? 0.25 : 0.55;
+      if (several || curve === focus) {
+        if (front.heldOut) line(context, pathOf(curve, curve.promised), colour, { dash: [2, 3] });
+        drawPaid(context, scene, curve, colour);
+      } else line(context, pathOf(curve, curve.paid), colour, { alpha });
+    }
+  }
+
+  /** A single rule's cost is a straight line. */
+  function drawRule(context, focus, member, colour, width) {
+    const rates = data.errors.map(({ cell }) => data.shown[cell][member]);
+    const others = (sum(rates) - rates[focus.error]) / (rates.length - 1);
+    context.save();
+    context.beginPath();
+    context.rect(x(0), y.range()[1], x(1) - x(0), y(0) - y.range()[1] + 1);
+    context.clip();
+    segment(context, x(0), y(others), x(1), y(rates[focus.error]), colour, { width, dash: [7, 4] });
+    context.restore();
+  }
+
+  const shareOf = (scene) => scene.weights[focusOf(scene).error] / sum(scene.weights);
+
+  function mark(context, scene) {
+    const { theme, chosen } = scene;
+    const focus = focusOf(scene);
+    if (data.q === 2 && Number.isFinite(shareOf(scene))) {
+      const [at, top] = [x(shareOf(scene)), y.range()[1]];
+      segment(context, at, y(0), at, top, theme.muted);
+      const [align, shift] = shareOf(scene) > 0.6 ? ["right", -6] : ["left", 6];
+      label(context, theme, "your costs", at + shift, top + 8, { align, halo: true });
+    }
+    if (chosen !== null) drawRule(context, focus, chosen, theme.ink, 1.25);
+    for (const [rank, [share, cost]] of focus.kneeSpots.entries()) {
+      if (cost <= y.domain()[1]) kneeMarker(context, scene, rank, [x(share), y(cost)]);
+    }
+    if (app.hovered !== null) {
+      drawRule(context, focus, app.hovered, theme.palette[theme.paletteIndex[app.hovered]], 2);
+    }
+  }
+
+  const shareAt = ([across]) => Math.max(0.005, Math.min(0.995, x.invert(across)));
+
+  function memberFor(share) {
+    const { edges, members } = focusOf(app.scene);
+    const member = members[bisectRight(edges, share) - 1];
+    return member >= 0 ? member : null;
+  }
+
+  /** With two classes a place on the axis is a cost ratio; with more, only a rule to look at. */
+  let lastShare = 0.5;
+  function moveTo(share) {
+    const { priors } = app.scene;
+    const { error } = focusOf(app.scene);
+    const ratio = (share / (1 - share)) * (priors[1 - error] / priors[error]);
+    const rounded = (cost) => (cost > 1 ? Number(cost.toPrecision(3)) : null);
+    lastShare = share;
+    if (data.q > 2) {
+      if (memberFor(share) !== null) app.pin(memberFor(share));
+    } else if (ratio > 0 && Number.isFinite(ratio)) {
+      app.edit("costs", { [1 - error]: rounded(1 / ratio), [error]: rounded(ratio) });
+    }
+  }
+
+  const plot = createPlot(app, {
+    name: "Cost curve",
+    keys: "Left and right arrows move the weight.",
+    draw,
+    mark,
+    memberAt: (point) => memberFor(shareAt(point)),
+    click: (point) => moveTo(shareAt(point)),
+    drag: () => (point) => moveTo(shareAt(point)),
+    arrow([dx]) {
+      const share = data.q === 2 ? shareOf(app.scene) : lastShare;
+      moveTo(shareAt([x(share + 0.02 * dx)]));
+    },
+  });
+  plot.classList.toggle("roomy", data.q === 2);
+  const rates = data.errors.map(({ index, name }) => [index, name]);
+  const note = ({ front }) =>
+    front.heldOut
+      ? "Solid: paid on held-out rows. Dotted: on selection rows. Dashed: the chosen rule."
+      : "Solid: the cheapest rule, in-sample. Dashed: the chosen rule.";
+  return card(
+    {
+      id: "costs",
+      title: data.q === 2 ? "Cost curve" : "Cost curves",
+      hint:
+        data.q === 2
+          ? "What the best rule costs at each balance of the two mistakes; lower is better. Click to set the costs."
+          : "What the best rule costs as one mistake comes to outweigh all the others; lower is better.",
+      controls: data.q === 2 ? [] : [chooser(app, "curve", "Mistake", rates, { compact: true })],
+      note: liveText(app, note),
+    },
+    plot,
+  );
+}

@@ -1,0 +1,18 @@
+// False-positive space, for three classes.
+import { createSpace } from "../drawing/space.js";
+import { card } from "./card.js";
+
+export function falsePositivesView(app) {
+  if (!app.data.maps.space) return null;
+  const { plot, topDown } = createSpace(app, "space", "spaceAngles");
+  return card(
+    {
+      id: "space",
+      title: "False-positive space",
+      hint: "How much goes wrongly into each class; nearer 0 is better. Drag to turn, shift-drag to select.",
+      controls: [topDown],
+      note: app.data.maps.space.note,
+    },
+    plot,
+  );
+}

@@ -1,0 +1,32 @@
+// Neuroscale, in three dimensions or two.
+import { chooser } from "../dom.js";
+import { createSpace } from "../drawing/space.js";
+import { card, liveText } from "./card.js";
+import { flatMap } from "./maps.js";
+
+export function neuroscaleView(app) {
+  const { maps } = app.data;
+  if (!maps.neuroscale3d) return null;
+  const { plot, topDown } = createSpace(app, "neuroscale3d", "neuroscaleAngles");
+  app.subscribe(({ state }) => {
+    flat.hidden = state.neuroscale === "3d";
+    plot.hidden = topDown.hidden = !flat.hidden;
+  });
+  const flat = flatMap(app, "Neuroscale", () => "neuroscale2d");
+  const shown = ({ state }) => maps[`neuroscale${state.neuroscale}`];
+  const dimensions = [
+    ["3d", "3-D"],
+    ["2d", "2-D"],
+  ];
+  return card(
+    {
+      id: "neuroscale",
+      title: "Neuroscale",
+      hint: liveText(app, (scene) => shown(scene).hint),
+      controls: [topDown, chooser(app, "neuroscale", "Dimensions", dimensions)],
+      note: liveText(app, (scene) => shown(scene).note),
+    },
+    plot,
+    flat,
+  );
+}

@@ -1,0 +1,176 @@
+// Parallel coordinates: one axis for each kind of mistake, one line for each rule.
+import { leastIndex } from "d3-array";
+import { chooser, element } from "../dom.js";
+import { createLineLayer } from "../drawing/lines.js";
+import { kneeMarker } from "../drawing/markers.js";
+import { crisp, disc, label, line, segment } from "../drawing/pen.js";
+import { createPlot, stepAlong } from "../drawing/plot.js";
+import { brushedRange, pixelsOf, rateScale } from "../drawing/scales.js";
+import { percent, tickLabel } from "../format.js";
+import { axisHeadings, axisPicker } from "./axisControls.js";
+import { card } from "./card.js";
+
+const GUTTER = 34;
+const LEAST_SPACING = 62;
+const GRIP = 16;
+
+export function parallelView(app) {
+  const { data } = app;
+  if (data.q === 2) return null;
+  const ruledOut = createLineLayer({ complete: false });
+  const remaining = createLineLayer({ complete: true });
+  let [errors, xs, y] = [[], [], null];
+  let drawn = { backdrop: null, lines: null, remains: null };
+  const pathOf = (member, rates = data.selection) =>
+    errors.map(({ cell }, axis) => [xs[axis], y(rates[cell][member])]);
+
+  function drawLines({ state, theme, remains }, size) {
+    const columns = errors.map(({ cell }) => data.selection[cell]);
+    const yOf = (axis, member) => y(columns[axis][member]);
+    const backdrop = [state.axes, state.scale, size.width, size.height, theme.card].join();
+    const lines = [backdrop, state.colour].join();
+    const members = data.order.filter((member) => remains[member]);
+    ruledOut.canvas.hidden = members.length === data.size;
+    if (backdrop !== drawn.backdrop) {
+      ruledOut.draw(data.order, size, { xs, yOf, colourOf: () => theme.faded });
+    }
+    if (lines !== drawn.lines || remains.some((flag, member) => flag !== drawn.remains[member])) {
+      const colourOf = (member) => theme.palette[theme.paletteIndex[member]];
+      remaining.draw(members, size, { xs, yOf, colourOf });
+    }
+    drawn = { backdrop, lines, remains };
+  }
+
+  function draw(context, scene, size) {
+    const { state, theme } = scene;
+    errors = state.axes.map((index) => data.errors[index]);
+    xs = errors.map((_, axis) => GUTTER + ((axis + 0.5) * (size.width - GUTTER)) / errors.length);
+    y = rateScale(state.scale, [size.height - 12, 12]);
+    for (const tick of y.ticks(5)) {
+      segment(context, GUTTER + 6, crisp(y(tick)), size.width, crisp(y(tick)), theme.grid);
+      label(context, theme, tickLabel(tick, true), GUTTER, y(tick), { align: "right" });
+    }
+    drawLines(scene, size);
+  }
+
+  function drawAxes(context, { state, theme }) {
+    for (const [axis, { key }] of errors.entries()) {
+      const x = crisp(xs[axis]);
+      segment(context, x, y(0), x, y(1), theme.muted);
+      if (!state.ranges[key]) continue;
+      const [top, bottom] = pixelsOf(y, state.ranges[key]);
+      context.beginPath();
+      context.roundRect(x - 7, top - 1.5, 14, bottom - top + 3, 3);
+      Object.assign(context, { fillStyle: `${theme.ink}22`, strokeStyle: theme.ink, lineWidth: 1 });
+      context.fill();
+      context.stroke();
+    }
+  }
+
+  function drawKnees(context, scene) {
+    const { theme, front, remains } = scene;
+    for (const member of front.knees) {
+      const colour = remains[member] ? theme.ink : theme.line;
+      line(context, pathOf(member), colour, { alpha: 0.55 });
+    }
+    for (const [rank, member] of front.knees.entries()) {
+      // Each letter sits at its own distance along the picture, so that none hides another.
+      const along = ((rank + 0.5) / front.knees.length) * (errors.length - 1);
+      const gap = Math.floor(along);
+      const share = 0.3 + 0.4 * (along - gap);
+      const [from, to] = pathOf(member).slice(gap, gap + 2);
+      const point = from.map((start, at) => start + share * (to[at] - start));
+      kneeMarker(context, scene, rank, point);
+    }
+  }
+
+  function drawRule(context, theme, member, colour, width) {
+    line(context, pathOf(member), theme.card, { width: width + 3, alpha: 0.85 });
+    line(context, pathOf(member), colour, { width });
+  }
+
+  function mark(context, scene) {
+    const { theme, chosen, front } = scene;
+    drawAxes(context, scene);
+    if (chosen !== null) {
+      if (front.heldOut) {
+        line(context, pathOf(chosen, data.shown), theme.ink, { width: 1.5, dash: [2, 4] });
+      }
+      drawRule(context, theme, chosen, theme.ink, 2.5);
+    }
+    drawKnees(context, scene);
+    for (const [axis, [x, top]] of (chosen === null ? [] : pathOf(chosen)).entries()) {
+      disc(context, x, top, 4.5, errors[axis].colour, theme.ink, 1.8);
+      const text = percent(data.selection[errors[axis].cell][chosen]);
+      const style = { colour: theme.ink, weight: 600, halo: true };
+      label(context, theme, text, x, top + (top < 30 ? 15 : -14), style);
+    }
+    if (app.hovered !== null) {
+      drawRule(context, theme, app.hovered, theme.palette[theme.paletteIndex[app.hovered]], 2);
+    }
+  }
+
+  const nearestAxis = (x) => leastIndex(xs, (position) => Math.abs(position - x));
+
+  function memberAt([x, height]) {
+    const gap = xs.findLastIndex((position) => position < x);
+    if (gap < 0 || gap >= xs.length - 1) return null;
+    const share = (x - xs[gap]) / (xs[gap + 1] - xs[gap]);
+    const [from, to] = [gap, gap + 1].map((axis) => data.selection[errors[axis].cell]);
+    let [best, least] = [null, 5];
+    for (let member = 0; member < data.size; member++) {
+      if (!app.scene.remains[member]) continue;
+      const distance = Math.abs((1 - share) * y(from[member]) + share * y(to[member]) - height);
+      if (distance < least) [best, least] = [member, distance];
+    }
+    return best;
+  }
+
+  /** Dragging an end of a brush moves that end; anywhere else starts a new brush. */
+  function drag([x, start]) {
+    const { key } = errors[nearestAxis(x)];
+    const ends = app.state.ranges[key] ? pixelsOf(y, app.state.ranges[key]) : [];
+    const held = ends.findIndex((end) => Math.abs(end - start) < 6);
+    const anchor = held < 0 ? start : ends[1 - held];
+    return ([, now]) => app.edit("ranges", { [key]: brushedRange(y, anchor, now) });
+  }
+
+  function click(point) {
+    const axis = nearestAxis(point[0]);
+    const { key } = errors[axis];
+    if (Math.abs(xs[axis] - point[0]) < GRIP && app.state.ranges[key]) {
+      app.edit("ranges", { [key]: null });
+    } else if (memberAt(point) !== null) {
+      app.pin(memberAt(point));
+    }
+  }
+
+  const headings = axisHeadings(app);
+  const sheet = element("div.parallel", { "--gutter": `${GUTTER}px` }, headings);
+  app.subscribe(({ state }) => {
+    sheet.style.minWidth = `${GUTTER + LEAST_SPACING * state.axes.length}px`;
+  });
+  sheet.append(
+    createPlot(app, {
+      name: "Parallel coordinates",
+      keys: "Arrow keys step through the rules along the first axis.",
+      arrow: ([dx, dy]) => stepAlong(app, data.selection[errors[0].cell], dx || -dy),
+      layers: [ruledOut.canvas, remaining.canvas],
+      ...{ draw, mark, memberAt, drag, click },
+    }),
+  );
+  const scales = [
+    ["root", "Stretch small rates"],
+    ["linear", "Linear"],
+  ];
+  return card(
+    {
+      id: "parallel",
+      title: "Every trade-off",
+      hint: "Each line is one rule, and lower is better: none is lowest on every mistake. Drag along an axis to set a limit.",
+      controls: [chooser(app, "scale", "Scale of the rates", scales), axisPicker(app)],
+      wide: true,
+    },
+    element("div.scrolls", {}, sheet),
+  );
+}

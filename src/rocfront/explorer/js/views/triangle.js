@@ -1,0 +1,140 @@
+// The cost triangle of three classes: the best rule, and its cost, for every mix of the classes.
+import { extent, leastIndex, range, sum } from "d3-array";
+import { chooser } from "../dom.js";
+import { chosenMarker, kneeMarker } from "../drawing/markers.js";
+import { colourBar, disc, label, polygon, title } from "../drawing/pen.js";
+import { createPlot } from "../drawing/plot.js";
+import { equalScales } from "../drawing/scales.js";
+import { blend } from "../drawing/theme.js";
+import { figure } from "../format.js";
+import { card, liveText } from "./card.js";
+
+const HEIGHT = Math.sqrt(3) / 2;
+const CORNERS = [
+  [0, 0],
+  [1, 0],
+  [0.5, HEIGHT],
+];
+const BANDS = 9;
+const pointOf = (mix) => [0, 1].map((at) => sum(mix, (share, truth) => share * CORNERS[truth][at]));
+const mixAt = ([across, up]) => [
+  1 - across - up / HEIGHT / 2,
+  across - up / HEIGHT / 2,
+  up / HEIGHT,
+];
+
+export function triangleView(app) {
+  const { data } = app;
+  if (!data.triangleCells) return null;
+  const corners = data.triangleCells;
+  const cells = range(corners.length / 6).map((cell) =>
+    range(3).map((corner) => corners.subarray(6 * cell + 2 * corner, 6 * cell + 2 * corner + 2)),
+  );
+  const centres = cells.map((cell) => [0, 1].map((at) => sum(cell, (point) => point[at]) / 3));
+  const [low, high] = extent(data.fronts.flatMap(({ triangle }) => extent(triangle.costs)));
+  let [x, y] = [null, null];
+  const toScreen = (point) => [x(point[0]), y(point[1])];
+  const fromScreen = (point) => [x.invert(point[0]), y.invert(point[1])];
+  const band = (share) => Math.min(Math.floor(share * BANDS), BANDS - 1) / (BANDS - 1);
+  const shade = (theme, share) =>
+    blend(theme.card, theme.dark ? "#9db8ff" : "#27408b", 0.1 + 0.8 * band(share));
+
+  function fillOf({ state, theme, front, remains }, cell) {
+    const member = front.triangle.members[cell];
+    if (member >= 0 && !remains[member]) return theme.wash;
+    if (state.triangle === "cost") {
+      return shade(theme, (front.triangle.costs[cell] - low) / (high - low || 1));
+    }
+    // Neighbouring rules of one type differ in tint, so that their borders show.
+    const tint = 0.4 * ((member * 0.618034) % 1);
+    return member < 0 ? theme.line : blend(data.errorColours[data.types[member]], theme.card, tint);
+  }
+
+  function draw(context, scene, { width, height }) {
+    const { theme, state } = scene;
+    const box = { left: 20, right: width - 20, top: 22, bottom: height - 46 };
+    [x, y] = equalScales(
+      [
+        [0, 1],
+        [0, HEIGHT],
+      ],
+      box,
+    );
+    // One path for each colour: far quicker than one for each cell, and it leaves no seams.
+    for (const [fill, group] of Map.groupBy(cells, (_, cell) => fillOf(scene, cell))) {
+      context.beginPath();
+      for (const cell of group) {
+        context.moveTo(...toScreen(cell[2]));
+        for (const corner of cell) context.lineTo(...toScreen(corner));
+      }
+      Object.assign(context, { fillStyle: fill, strokeStyle: fill, lineWidth: 1 });
+      context.lineJoin = "round";
+      context.fill();
+      context.stroke();
+    }
+    polygon(context, CORNERS.map(toScreen), null, theme.line);
+    for (const [truth, align] of ["left", "right", "center"].entries()) {
+      const [across, up] = toScreen(CORNERS[truth]);
+      const at = [across + [-12, 12, 0][truth], up + (truth === 2 ? -12 : 13)];
+      title(context, theme, `all ${data.classes[truth]}`, ...at, { align, room: width / 2 - 20 });
+    }
+    if (state.triangle === "cost") {
+      const ends = [`cost ${figure(low)}`, figure(high)];
+      colourBar(context, theme, (at) => shade(theme, at), ends, width / 2 - 40, height - 10, 108);
+    } else label(context, theme, "each patch is one rule", width / 2, height - 10);
+  }
+
+  function mark(context, scene) {
+    const { theme, front, priors } = scene;
+    for (const [cell, member] of front.triangle.members.entries()) {
+      if (member === app.hovered) disc(context, ...toScreen(centres[cell]), 1.5, theme.ink);
+    }
+    chosenMarker(context, theme, toScreen(pointOf(priors)));
+    for (const [rank, spot] of front.triangle.kneeSpots.entries()) {
+      kneeMarker(context, scene, rank, toScreen(spot));
+    }
+  }
+
+  function moveTo(point) {
+    const mix = mixAt(point).map((share) => Math.max(share, 0.01));
+    const [first, second] = mix.map((share) => Number((share / sum(mix)).toFixed(2)));
+    app.condition({ priors: { 0: first, 1: second } });
+  }
+
+  function memberAt(point) {
+    const [across, up] = fromScreen(point);
+    if (mixAt([across, up]).some((share) => share < 0)) return null;
+    const cell = leastIndex(centres, (centre) => Math.hypot(centre[0] - across, centre[1] - up));
+    const member = app.scene.front.triangle.members[cell];
+    return member < 0 ? null : member;
+  }
+
+  const kinds = [
+    ["cost", "Cost"],
+    ["rule", "Rule"],
+  ];
+  const note = ({ front }) =>
+    `Every mistake costs 1 here; costs are ${front.heldOut ? "paid on held-out rows" : "in-sample"}. The ring is your class mix.`;
+  return card(
+    {
+      id: "triangle",
+      title: "Cost triangle",
+      hint: "Each point is a mix of the three classes, coloured by its best rule or that rule's cost. Click to set the mix.",
+      controls: [chooser(app, "triangle", "What gives the colour", kinds)],
+      note: liveText(app, note),
+    },
+    createPlot(app, {
+      name: "Cost triangle",
+      keys: "Arrow keys move the class mix.",
+      draw,
+      mark,
+      memberAt,
+      click: (point) => moveTo(fromScreen(point)),
+      drag: () => (point) => moveTo(fromScreen(point)),
+      arrow([dx, dy]) {
+        const [across, up] = pointOf(app.scene.priors);
+        moveTo([across + 0.03 * dx, up - 0.03 * dy]);
+      },
+    }),
+  );
+}

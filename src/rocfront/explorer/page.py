@@ -1,0 +1,85 @@
+"""The explorer as a file, and in a notebook."""
+
+import html
+import os
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from importlib.resources import files
+from string import Template
+from typing import TYPE_CHECKING
+
+from rocfront.explorer.packing import script_json
+from rocfront.explorer.payload import page_payload
+from rocfront.files.atomic import write_text
+from rocfront.fronts.front import Front
+from rocfront.views.comparison import comparison_tables
+
+if TYPE_CHECKING:
+    from rocfront.choice.comparison import Comparison
+
+_STYLE_SHEETS = ("base.css", "rule.css", "views.css")
+
+
+@dataclass(frozen=True)
+class Explorer:
+    """An interactive page about a front. A notebook shows it; it needs no network.
+
+    Attributes
+    ----------
+    html : str
+        The whole page.
+    height : int
+        Its height in a notebook, in pixels.
+    """
+
+    html: str = field(repr=False)
+    height: int = 820
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the page as one HTML file, whole or not at all."""
+        write_text(path, self.html)
+
+    def _repr_html_(self) -> str:
+        # A frame keeps the page's styles, scripts and state apart from the notebook's.
+        return (
+            f'<iframe title="rocfront explorer" srcdoc="{html.escape(self.html)}" '
+            f'sandbox="allow-scripts allow-downloads" allow="clipboard-write" '
+            f'style="width: 100%; height: {self.height:d}px; border: 0"></iframe>'
+        )
+
+
+def explore(front: Front) -> Explorer:
+    """Return the explorer of one front. Its commands suppose ``front.save("front.npz")``."""
+    page = render_report({"front": front}, title="Explorer", front_files={"front": "front.npz"})
+    return Explorer(page)
+
+
+def render_report(
+    fronts: Mapping[str, Front],
+    *,
+    title: str,
+    front_files: Mapping[str, str] | None = None,
+    comparison: "Comparison | None" = None,
+    n_jobs: int | None = None,
+) -> str:
+    """Return the page for one front, or for several overlaid, each with its baseline fronts.
+
+    ``front_files`` gives the path of each saved front, for the commands that the page offers.
+    """
+    shown = dict(fronts)
+    for name, front in fronts.items():
+        for baseline, other in front.baseline_fronts.items():
+            label = baseline.replace("_", " ")
+            shown[f"{name}: {label}" if len(fronts) > 1 or label in shown else label] = other
+    tables = [] if comparison is None else comparison_tables(comparison)
+    payload = page_payload(shown, front_files or {}, n_jobs)
+    return Template(_asset("report.html")).substitute(
+        title=html.escape(title),
+        style="\n".join(map(_asset, _STYLE_SHEETS)),
+        script=_asset("explorer.min.js"),
+        data=script_json(payload | {"title": title, "tables": [asdict(table) for table in tables]}),
+    )
+
+
+def _asset(name: str) -> str:
+    return files("rocfront.explorer").joinpath("assets", name).read_text(encoding="utf-8")

@@ -1,0 +1,123 @@
+"""Everything that the page holds: counts, rules and pictures, and never the user's rows."""
+
+from collections.abc import Mapping
+from dataclasses import asdict
+
+import numpy as np
+
+from rocfront.data.errors import InputError, listing
+from rocfront.data.types import Floats, Json
+from rocfront.explorer.packing import pack
+from rocfront.explorer.pictures import for_drawing, front_pictures, shared_pictures
+from rocfront.fronts.front import Front
+from rocfront.fronts.tally import Tally
+from rocfront.measures.intervals import interval
+from rocfront.measures.rates import row_rates
+from rocfront.views import palette
+from rocfront.views.cloud import Cloud, cloud_of
+from rocfront.views.facts import facts_of
+from rocfront.views.parameters import parameters_of
+from rocfront.views.roc import positive_class
+
+# Past this, a front's rules stay out of the page, and the command is the way to get one.
+MOST_RULE_BYTES = 6_000_000
+_MOST_INTERVAL_KNOTS = 1_500
+
+
+def page_payload(fronts: Mapping[str, Front], files: Mapping[str, str], n_jobs: int | None) -> Json:
+    """Describe the fronts as one pool of members, front after front."""
+    pool = list(fronts.values())
+    for name, front in fronts.items():
+        if front.class_set.texts != pool[0].class_set.texts:
+            raise InputError(
+                f"The front {name!r} has the classes {listing(front.classes)}, not "
+                f"{listing(pool[0].classes)}. Show fronts of the same classes, in one order."
+            )
+    clouds = [cloud_of(front) for front in pool]
+    first, positive = clouds[0], positive_class(pool[0])
+    records, start = [], 0
+    for name, cloud, colour in zip(fronts, clouds, palette.class_colours(len(pool)), strict=True):
+        front = fronts[name]
+        records.append(
+            {"name": name, "colour": colour, "start": start, "size": len(front)}
+            | _figures(front)
+            | _rules(front, files.get(name))
+            | front_pictures(cloud, front, start, positive)
+        )
+        start += len(front)
+    return {
+        "classes": pool[0].class_set.texts,
+        "positive": positive,
+        "fronts": records,
+        "selectionCounts": np.concatenate([front.selection.counts for front in pool]),
+        "shownCounts": np.concatenate([front.reported.counts for front in pool]),
+        "types": np.concatenate([cloud.types for cloud in clouds]),
+        **_key(first),
+        **shared_pictures(pool, n_jobs),
+    }
+
+
+def _key(cloud: Cloud) -> Json:
+    return {
+        "errorNames": cloud.names,
+        "errorColours": cloud.colours,
+        "legend": [{"name": name, "colour": colour} for name, colour in cloud.legend],
+        "legendTitle": f"{cloud.legend_title}:",
+        "firstAxes": cloud.first_axes,
+    }
+
+
+def _figures(front: Front) -> Json:
+    argmax = None if front.overview is None else front.overview.argmax
+    method = "95% Clopper-Pearson interval"
+    if not front.reported.independent:
+        method = f"approximate {method}"
+    return {
+        "heldOut": front.held_out is not None,
+        "priors": front.shares.tolist(),
+        "facts": [asdict(fact) for fact in facts_of(front)],
+        "notes": front.notes,
+        "warnings": front.warnings,
+        "argmax": None if argmax is None else {"counts": argmax, "rates": row_rates(argmax)},
+        "intervalMethod": method,
+        "intervals": [_interval_table(front.reported, true) for true in range(len(front.classes))],
+    }
+
+
+def _interval_table(tally: Tally, true: int) -> Json:
+    """Tabulate the interval of every rate of one class; if there are many, of a fine mesh."""
+    rates: Floats = np.unique(tally.rates[:, true])
+    if len(rates) > _MOST_INTERVAL_KNOTS:
+        # The mesh is finest near 0 and 1, where the bounds bend most.
+        mesh = np.sin(np.linspace(0, np.pi / 2, _MOST_INTERVAL_KNOTS)) ** 2
+        after = np.searchsorted(rates, mesh)
+        rates = rates[np.unique(np.clip([after - 1, after], 0, len(rates) - 1))]
+    lower, upper = interval(rates, tally.effective_rows[true])
+    return {"rates": rates, "lower": lower, "upper": upper}
+
+
+def _rules(front: Front, file: str | None) -> Json:
+    """Describe the rules, or say in ``ruleNote`` why the page cannot hand one over."""
+    record: Json = {"rules": None, "ruleNote": "", "file": file, "parameters": []}
+    if front.rules is None:
+        note = "This front was made from counts alone, so it has no rules to download."
+        return record | {"ruleNote": note, "file": None, "origins": front.source_index}
+    if parameters := parameters_of(front):
+        record["parameterHint"] = parameters.hint
+        record["parameters"] = [
+            {"name": name, "values": for_drawing(values)}
+            for name, values in zip(parameters.names, parameters.values.T, strict=True)
+        ]
+    if front.class_set.pooled:
+        note = "Some classes are pooled here. For a rule on all, give pick the predictions file."
+        return record | {"ruleNote": note, "file": None}
+    if front.rules.template.model.holds_rows:
+        note = "These rules contain training rows, so they stay out of the page. Use the command."
+        return record | {"ruleNote": note}
+    fields = [
+        {"path": path.split("."), "shape": values.shape[1:], "values": pack(values)}
+        for path, values in front.rules.fields.items()
+    ]
+    if sum(len(field["values"]["packed"]) for field in fields) > MOST_RULE_BYTES:  # type: ignore[call-overload]
+        return record | {"ruleNote": "These rules are too large for the page. Use the command."}
+    return record | {"rules": {"template": front.rules.template.to_json(), "fields": fields}}

@@ -1,0 +1,32 @@
+"""Figures of a front, by Matplotlib.
+
+Each function draws on ``ax``, or on new axes, and returns them. In place of a `rocfront.Front`,
+each takes any array of objective vectors, all minimised, with the objectives' ``names``.
+"""
+
+from rocfront.plots.choice import save_choice
+from rocfront.plots.confusion import confusion_matrix
+from rocfront.plots.costs import cost_curves, cost_triangle
+from rocfront.plots.hexagons import som_map
+from rocfront.plots.knees import shortlist
+from rocfront.plots.maps import false_positive_space, projection, shell_plot
+from rocfront.plots.movie import save_rotation
+from rocfront.plots.pairs import pairwise
+from rocfront.plots.parallel import parallel_coordinates
+from rocfront.plots.roc import roc_curve
+
+__all__ = [
+    "confusion_matrix",
+    "cost_curves",
+    "cost_triangle",
+    "false_positive_space",
+    "pairwise",
+    "parallel_coordinates",
+    "projection",
+    "roc_curve",
+    "save_choice",
+    "save_rotation",
+    "shell_plot",
+    "shortlist",
+    "som_map",
+]

@@ -1,0 +1,62 @@
+"""The figure of one choice."""
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from rocfront.data.errors import InputError
+from rocfront.files.atomic import replacing
+from rocfront.fronts.front import Front
+from rocfront.plots.confusion import confusion_matrix, draw_error_rates
+from rocfront.plots.parallel import parallel_coordinates
+from rocfront.plots.roc import roc_curve
+from rocfront.views.confusion import confusion_of
+
+if TYPE_CHECKING:
+    from rocfront.choice.choice import Choice
+
+FIGURE_FORMATS = ("png", "pdf", "svg")
+
+
+def figure_format(path: str | os.PathLike[str]) -> str:
+    """Return the format that a figure's name asks for."""
+    suffix = Path(path).suffix.lower()[1:]
+    if suffix not in FIGURE_FORMATS:
+        raise InputError(f"Cannot save a figure as {path}. End the name in .png, .pdf or .svg.")
+    return suffix
+
+
+def save_choice(
+    choice: "Choice", path: str | os.PathLike[str], *, front: Front | None = None
+) -> None:
+    """Save a choice's place on the front beside its confusion matrix.
+
+    Parameters
+    ----------
+    choice : Choice
+    path : path
+        Ending in ``.png``, ``.pdf`` or ``.svg``.
+    front : Front, optional
+        Drawn as a ROC curve, or past two classes in parallel coordinates. Without a front of the
+        choice's classes, its largest error rates are drawn with their intervals.
+    """
+    kind = figure_format(path)
+    size = len(choice.classes)
+    if front is not None and front.classes != tuple(choice.classes):
+        front = None
+    side = float(np.clip(1.6 + 0.8 * size, 4.2, 6.5))
+    wide = side if front is None or size == 2 else min(6.5 + 0.8 * (size - 3) * 3, 9.5)
+    figure = Figure((wide + side + 0.3, side), layout="constrained")
+    left, right = figure.subfigures(1, 2, width_ratios=[wide, side], wspace=0.03)
+    if front is None:
+        draw_error_rates(left.add_subplot(), confusion_of(choice))
+    elif size == 2:
+        roc_curve(front, choice=choice, knees=False, ax=left.add_subplot())
+    else:
+        parallel_coordinates(front, scale="root", choice=choice, knees=False, ax=left.add_subplot())
+    confusion_matrix(choice, ax=right.add_subplot())
+    with replacing(path) as stream:
+        figure.savefig(stream, format=kind, dpi=150)

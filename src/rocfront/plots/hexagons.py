@@ -1,0 +1,88 @@
+"""The self-organising map, as hexagons."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import PolyCollection
+
+from rocfront.data.errors import InputError
+from rocfront.data.types import Data
+from rocfront.plots import marks, style
+from rocfront.projections import SelfOrganisingMap, som
+from rocfront.views.cloud import Markable, cloud_of, marked
+from rocfront.views.spaces import unit_categories
+
+_ANGLES = np.radians(np.arange(30, 360, 60))
+_HEXAGON = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)]) / np.sqrt(3)
+
+
+def som_map(
+    front: Data,
+    colour: Literal["worst", "best", "u_matrix"] = "worst",
+    *,
+    names: Sequence[object] | None = None,
+    trained: SelfOrganisingMap | None = None,
+    choice: Markable = None,
+    knees: bool = True,
+    ax: Axes | None = None,
+) -> Axes:
+    """Draw a self-organising map of the members.
+
+    Parameters
+    ----------
+    front : Front or array-like of shape (members, objectives)
+    colour : {"worst", "best", "u_matrix"}
+        Colour each hexagon by its largest objective, by its smallest, or by its distance from its
+        neighbours, which is dark at the borders between clusters.
+    names : sequence of str, optional
+        The names of an array's objectives. They are scaled to their range before training.
+    trained : SelfOrganisingMap, optional
+        A map of the same members from `rocfront.projections.som`, for other settings.
+    choice : Choice or int, optional
+    knees : bool
+    ax : matplotlib.axes.Axes, optional
+    """
+    if colour not in ("worst", "best", "u_matrix"):
+        raise InputError(f"The colour is {colour!r}. Give 'worst', 'best' or 'u_matrix'.")
+    cloud = cloud_of(front, names)
+    if trained is None:
+        trained = som(cloud.comparable(cloud.values))
+        weights = trained.weights
+    elif len(trained.coordinates) == len(cloud.values):
+        weights = cloud.comparable(trained.weights)
+    else:
+        raise InputError("The map was trained on other members. Train it on the front you draw.")
+    chosen, knee_members = marked(cloud, choice), marks.knees_of(cloud, knees)
+    name = marks.choice_name(chosen, at_member=True)
+
+    axes: Axes = style.new_axes(ax, (5.8, 4.2))
+    hexagons = PolyCollection(list(trained.positions[:, None] + _HEXAGON), ec="white", lw=1)
+    axes.add_collection(hexagons)
+    if colour == "u_matrix":
+        hexagons.set(array=trained.u_matrix, cmap="Greys")
+        style.add_colour_bar(axes, hexagons, "Distance to neighbours")
+    else:
+        hexagons.set_facecolor([cloud.colours[index] for index in unit_categories(weights)[colour]])
+        title = cloud.legend_title
+        if colour == "best":
+            title = title.replace("Largest", "Smallest").replace("Worst", "Best")
+        entries = [*marks.colour_entries(cloud), *marks.marker_entries(knee_members, name)]
+        style.add_legend(axes, entries, title)
+
+    points = trained.coordinates.copy()
+    for member in knee_members:
+        # Knees that share a unit stand side by side.
+        together = [
+            k for k in knee_members if (trained.coordinates[k] == trained.coordinates[member]).all()
+        ]
+        points[member, 0] += 0.36 * (together.index(member) - (len(together) - 1) / 2)
+    marks.mark_members(
+        axes, points, knee_members, None if chosen is None else points[chosen.member]
+    )
+    axes.set_aspect("equal")
+    axes.margins(0.01)
+    axes.set_axis_off()
+    style.add_note(axes, trained.describe())
+    return axes

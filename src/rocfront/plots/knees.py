@@ -1,0 +1,54 @@
+"""The shortlist of knees."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from rocfront.data.types import Data
+from rocfront.plots import style
+from rocfront.views.cloud import Markable, cloud_of, marked, shown_rows
+
+
+def shortlist(
+    front: Data,
+    *,
+    names: Sequence[object] | None = None,
+    choice: Markable = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """Draw the knees side by side, with a bar for each objective.
+
+    A front's bars are held-out rates, where it has them; past twelve, only the largest are drawn.
+
+    Parameters
+    ----------
+    front : Front or array-like of shape (members, objectives)
+    names : sequence of str, optional
+        The names of an array's objectives. Their bars are shares of their range.
+    choice : Choice or int, optional
+        Drawn after the knees.
+    ax : matplotlib.axes.Axes, optional
+    """
+    cloud = cloud_of(front, names)
+    values = cloud.comparable(cloud.reported)
+    bars = {
+        f"{chr(65 + rank)}\nmember {knee}": values[knee] for rank, knee in enumerate(cloud.knees)
+    }
+    if (chosen := marked(cloud, choice)) is not None:
+        bars["choice"] = cloud.comparable(chosen.reported)
+    shown = cloud.first_axes
+    axes: Axes = style.new_axes(ax, (7, 2.9))
+    offsets = 0.8 * ((np.arange(len(shown)) + 0.5) / len(shown) - 0.5)
+    colours = [cloud.colours[axis] for axis in shown]
+    for position, heights in enumerate(bars.values()):
+        axes.bar(position + offsets, heights[shown], 0.7 / len(shown), color=colours)
+    axes.set_xticks(range(len(bars)), list(bars))
+    axes.tick_params(axis="x", length=0, labelcolor=style.INK)
+    axes.grid(axis="y", color=style.GRID, linewidth=0.6)
+    axes.set_ylim(bottom=0)
+    style.in_percent(axes.yaxis)
+    label = "Share of range" if cloud.front is None else f"Error rate, {shown_rows(cloud.front)}"
+    axes.set_ylabel(label, size=style.TEXT)
+    style.add_legend(axes, [(cloud.names[axis], style.dot(cloud.colours[axis])) for axis in shown])
+    return axes

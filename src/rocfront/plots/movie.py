@@ -1,0 +1,62 @@
+"""Saving a 3-D plot as a rotating movie."""
+
+import os
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from matplotlib.animation import AbstractMovieWriter, FFMpegWriter, PillowWriter
+from matplotlib.axes import Axes
+
+from rocfront.data.errors import InputError
+from rocfront.files.atomic import replacing
+
+
+def save_rotation(
+    ax: Axes, path: str | os.PathLike[str], *, frames: int = 72, fps: int = 12, dpi: float = 90
+) -> None:
+    """Save one full turn of a 3-D plot.
+
+    Parameters
+    ----------
+    ax : matplotlib.axes.Axes
+        From `false_positive_space`, or from `projection` with ``dimensions=3``.
+    path : path
+        A ``.gif``, or an ``.mp4`` if FFmpeg is installed.
+    frames, fps : int
+        The number of frames in the turn, and in a second.
+    dpi : float
+    """
+    if ax.name != "3d":
+        raise InputError("Only a 3-D plot can rotate. Draw it with projection(..., dimensions=3).")
+    if frames < 1 or fps < 1:
+        raise InputError(f"There are {frames} frames at {fps} a second. Give 1 or more of each.")
+    suffix = Path(path).suffix.lower()
+    writer = _writer(suffix, fps)
+    solid: Any = ax
+    figure, start = solid.figure.figure, solid.azim
+    # A layout that followed the turning labels would make the picture shake.
+    figure.draw_without_rendering()
+    layout = figure.get_layout_engine()
+    figure.set_layout_engine("none")
+    try:
+        with tempfile.TemporaryDirectory() as folder, replacing(path) as stream:
+            draft = Path(folder, f"movie{suffix}")
+            with writer.saving(figure, draft, dpi):
+                for frame in range(frames):
+                    solid.view_init(solid.elev, start + 360 * frame / frames)
+                    writer.grab_frame()
+            stream.write(draft.read_bytes())
+    finally:
+        solid.view_init(solid.elev, start)
+        figure.set_layout_engine(layout)
+
+
+def _writer(suffix: str, fps: int) -> AbstractMovieWriter:
+    if suffix == ".gif":
+        return PillowWriter(fps=fps)
+    if suffix != ".mp4":
+        raise InputError(f"Cannot save a movie as {suffix!r}. End the name in .gif or .mp4.")
+    if not FFMpegWriter.isAvailable():
+        raise InputError("An .mp4 needs FFmpeg. Install it, or save a .gif.")
+    return FFMpegWriter(fps=fps)

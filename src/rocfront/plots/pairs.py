@@ -1,0 +1,92 @@
+"""Pairwise plots."""
+
+from collections.abc import Sequence
+from itertools import combinations
+from typing import Literal
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
+
+from rocfront.data.errors import InputError
+from rocfront.data.types import Data
+from rocfront.plots import marks, style
+from rocfront.views.cloud import Markable, cloud_of, marked
+from rocfront.views.parameters import parameters_of
+
+_GAP = 0.14
+
+
+def pairwise(
+    front: Data,
+    *,
+    names: Sequence[object] | None = None,
+    of: Literal["objectives", "parameters"] = "objectives",
+    order: Sequence[object] | None = None,
+    choice: Markable = None,
+    knees: bool = True,
+    ax: Axes | None = None,
+) -> Axes:
+    """Draw a scatter plot of each pair of objectives, or of the rules' parameters.
+
+    The panels are the ``child_axes`` of the axes returned.
+
+    Parameters
+    ----------
+    front : Front or array-like of shape (members, objectives)
+    names : sequence of str, optional
+        The names of an array's objectives.
+    of : {"objectives", "parameters"}
+        Parameters need a front with rules. A lone parameter is drawn against the rates.
+    order : sequence, optional
+        The objectives to draw, as for `parallel_coordinates`; or the positions of the parameters,
+        by default the first six.
+    choice : Choice or int, optional
+    knees : bool
+    ax : matplotlib.axes.Axes, optional
+    """
+    cloud = cloud_of(front, names)
+    chosen = marked(cloud, choice)
+    if of == "objectives":
+        shown = cloud.first_axes if order is None else [cloud.axis(name) for name in order]
+        labels, values = [cloud.names[axis] for axis in shown], cloud.values[:, shown]
+        spot = None if chosen is None else chosen.values[shown]
+    elif of == "parameters":
+        parameters = None if cloud.front is None else parameters_of(cloud.front, order)
+        if parameters is None:
+            raise InputError("Only a Front that holds its rules has parameters to draw.")
+        labels, values = list(parameters.names), parameters.values
+        if len(labels) == 1:
+            labels, values = labels + list(cloud.names[:2]), np.c_[values, cloud.values[:, :2]]
+        spot = None if chosen is None else values[chosen.member]
+    else:
+        raise InputError(f"of is {of!r}. Give 'objectives' or 'parameters'.")
+    if len(labels) < 2:
+        raise InputError("Pairwise plots need two axes or more. Add some to order.")
+
+    side = len(labels) - 1
+    inches = max(4.0, min(1.3 * side, 11.0))
+    frame: Axes = style.new_axes(ax, (inches + (1.5 if side == 1 else 0.3), inches))
+    frame.set_axis_off()
+    knee_members = marks.knees_of(cloud, knees)
+    step = 1 / (side - _GAP)
+    for across, up in combinations(range(len(labels)), 2):
+        bounds = (across * step, (side - up) * step, (1 - _GAP) * step, (1 - _GAP) * step)
+        panel = style.new_axes(frame.inset_axes(bounds), (0, 0))
+        points = values[:, [across, up]]
+        marks.scatter_members(panel, cloud, points, scale=max(0.3, 1 / side))
+        ring = None if spot is None else spot[[across, up]]
+        marks.mark_members(panel, points, knee_members, ring, small=side > 2)
+        panel.tick_params(labelbottom=up == side, labelleft=across == 0, labelsize=7, length=2)
+        for axis, index, outer in (
+            (panel.xaxis, across, up == side),
+            (panel.yaxis, up, not across),
+        ):
+            axis.set_major_locator(MaxNLocator(2 if side > 2 else 5))
+            if outer:
+                text = labels[index].replace(" → ", "\n→ ") if side > 2 else labels[index]
+                axis.set_label_text(style.plain(text), size=style.SMALL)
+    name = marks.choice_name(chosen, at_member=of == "parameters")
+    entries = [*marks.colour_entries(cloud), *marks.marker_entries(knee_members, name)]
+    style.add_legend(frame, entries, cloud.legend_title, inside="upper right" if side > 1 else None)
+    return frame

@@ -1,0 +1,137 @@
+"""The look that all figures share. It is set on each axes, never on Matplotlib as a whole."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.cm import ScalarMappable
+from matplotlib.lines import Line2D
+from matplotlib.ticker import FuncFormatter
+
+from rocfront.data.errors import InputError
+
+INK = "#181b21"
+MUTED = "#636872"
+FADED = "#d8d9da"
+GRID = "#ebebe8"
+SMALL = 8
+TEXT = 9
+
+
+def plain(text: object) -> str:
+    """Keep Matplotlib from reading a user's text as mathematics."""
+    return str(text).replace("$", r"\$")
+
+
+def new_axes(ax: Axes | None, size: tuple[float, float], *, solid: bool = False) -> Any:
+    """Return the axes given, or new ones on a figure of ``size`` inches, in the house style."""
+    if ax is None:
+        from matplotlib import pyplot
+
+        figure = pyplot.figure(figsize=size, layout="constrained")
+        ax = figure.add_subplot(projection="3d" if solid else None)
+    if (ax.name == "3d") != solid:
+        wanted = 'figure.add_subplot(projection="3d")' if solid else "figure.add_subplot()"
+        raise InputError(f"This plot is {'3-D' if solid else 'flat'}. Make its axes with {wanted}.")
+    if not solid:
+        ax.spines[["top", "right"]].set_visible(False)
+        ax.spines[["left", "bottom"]].set(color=MUTED, linewidth=0.6)
+        ax.set_axisbelow(True)
+    ax.tick_params(labelsize=SMALL, color=MUTED, labelcolor=MUTED, width=0.6)
+    return ax
+
+
+def in_percent(*axes: Axis) -> None:
+    """Label shares as percentages."""
+    for axis in axes:
+        axis.set_major_formatter(FuncFormatter(lambda share, _: f"{100 * share:g}%"))
+
+
+def dot_area(count: int) -> float:
+    """Dots shrink as they crowd."""
+    return float(np.clip(6_000 / (count + 1), 2.5, 24))
+
+
+def dot(colour: str, **style: Any) -> Line2D:
+    """Make a legend's mark."""
+    return Line2D([], [], **{"marker": "o", "linestyle": "", "color": colour, "ms": 5} | style)
+
+
+def add_legend(
+    ax: Axes,
+    entries: Iterable[tuple[str, Line2D]],
+    title: str = "",
+    *,
+    inside: str | None = None,
+    gap: float = 0.02,
+) -> None:
+    """Add a legend beside the axes, or at the place ``inside`` them, such as "lower right"."""
+    listed = list(entries)
+    if not listed:
+        return
+    place: dict[str, Any] = {"loc": inside or "upper left"}
+    if inside is None:
+        place["bbox_to_anchor"] = (1 + gap, 1)
+    # Matplotlib may drop a label that begins with an underscore, so the texts are set afterwards.
+    legend = ax.legend(
+        [mark for _, mark in listed],
+        ["?"] * len(listed),
+        title=title or None,
+        frameon=False,
+        fontsize=SMALL,
+        title_fontsize=SMALL,
+        alignment="left",
+        handletextpad=0.5,
+        borderaxespad=0.3,
+        **place,
+    )
+    for text, (name, _) in zip(legend.get_texts(), listed, strict=True):
+        text.set_text(plain(name))
+
+
+def add_colour_bar(ax: Axes, colours: ScalarMappable, label: str) -> None:
+    """Explain a colour scale beside the axes."""
+    bar = ax.figure.colorbar(colours, cax=ax.inset_axes((1.03, 0.25, 0.03, 0.5)))
+    bar.set_label(label, size=SMALL)
+    bar.ax.tick_params(labelsize=SMALL, color=MUTED, labelcolor=MUTED, width=0.6)
+    bar.ax.spines[:].set_visible(False)
+
+
+def add_note(ax: Axes, text: str) -> None:
+    """Put a line of small print under axes that have no ticks."""
+    ax.annotate(
+        text.replace(". ", ".\n"),
+        (0.5, 0),
+        (0, -6),
+        xycoords="axes fraction",
+        textcoords="offset points",
+        ha="center",
+        va="top",
+        size=SMALL,
+        color=MUTED,
+    )
+
+
+def mark_knee(ax: Axes, rank: int, point: Sequence[float], *, small: bool = False) -> None:
+    """Mark a knee with its letter."""
+    where = [[value] for value in point]
+    ring: dict[str, Any] = {"mfc": "white", "mec": INK, "mew": 0.7, "clip_on": False}
+    ax.plot(*where, "o", ms=3.5 if small else 9, zorder=20 - rank / 10, **ring)
+    if not small:
+        letter = rf"$\mathrm{{\mathsf{{{chr(65 + rank)}}}}}$"
+        ax.plot(
+            *where, marker=letter, ms=5, mew=0.2, c=INK, zorder=20.05 - rank / 10, clip_on=False
+        )
+
+
+def mark_choice(ax: Axes, point: Sequence[float], *, small: bool = False) -> None:
+    """Ring the chosen rule."""
+    where = [[value] for value in point]
+    size = 7 if small else 12.5
+    for colour, width, layer in (("white", 3.2, 10), (INK, 1.5, 30)):
+        ax.plot(
+            *where, "o", ms=size, mfc="none", mec=colour, mew=width, zorder=layer, clip_on=False
+        )
+    ax.plot(*where, "o", ms=size / 3.5, c=INK, mec="white", mew=0.4, zorder=11, clip_on=False)

@@ -1,0 +1,109 @@
+"""The batch self-organising map, on a hexagonal grid."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from rocfront.data.errors import InputError
+from rocfront.data.types import Bools, Data, Floats, Ints
+from rocfront.projections.geometry import distances, nearest, principal_axes, squared_distances
+from rocfront.projections.objectives import as_objectives
+from rocfront.projections.result import Projection
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class SelfOrganisingMap(Projection):
+    """A trained map. Each member lies at its nearest unit, which ``groups`` names.
+
+    Attributes
+    ----------
+    positions : ndarray of shape (units, 2)
+        The hexagons' centres; neighbours are 1 apart.
+    weights : ndarray of shape (units, objectives)
+        The objective vector that each unit stands for.
+    u_matrix : ndarray of shape (units,)
+        Each unit's mean distance, in objective space, to its neighbours.
+    """
+
+    positions: Floats = field(repr=False)
+    weights: Floats = field(repr=False)
+    u_matrix: Floats = field(repr=False)
+
+
+def som(
+    objectives: Data,
+    shape: tuple[int, int] = (10, 10),
+    *,
+    epochs: int = 50,
+    sigma: tuple[float, float] = (2.5, 0.4),
+) -> SelfOrganisingMap:
+    """Fit a sheet of hexagons to the front, so that neighbouring hexagons hold similar members.
+
+    The sheet starts on the plane of the first two principal components, so no seed is needed.
+
+    Parameters
+    ----------
+    objectives : Front or array-like of shape (members, objectives)
+    shape : (int, int)
+        Rows and columns of units.
+    epochs : int
+    sigma : (float, float)
+        The width of the neighbourhood in the first and the last epoch. A wider end gives a
+        smoother map, whose units lie further from the members.
+    """
+    if min(shape) < 1 or max(shape) < 2 or epochs < 1 or min(sigma) <= 0:
+        raise InputError(
+            f"A map of shape {shape}, with {epochs} epochs and sigma {sigma}, cannot be trained. "
+            "Give at least two units, one epoch, and widths above 0."
+        )
+    points = as_objectives(objectives)
+    mean = points.mean(axis=0)
+    centred = points - mean
+    positions = hexagon_centres(*shape)
+    variances, axes = principal_axes(centred, 2)
+    plane = 2 * (positions - positions.mean(axis=0)) / np.maximum(np.ptp(positions, axis=0), 1)
+    weights = plane * np.sqrt(variances) @ axes.T
+    apart = squared_distances(positions, positions)
+    for width in np.linspace(*sigma, epochs):
+        weights = batch_epoch(centred, weights, np.exp(apart / (-2 * width**2)))
+
+    adjacent = neighbouring(positions)
+    units, faithfulness = _assess(centred, weights, adjacent)
+    return SelfOrganisingMap(
+        "Self-organising map",
+        positions[units],
+        faithfulness,
+        units,
+        positions=positions,
+        weights=weights + mean,
+        u_matrix=(distances(weights) * adjacent).sum(axis=1) / adjacent.sum(axis=1),
+    )
+
+
+def hexagon_centres(rows: int, columns: int) -> Floats:
+    """Lay units out row by row, every other row shifted by half a unit."""
+    row, column = np.divmod(np.arange(rows * columns), columns)
+    return np.column_stack([column + row % 2 / 2, row * np.sqrt(3) / 2])
+
+
+def neighbouring(positions: Floats) -> Bools:
+    """Say which pairs of units touch."""
+    return np.isclose(distances(positions), 1)
+
+
+def batch_epoch(points: Floats, weights: Floats, influence: Floats) -> Floats:
+    """Move each unit to the mean of the points, weighted by its influence on their units."""
+    units, size = nearest(points, weights), len(weights)
+    sums = np.column_stack([np.bincount(units, values, size) for values in points.T])
+    mass = (influence @ np.bincount(units, minlength=size))[:, None]
+    return np.asarray(np.divide(influence @ sums, mass, out=weights.copy(), where=mass > 1e-300))
+
+
+def _assess(points: Floats, weights: Floats, adjacent: Bools) -> tuple[Ints, dict[str, float]]:
+    squared = squared_distances(points, weights)
+    units = squared.argmin(axis=1)
+    squared[np.arange(len(points)), units] = np.inf
+    return units, {
+        "quantisation_error": float(np.linalg.norm(points - weights[units], axis=1).mean()),
+        "topographic_error": float(1 - adjacent[units, squared.argmin(axis=1)].mean()),
+    }

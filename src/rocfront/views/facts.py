@@ -1,0 +1,81 @@
+"""A front's headline figures, each with its meaning in plain words."""
+
+from dataclasses import dataclass
+
+from rocfront.fronts.front import Front
+from rocfront.measures.estimate import Estimate
+
+_BASELINES = {
+    "argmax": "argmax",
+    "raw_bayes": "the Bayes rule on the raw scores",
+    "best_constant": "calling every row one class",
+}
+
+
+@dataclass(frozen=True)
+class Fact:
+    """One figure. It ``compares`` if it can rank one front against another."""
+
+    name: str
+    value: str
+    meaning: str
+    compares: bool = False
+
+
+def facts_of(front: Front) -> list[Fact]:
+    rows = "held-out rows" if front.held_out else "the rows that chose it, which flatters it"
+    others = "; ".join(
+        f"{_BASELINES.get(name, name)} {cost.value:.3g}" for name, cost in front.baselines.items()
+    )
+    facts = [
+        Fact("Classes", _classes(front), "Rows of the matrix are true classes; columns are calls."),
+        _rows(front),
+        Fact(
+            "AEC",
+            brief(front.aec),
+            "Average expected cost; lower is better. For each weighting of the mistakes the "
+            f"cheapest rule is chosen, then paid for on {rows}. It is {front.aec}. "
+            f"Beside it: {others}.",
+            compares=True,
+        ),
+        Fact(
+            "Gini",
+            brief(front.gini),
+            "The share of better-than-chance outcomes that some rule beats; 1 is perfect. It takes "
+            "the best rule after the fact, and falls steeply with more classes. "
+            f"It is {front.gini}.",
+            compares=True,
+        ),
+    ]
+    if front.auc is not None:
+        kind = "Area under the ROC curve" if len(front.support) == 2 else "Hand and Till's mean AUC"
+        facts.append(Fact("AUC", f"{front.auc:.3f}", f"{kind}, on all rows; 0.5 is chance."))
+    return facts
+
+
+def brief(estimate: Estimate) -> str:
+    """Write an estimate with its sampling error, where that is known."""
+    if estimate.below_resolution:
+        return "below resolution"
+    if not estimate.sampling_error:
+        return f"{estimate.value:#.3g}"
+    return f"{estimate.value:#.3g} ± {float(f'{estimate.sampling_error:.2g}'):g}"
+
+
+def _classes(front: Front) -> str:
+    shown, total = len(front.classes), len(front.support)
+    return str(shown) if shown == total else f"{shown}, pooled from {total:,}"
+
+
+def _rows(front: Front) -> Fact:
+    selection = int(front.selection.rows.sum())
+    if front.held_out is None:
+        meaning = "No rows were held out, so every figure is in-sample and better than the truth."
+        return Fact("Rows", f"{selection:,} in-sample", meaning)
+    held_out = int(front.held_out.rows.sum())
+    return Fact(
+        "Rows",
+        f"{selection + held_out:,}",
+        f"{selection:,} selection rows found the rules, and place them in the views. "
+        f"{held_out:,} held-out rows played no part in that, and fill the matrix.",
+    )
