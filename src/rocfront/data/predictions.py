@@ -1,5 +1,6 @@
 """True classes and a model's scores, checked against each other."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -54,36 +55,30 @@ class Predictions:
         score_type: str | None = None,
         sample_weight: Data = None,
         groups: Data = None,
+        file_columns: Mapping[str, str] | None = None,
     ) -> Self:
-        """Check the arguments that every function on scores takes."""
+        """Check the arguments that every function on scores takes.
+
+        ``file_columns`` maps each class to the name that its column had in the user's file.
+        """
         known = Classes.of(y_true, classes)
-        layout, scores, warnings = find_layout(known, y_score, positive)
-        notes: tuple[str, ...] = ()
-        if score_type is None:
-            kind, reason = _guess_type(scores, layout)
-            notes = (f"The scores are taken as {reason}; --score-type says otherwise.",)
-        else:
-            kind = checked_score_type(score_type)
-        percentages = kind == "probability" and _sum_to(scores, 100)
-        layout = replace(layout, score_type=kind, total=100.0 if percentages else 1.0)
-        layout.checked(scores)
-        if kind == "probability" and scores.shape[1] > 1 and not _sum_to(scores, layout.total):
-            warnings += (
-                "The probabilities of a row do not add up to 1, so each row is rescaled. "
-                "If a class's column is missing, add it.",
-            )
-        elif kind == "probability" and scores.shape[1] == 2:
-            layout = layout.only(_finer_column(scores, None if positive is None else layout.lone))
-            scores = scores[:, list(layout.scored)]
+        layout, scores, notes, warnings = typed_scores(known, y_score, positive, score_type)
+        if layout.score_type == "probability" and scores.shape[1] > 1:
+            if not _sum_to(scores, layout.total):
+                warnings += (
+                    "The probabilities of a row do not add up to 1, so each row is rescaled.",
+                )
+            elif scores.shape[1] == 2:
+                layout = layout.only(
+                    _finer_column(scores, None if positive is None else layout.lone)
+                )
+                scores = scores[:, list(layout.scored)]
+        if file_columns is not None:
+            names = tuple(file_columns[known.texts[index]] for index in layout.scored)
+            layout = replace(layout, columns=names)
         sample = Sample.checked(known, y_true, scores, sample_weight, groups)
         sample.require_every_class()
         return cls(sample, layout, notes, warnings)
-
-    def named(self, columns: dict[str, str]) -> Self:
-        """Record the name that each class's column has in the user's file."""
-        texts = self.sample.classes.texts
-        names = tuple(columns[texts[index]] for index in self.layout.scored)
-        return replace(self, layout=replace(self.layout, columns=names))
 
     def more_rows(self, test: tuple[Data, ...]) -> Sample:
         """Check separate test rows: (y_true, y_score), then optionally weights and groups."""
@@ -94,6 +89,22 @@ class Predictions:
         sample = Sample.checked(self.sample.classes, test[0], self.layout.read(test[1]), *test[2:])
         sample.require_every_class("the test rows")
         return sample
+
+
+def typed_scores(
+    classes: Classes, y_score: Data, positive: Label | None, score_type: str | None
+) -> tuple[ScoreLayout, Floats, tuple[str, ...], tuple[str, ...]]:
+    """Settle whose the columns are and of what type. Returns notes and warnings too."""
+    layout, scores, warnings = _find_layout(classes, y_score, positive)
+    notes: tuple[str, ...] = ()
+    if score_type is None:
+        kind, reason = _guess_type(scores, layout)
+        notes = (f"The scores are taken as {reason}.",)
+    else:
+        kind = checked_score_type(score_type)
+    percentages = kind == "probability" and _sum_to(scores, 100)
+    layout = replace(layout, score_type=kind, total=100.0 if percentages else 1.0)
+    return layout, layout.checked(scores), notes, warnings
 
 
 def checked_score_type(score_type: str) -> ScoreType:
@@ -115,7 +126,7 @@ def custom_positive(classes: Classes, positive: Label | None) -> int | None:
     return None if customary is None else texts.index(customary)
 
 
-def find_layout(
+def _find_layout(
     classes: Classes, y_score: Data, positive: Label | None
 ) -> tuple[ScoreLayout, Floats, tuple[str, ...]]:
     """Match columns to classes. Returns the layout of plain scores, the columns, and warnings."""

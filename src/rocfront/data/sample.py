@@ -90,6 +90,17 @@ class Sample:
             groups=None if self.groups is None else self.groups[rows],
         )
 
+    def joined(self, other: Self) -> Self:
+        """Return these rows and then the other's, for figures that need no groups."""
+        parts = (self, other)
+        weights = [np.ones(len(p)) if p.weights is None else p.weights for p in parts]
+        return type(self)(
+            self.classes,
+            np.concatenate([part.y for part in parts]),
+            np.concatenate([part.x for part in parts]),
+            None if self.weights is None and other.weights is None else np.concatenate(weights),
+        )
+
     @cached_property
     def rows(self) -> Ints:
         """The number of rows of each class."""

@@ -2,7 +2,7 @@
 
 import os
 import secrets
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -31,6 +31,14 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def refuse_overwriting(outputs: Iterable[Path | None], inputs: Iterable[str | Path | None]) -> None:
+    """Refuse, before any work, to write over a file that is being read."""
+    sources = [Path(source) for source in inputs if source is not None and Path(source).exists()]
+    for output in outputs:
+        if output is not None and output.exists() and any(map(output.samefile, sources)):
+            raise InputError(f"{output} is an input, and would be overwritten. Write elsewhere.")
 
 
 def write_text(path: str | os.PathLike[str], text: str) -> None:

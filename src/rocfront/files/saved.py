@@ -96,7 +96,7 @@ def _refusing_damage(path: Path, what: str) -> Iterator[None]:
     except Exception as error:  # zipfile, zlib, NumPy and json each raise their own on bad bytes.
         reason = str(error).rstrip(".") or type(error).__name__
         raise InputError(
-            f"{path} is not a whole rocfront {what}: {reason}. Use an intact copy, or make it again."
+            f"{path} is not a whole rocfront {what}: {reason}. Use an intact copy, or remake it."
         ) from error
 
 

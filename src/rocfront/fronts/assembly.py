@@ -10,9 +10,10 @@ from rocfront.data.splits import folds
 from rocfront.data.types import Floats, Ints
 from rocfront.fronts.front import Front
 from rocfront.fronts.tally import Tally
+from rocfront.kernels.cheapest import cheapest
 from rocfront.kernels.threads import map_threads
 from rocfront.measures.cost_curves import with_constants
-from rocfront.measures.expected_cost import cheapest, condition_draws, usage
+from rocfront.measures.expected_cost import condition_draws, usage
 from rocfront.measures.gini import dominators, gini_on, region_points
 from rocfront.measures.rates import class_count, error_rates, non_dominated, row_rates
 from rocfront.rules.rule_set import RuleSet
@@ -61,8 +62,8 @@ def shortlist(points: Floats, n_jobs: int | None) -> Ints:
     credit = rng.random(len(points))
     hits = dominators(region_points(size, 2_000_000 // width, rng), points, n_jobs)
     credit += np.bincount(hits[hits >= 0], minlength=len(points))
-    credit[cheapest(points, condition_draws(width, most // 3, rng))] += 3
-    credit[cheapest(points, _extreme_weights(size))] = np.inf
+    credit[cheapest(points, condition_draws(width, most // 3, rng), n_jobs)] += 3
+    credit[cheapest(points, _extreme_weights(size), n_jobs)] = np.inf
     return np.sort(np.argsort(-credit, kind="stable")[:most])
 
 

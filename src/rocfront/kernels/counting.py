@@ -44,7 +44,7 @@ class RiskCounter:
     y : ndarray of shape (n,)
         Each row's class, below ``n_classes``.
     posteriors : ndarray of shape (n, Q)
-        Finite and not negative.
+        Finite.
     weights : ndarray of shape (n,), optional
         Positive.
     """
@@ -205,7 +205,9 @@ def _count_class(
                 for k in range(size):
                     gap = loss[k, j] - loss[k, leader]
                     lead += min(gap * boxes[node, 0, k], gap * boxes[node, 1, k])
-                    scale += (abs(loss[k, j]) + abs(loss[k, leader])) * boxes[node, 1, k]
+                    scale += (abs(loss[k, j]) + abs(loss[k, leader])) * max(
+                        -boxes[node, 0, k], boxes[node, 1, k]
+                    )
                 rivals[n_rivals] = j
                 n_rivals += not lead > _MARGIN * scale + _TINY
 

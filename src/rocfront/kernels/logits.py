@@ -79,3 +79,22 @@ def nearest_rows(rows: Floats, known: Floats, k: int, own: Ints, known_groups: I
                     place -= 1
                 least[place], neighbours[row, place] = squares[other], other
     return neighbours
+
+
+@kernel
+def count_highest(logits: Floats, offsets: Floats, y: Ints, weights: Floats) -> Floats:
+    """Count the calls ``argmax(logits - offsets[i])`` for each row of offsets: (m, Q, Q)."""
+    n_classes, n_rows = logits.shape
+    counts = np.zeros((len(offsets), n_classes, n_classes))
+    highest, calls = np.empty(n_rows), np.empty(n_rows, np.int64)
+    for member in range(len(offsets)):
+        highest[:], calls[:] = -np.inf, 0
+        for j in range(n_classes):
+            offset = offsets[member, j]
+            for row in range(n_rows):
+                value = logits[j, row] - offset
+                calls[row] = j if value > highest[row] else calls[row]
+                highest[row] = max(highest[row], value)
+        for row in range(n_rows):
+            counts[member, y[row], calls[row]] += weights[row]
+    return counts

@@ -6,13 +6,13 @@ from numpy.typing import ArrayLike
 from rocfront.data.errors import InputError
 from rocfront.data.splits import RandomState, generator
 from rocfront.data.types import Floats, Ints
+from rocfront.kernels.cheapest import cheapest
 from rocfront.measures.cost_curves import cost_curve, with_constants
 from rocfront.measures.estimate import Estimate
 from rocfront.measures.gini import checked_draws
 from rocfront.measures.rates import as_error_rates
 
 DRAWS = 10_000
-_CELLS_AT_ONCE = 250_000
 
 
 def average_expected_cost(
@@ -64,15 +64,6 @@ def average_expected_cost(
 def condition_draws(n_rates: int, draws: int = DRAWS, random_state: RandomState = 0) -> Floats:
     """Draw weights on the error rates from the flat Dirichlet distribution."""
     return generator(random_state).dirichlet(np.ones(n_rates), draws)
-
-
-def cheapest(points: Floats, weights: Floats) -> Ints:
-    """Return, for each row of weights, the first point of least cost."""
-    step = max(64, _CELLS_AT_ONCE // len(points))
-    columns = np.ascontiguousarray(points.T)
-    return np.concatenate(
-        [(weights[at : at + step] @ columns).argmin(axis=1) for at in range(0, len(weights), step)]
-    )
 
 
 def mean_cost(weights: Floats, paid: Floats) -> Estimate:

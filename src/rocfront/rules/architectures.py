@@ -2,6 +2,7 @@
 
 Each works in two steps. ``encode`` does what the parameters have no part in, once for all the
 members of a front, and ``logits`` does the rest. Both put the rows along the last axis.
+``entries`` names the parts of one vector, or of a stack of them, as a saved rule does.
 """
 
 from dataclasses import dataclass
@@ -24,6 +25,13 @@ class _Shape:
     def encode(self, rows: Floats) -> Floats:
         return np.ascontiguousarray(rows.T)
 
+    def shared_entries(self) -> Json:
+        return {}
+
+
+def _matrices(parameters: Floats, n_rows: int) -> Floats:
+    return parameters.reshape(*parameters.shape[:-1], n_rows, -1)
+
 
 class Prototypes(_Shape):
     """``size`` points, of which number i stands for class i mod Q. A logit is minus a distance."""
@@ -33,8 +41,8 @@ class Prototypes(_Shape):
     def logits(self, parameters: Floats, encoded: Floats) -> Floats:
         return -class_distances(encoded, parameters.reshape(self.size, -1), self.n_classes)
 
-    def to_json(self, parameters: Floats) -> Json:
-        return {"prototypes": parameters.reshape(self.size, -1).tolist()}
+    def entries(self, parameters: Floats) -> dict[str, Floats]:
+        return {"prototypes": _matrices(parameters, self.size)}
 
     @classmethod
     def from_json(cls, record: Json, n_classes: int, n_inputs: int) -> tuple[Self, Floats]:
@@ -52,8 +60,8 @@ class Linear(_Shape):
     def logits(self, parameters: Floats, encoded: Floats) -> Floats:
         return affine(encoded, parameters.reshape(self.n_classes, -1))
 
-    def to_json(self, parameters: Floats) -> Json:
-        return {"output": parameters.reshape(self.n_classes, -1).tolist()}
+    def entries(self, parameters: Floats) -> dict[str, Floats]:
+        return {"output": _matrices(parameters, self.n_classes)}
 
     @classmethod
     def from_json(cls, record: Json, n_classes: int, n_inputs: int) -> tuple[Self, Floats]:
@@ -67,22 +75,19 @@ class Network(_Shape):
     kind: ClassVar[str] = "mlp"
 
     def logits(self, parameters: Floats, encoded: Floats) -> Floats:
-        hidden, output = self._layers(parameters)
+        hidden, output = self.entries(parameters).values()
         return affine(np.tanh(affine(encoded, hidden)), output)
 
-    def to_json(self, parameters: Floats) -> Json:
-        hidden, output = self._layers(parameters)
-        return {"hidden": hidden.tolist(), "output": output.tolist()}
+    def entries(self, parameters: Floats) -> dict[str, Floats]:
+        split = self.size * (self.n_inputs + 1)
+        hidden, output = parameters[..., :split], parameters[..., split:]
+        return {"hidden": _matrices(hidden, self.size), "output": _matrices(output, self.n_classes)}
 
     @classmethod
     def from_json(cls, record: Json, n_classes: int, n_inputs: int) -> tuple[Self, Floats]:
         hidden = records.numbers(record, "hidden", (None, n_inputs + 1))
         output = records.numbers(record, "output", (n_classes, len(hidden) + 1))
         return cls(n_classes, n_inputs, len(hidden)), np.append(hidden, output)
-
-    def _layers(self, parameters: Floats) -> tuple[Floats, Floats]:
-        hidden, output = np.split(parameters, [self.size * (self.n_inputs + 1)])
-        return hidden.reshape(self.size, -1), output.reshape(self.n_classes, -1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,28 +119,24 @@ class Neighbours(_Shape):
         return shares.reshape(self.size * self.n_classes, len(rows))
 
     def logits(self, parameters: Floats, encoded: Floats) -> Floats:
-        stop = self._k(parameters) * self.n_classes
+        stop = int(parameters[0] + 0.5) * self.n_classes
         return float(np.exp(parameters[1])) * encoded[stop - self.n_classes : stop]
 
-    def to_json(self, parameters: Floats) -> Json:
-        return {
-            "k": self._k(parameters),
-            "log_beta": float(parameters[1]),
-            "rows": self.rows.tolist(),
-            "row_classes": self.y.tolist(),
-        }
+    def entries(self, parameters: Floats) -> dict[str, Floats]:
+        return {"k": np.floor(parameters[..., 0] + 0.5), "log_beta": parameters[..., 1]}
+
+    def shared_entries(self) -> Json:
+        return {"most_k": self.size, "rows": self.rows.tolist(), "row_classes": self.y.tolist()}
 
     @classmethod
     def from_json(cls, record: Json, n_classes: int, n_inputs: int) -> tuple[Self, Floats]:
         y = np.array(records.positions(record, "row_classes", n_classes), dtype=np.int64)
         rows = records.numbers(record, "rows", (len(y), n_inputs))
-        k, log_beta = records.entry(record, "k", int), records.number(record, "log_beta")
-        if not 1 <= k <= len(y) or log_beta > 100:
-            raise InputError(f"k must be from 1 to {len(y)}, and log_beta at most 100")
-        return cls(n_classes, n_inputs, k, rows, y), np.array([k, log_beta])
-
-    def _k(self, parameters: Floats) -> int:
-        return min(max(int(parameters[0] + 0.5), 1), self.size)
+        size, k = records.entry(record, "most_k", int), records.number(record, "k")
+        log_beta = records.number(record, "log_beta")
+        if not 1 <= k <= size <= len(y) or log_beta > 100:
+            raise InputError(f"k and most_k must be from 1 to {len(y)}, and log_beta at most 100")
+        return cls(n_classes, n_inputs, size, rows, y), np.array([k, log_beta])
 
 
 Architecture = Prototypes | Linear | Network | Neighbours

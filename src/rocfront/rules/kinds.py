@@ -3,13 +3,14 @@
 from rocfront.data import records
 from rocfront.data.classes import Classes
 from rocfront.data.types import Json
+from rocfront.rules.feature_model import FeatureModel, HighestLogit
 from rocfront.rules.mixture import Mixture
 from rocfront.rules.model import Model, Policy
 from rocfront.rules.policies import LeastRisk, Thresholds
 from rocfront.rules.score_model import ScoreModel
 
-_MODELS: tuple[type[Model], ...] = (ScoreModel,)
-_POLICIES: tuple[type[Policy], ...] = (Thresholds, LeastRisk, Mixture)
+_MODELS: tuple[type[Model], ...] = (ScoreModel, FeatureModel)
+_POLICIES: tuple[type[Policy], ...] = (Thresholds, LeastRisk, HighestLogit, Mixture)
 
 
 def load_model(record: Json, classes: Classes) -> Model:

@@ -38,6 +38,11 @@ class Model(ABC):
         """Whether it contains the user's rows, and so must stay out of reports."""
         return False
 
+    @property
+    def margin_name(self) -> str:
+        """What to call its `margin` in a sentence."""
+        return "the model's score"
+
     @abstractmethod
     def read(self, rows: Data) -> NDArray[Any]:
         """Check an array or a frame, and return the matrix that the other methods take."""

@@ -44,8 +44,7 @@ class Thresholds(Policy):
         ]
         if len(spans) == 1:
             return f"Every row is called {spans[0][0]}."
-        columns = model.columns if model.kind == "scores" else ()
-        score = " minus ".join(reversed(columns)) if 0 < len(columns) <= 2 else "the score"
+        score = model.margin_name
         steps = [f"{name} where {score} is above {_short(low)}" for name, low in spans[:0:-1]]
         return f"Decide {', else '.join(steps)}, else {spans[0][0]}."
 

@@ -72,6 +72,17 @@ class ScoreModel(Model):
         """Of two classes, the one that a high `margin` speaks for."""
         return self.layout.scored[0] if len(self.layout.scored) == 1 else 1
 
+    @property
+    def margin_name(self) -> str:
+        if self.pool is not None:
+            return "the pooled classes' probability"
+        if len(self.columns) == 1:
+            return f"the score {self.columns[0]!r}"
+        first, second = self.columns
+        if self._are_probabilities:
+            return f"the share of {second!r} in the two scores"
+        return f"the score {second!r} minus {first!r}"
+
     def read(self, rows: Data) -> Floats:
         return self.layout.read(rows)
 

@@ -2,7 +2,7 @@
 
 import pickle
 import secrets
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from concurrent.futures import BrokenExecutor
 from dataclasses import dataclass
 from itertools import islice
@@ -32,7 +32,7 @@ class Failure:
 
 
 Work = Callable[[Any, Any], Json]
-Finished = Iterator[tuple[str, Json | Failure]]
+Finished = Generator[tuple[str, Json | Failure], None, None]
 
 
 def on_this_machine(

@@ -9,7 +9,7 @@ than they do, and every cost would then select too cautious a member.
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from rocfront.data.sample import Sample
+from rocfront.data.sample import Sample, whole_weights
 from rocfront.data.splits import thinned
 from rocfront.data.types import Bools, Floats
 
@@ -39,7 +39,8 @@ def smoothed(sample: Sample, numeric: Bools, width: float, rng: np.random.Genera
     x, y = sample.x[sources], sample.y[sources]
     x[:, numeric] = _pulled(x[:, numeric], means[y], width) + width * noise
     weights = (1.0 if sample.weights is None else sample.weights) / (2 * pairs)
-    return Sample(sample.classes, y, x, weights[sources])
+    multiples, unit = whole_weights(weights[sources])
+    return Sample(sample.classes, y, x, multiples * unit)
 
 
 def choose_width(sample: Sample, numeric: Bools, rng: np.random.Generator) -> float:

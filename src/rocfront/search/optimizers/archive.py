@@ -9,6 +9,8 @@ from rocfront.kernels.lanes import LANES, empty_tiles
 # With a dozen objectives almost no point is dominated, so an archive would grow without end.
 CAPACITY = 10_000
 _KEPT_WHEN_FULL = 0.8
+# Long genomes lower the capacity, to bound memory.
+_MOST_GENES_HELD, _LEAST_CAPACITY = 20_000_000, 500
 
 
 class Archive:
@@ -21,7 +23,8 @@ class Archive:
     def __init__(
         self, genomes: Floats, points: Floats, rng: np.random.Generator, capacity: int = CAPACITY
     ) -> None:
-        self._rng, self._capacity, self._size = rng, capacity, 0
+        self._rng, self._size = rng, 0
+        self._capacity = min(capacity, max(_MOST_GENES_HELD // genomes.shape[1], _LEAST_CAPACITY))
         self._genomes, self._objectives = genomes[:0], points[:0]
         self._reserve(0)
         self.add(genomes, points)

@@ -1,0 +1,6 @@
+"""``python -m rocfront``."""
+
+from rocfront.cli.app import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,55 @@
+"""``rocfront analyze``."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from rocfront.cli import options
+
+
+def analyze(
+    predictions: Annotated[
+        str, typer.Argument(help="A table of true classes and scores; - for standard input.")
+    ],
+    out: Annotated[
+        Path, typer.Option(metavar="DIR", help="The folder for the report and the front.")
+    ] = Path("rocfront-report"),
+    focus: options.FocusClasses = None,
+    label: options.LabelColumn = None,
+    scores: options.ScoreColumns = None,
+    positive: options.Positive = None,
+    score_type: options.ScoreKind = None,
+    weight: options.WeightColumn = None,
+    group: options.GroupColumn = None,
+    holdout: options.Holdout = 0.5,
+    test: options.TestFile = None,
+    seed: options.Seed = 0,
+    jobs: options.Jobs = None,
+    as_json: options.AsJson = False,
+    quiet: options.Quiet = False,
+) -> None:
+    """Find the front of all error rates in a model's scores, and write a report."""
+    from rocfront.cli import summary
+    from rocfront.cli.console import Terminal
+    from rocfront.cli.inputs import Reader, name_list
+    from rocfront.data.splits import generator
+    from rocfront.files.atomic import refuse_overwriting
+    from rocfront.search.analysis import divide, find_front
+
+    terminal, rng = Terminal(quiet), generator(seed)
+    refuse_overwriting(summary.front_files(out), [predictions, test])
+    reader = Reader(label, scores, positive, score_type, weight, group)
+    checked = reader.predictions(predictions, terminal)
+    division = divide(checked, holdout, reader.test_rows(test, checked, terminal), rng)
+    title = "standard input" if predictions == "-" else Path(predictions).name
+    with terminal.progress() as progress:
+        front = find_front(division, rng, name_list(focus), jobs, progress)
+        progress("Writing the report", 0.0)
+        summary.write_front(front, out, title)
+    terminal.warnings(front.warnings)
+    if as_json:
+        terminal.json(summary.front_json(front))
+    else:
+        summary.print_front(terminal, front, title)
+        summary.print_next_steps(terminal, front, out, predictions, *reader.flags)

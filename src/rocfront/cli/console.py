@@ -1,0 +1,101 @@
+"""Talking to the terminal: results on standard output, all else on standard error."""
+
+import json
+import re
+import shlex
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+import typer
+from rich.console import Console
+from rich.padding import Padding
+from rich.progress import BarColumn, TaskProgressColumn, TextColumn, TimeElapsedColumn
+from rich.progress import Progress as ProgressBar
+from rich.table import Table
+from rich.text import Text
+
+from rocfront.data.types import Json, Progress, no_progress
+
+_CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_PROSE_WIDTH = 100
+_UNWRAPPED = 10_000
+
+
+def printable(text: str) -> str:
+    """Escape control characters, with which a class name could steer the terminal."""
+    return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def command_line(*words: object) -> str:
+    """Write a command that a shell will read back as these words."""
+    return shlex.join(["rocfront", *map(str, words)])
+
+
+class Terminal:
+    """Prints users' text as text, never as markup."""
+
+    def __init__(self, quiet: bool = False) -> None:
+        self._quiet = quiet
+        self._out = Console(markup=False, emoji=False, highlight=False)
+        self._err = Console(stderr=True, markup=False, emoji=False, highlight=False)
+
+    def say(self, text: str = "", style: str = "") -> None:
+        """Print a paragraph of the result."""
+        _paragraph(self._out, text, style)
+
+    def heading(self, text: str) -> None:
+        """Start a part of the result."""
+        self.say()
+        self.say(text, "bold")
+
+    def command(self, *words: object) -> None:
+        """Print a command on one line, so that it can be copied."""
+        self._out.print(Text(f"  {printable(command_line(*words))}", "cyan"), soft_wrap=True)
+
+    def table(self, rows: Iterable[Iterable[str]], header: Iterable[str] = ()) -> None:
+        """Print a table whose cells are never cut short."""
+        table = Table(box=None, pad_edge=False, show_header=bool(header), header_style="dim")
+        for title in header:
+            table.add_column(Text(printable(title)))
+        for row in rows:
+            table.add_row(*(Text(printable(cell)) for cell in row))
+        padded = Padding(table, (0, 0, 0, 2), expand=False)
+        options = self._out.options.update(width=_UNWRAPPED)
+        for line in self._out.render_lines(padded, options, pad=False):
+            text = Text.assemble(*((part.text, part.style or "") for part in line))
+            text.rstrip()
+            self._out.print(text, soft_wrap=True)
+
+    def json(self, record: Json) -> None:
+        """Print the result as strict JSON."""
+        typer.echo(json.dumps(record, allow_nan=False))
+
+    def notes(self, notes: Iterable[str]) -> None:
+        """Say what was guessed."""
+        for note in () if self._quiet else dict.fromkeys(notes):
+            _paragraph(self._err, note, "dim")
+
+    def warnings(self, warnings: Iterable[str]) -> None:
+        """Warn, even when quiet."""
+        for warning in dict.fromkeys(warnings):
+            _paragraph(self._err, f"Warning: {warning}", "yellow")
+
+    @contextmanager
+    def progress(self) -> Iterator[Progress]:
+        """Show a bar while the block runs, if a person is watching."""
+        if self._quiet or not self._err.is_terminal:
+            yield no_progress
+            return
+        columns = TextColumn("{task.description}", markup=False), BarColumn()
+        with ProgressBar(
+            *columns, TaskProgressColumn(), TimeElapsedColumn(), console=self._err, transient=True
+        ) as bar:
+            task = bar.add_task("Working", total=1.0)
+            yield lambda stage, done: bar.update(
+                task, description=printable(stage), completed=min(done, 0.999)
+            )
+
+
+def _paragraph(console: Console, text: str, style: str) -> None:
+    width = min(console.width, _PROSE_WIDTH)
+    console.print(Text(printable(text), style), width=width, soft_wrap=not console.is_terminal)

@@ -1,0 +1,28 @@
+"""A front's members as a table."""
+
+from pathlib import Path
+
+import numpy as np
+
+from rocfront.files.csv_writing import write_csv
+from rocfront.fronts.front import Front
+
+
+def write_front_table(front: Front, path: Path) -> None:
+    """Write one row a member: its number, any threshold, and its error rates on each side."""
+    names = front.class_set.texts
+    pairs = [f"{true}:{called}" for true in names for called in names if true != called]
+    header, columns = ["member"], []
+    if (
+        front.rules is not None
+        and front.rules.share_a_model
+        and "policy.cuts" in front.rules.fields
+    ):
+        header.append("threshold")
+        columns.append(front.rules.fields["policy.cuts"])
+    for side, tally in (("selection", front.selection), ("held_out", front.held_out)):
+        if tally is not None:
+            header += [f"{side} {pair}" for pair in pairs]
+            columns.append(tally.errors)
+    rows = np.hstack(columns).tolist()
+    write_csv(path, header, ([member, *row] for member, row in enumerate(rows)))

@@ -1,0 +1,70 @@
+"""Signs that scores, though readable, are not what the user thinks."""
+
+import numpy as np
+
+from rocfront.data.errors import counted, listing
+from rocfront.data.sample import Sample
+from rocfront.data.types import Floats
+from rocfront.measures.auc import class_auc, class_aucs
+from rocfront.rules.score_model import ScoreModel
+
+_FEW_ROWS = 20
+_FAR_BETTER = 0.15
+
+
+def diagnose(model: ScoreModel, sample: Sample) -> tuple[float, list[str]]:
+    """Return the AUC (past two classes, Hand and Till's M) and any warnings about the scores."""
+    names = sample.classes.texts
+    if len(names) == 2:
+        auc = class_auc(sample, model.margin(sample.x), model.favoured)
+        mend = (
+            f"A high score was taken to mean {names[model.favoured]!r}; check the positive class "
+            "and the order of the columns."
+        )
+        warnings = []
+    else:
+        # A row's logits mean the same after any shift, so they are ranked as probabilities.
+        scores = model.raw_posteriors(sample.x) if model.layout.score_type == "logit" else sample.x
+        aucs = class_aucs(sample, scores)
+        auc, mend = float(aucs.mean()), "Check that a higher score means more likely."
+        warnings = _swapped_columns(sample, scores, aucs)
+    if auc < 0.5:
+        warnings.insert(0, f"The scores are worse than chance (AUC {auc:.3f}). {mend}")
+    return auc, warnings
+
+
+def rare_classes(sample: Sample, rows: str = "row") -> list[str]:
+    """Warn of classes with too few rows, among those that rates come from, to mean much."""
+    rare = np.flatnonzero(sample.effective_rows < _FEW_ROWS)
+    if not rare.size:
+        return []
+    sizes = [
+        f"{sample.classes.texts[k]!r} has {counted(sample.rows[k], rows)}"
+        + ("" if sample.independent else f", worth {sample.effective_rows[k]:.1f} independent ones")
+        for k in rare[:5]
+    ]
+    more = f", and {rare.size - 5:,} more classes have under {_FEW_ROWS}" if rare.size > 5 else ""
+    return [f"Some rates rest on few rows, so mind their intervals: {'; '.join(sizes)}{more}."]
+
+
+def _swapped_columns(sample: Sample, scores: Floats, aucs: Floats) -> list[str]:
+    size = len(sample.classes)
+    means = np.array([np.bincount(sample.y, column, size) / sample.rows for column in scores.T])
+    if (means.argmax(axis=1) == np.arange(size)).all():
+        return []
+    from scipy.optimize import linear_sum_assignment
+
+    ranks = means.argsort(axis=1).argsort(axis=1)
+    owners = linear_sum_assignment(ranks + 0.25 * np.eye(size), maximize=True)[1]
+    moved = np.flatnonzero(owners != np.arange(size))
+    if not moved.size:
+        return []
+    better = np.mean([class_auc(sample, scores[:, column], owners[column]) for column in moved])
+    if better < max(aucs[moved].mean(), 0.5) + _FAR_BETTER:
+        return []
+    names = np.array(sample.classes.texts)
+    return [
+        f"The score columns taken for {listing(names[moved])} fit the classes "
+        f"{listing(names[owners[moved]])} far better (AUC {better:.2f} against "
+        f"{aucs[moved].mean():.2f}). Check the order and names of the columns."
+    ]

@@ -1,0 +1,133 @@
+"""A kind of classifier as a problem for an optimiser, and its genomes as rules.
+
+A genome is the model's parameters and then the settings of its decision stage, if any: an offset
+for each class but the first, or the off-diagonal costs.
+"""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from rocfront.data.sample import Sample
+from rocfront.data.types import Floats
+from rocfront.kernels import rating
+from rocfront.measures.rates import as_matrices
+from rocfront.rules.feature_model import NEVER, FeatureModel, HighestLogit
+from rocfront.rules.policies import LeastRisk, constant_losses
+from rocfront.rules.rule import Rule
+from rocfront.rules.rule_set import RuleSet
+from rocfront.search.evolution.rater import Rater
+from rocfront.search.evolution.recipe import SUMMED, Recipe
+from rocfront.search.evolution.starts import Start
+from rocfront.search.optimizers.interface import Problem
+
+_KERNEL_MODELS = {
+    "prototypes": rating.PROTOTYPES,
+    "linear": rating.LINEAR,
+    "mlp": rating.NETWORK,
+    "knn": rating.NEIGHBOURS,
+}
+# With every cost at zero, no decision would be better than another.
+_LEAST_COST = 1e-6
+
+
+@dataclass(frozen=True, eq=False)
+class Genomes:
+    """The genomes of one search.
+
+    Attributes
+    ----------
+    model : FeatureModel
+        Its parameters stand in for those of any genome.
+    rows : Sample
+        The rows to rate on, as the architecture encodes them.
+    """
+
+    recipe: Recipe
+    model: FeatureModel
+    rows: Sample
+    n_jobs: int | None
+
+    @cached_property
+    def _stage(self) -> int:
+        # The k-nn model's own parameters cannot favour a class, so it always needs costs.
+        if self.recipe.optimizer_name == "es" or self.recipe.model == "knn":
+            return rating.COSTS
+        return rating.OFFSETS if self.recipe.offsets else rating.HIGHEST
+
+    @cached_property
+    def _rater(self) -> Rater:
+        n_hidden = self.model.architecture.size if self.recipe.model == "mlp" else 0
+        return Rater(self.rows, _KERNEL_MODELS[self.recipe.model], n_hidden, self.n_jobs)
+
+    def counts(self, genomes: Floats) -> Floats:
+        """Return each genome's confusion counts, in the search's fast arithmetic."""
+        split = len(self.model.parameters)
+        return self._rater.counts(genomes[:, :split], self._stage, genomes[:, split:])
+
+    def problem(self, start: Start) -> Problem:
+        """State the search: minimise the recipe's objectives around ``start``."""
+        size = len(self.rows.classes)
+        wrong = ~np.eye(size, dtype=bool)
+        totals = self.rows.totals[:, np.newaxis]
+
+        def evaluate(genomes: Floats) -> Floats:
+            rates = self.counts(genomes) / totals
+            if self.recipe.objectives == "all":
+                return np.ascontiguousarray(rates[:, wrong])
+            false_positives: Floats = (rates * wrong).sum(axis=1)
+            summed = self.recipe.objectives == SUMMED
+            return false_positives.sum(axis=1, keepdims=True) if summed else false_positives
+
+        least, neutral, most = self._settings_range()
+
+        def draw(count: int, rng: np.random.Generator) -> Floats:
+            parameters = rng.uniform(*start.drawn, (count, len(self.model.parameters)))
+            if self._stage == rating.COSTS:
+                return np.hstack([parameters, rng.dirichlet(np.ones(len(neutral)), count)])
+            return np.hstack([parameters, rng.uniform(least / 2, most / 2, (count, len(neutral)))])
+
+        return Problem(
+            lower=np.append(start.searched[0], least),
+            upper=np.append(start.searched[1], most),
+            evaluate=evaluate,
+            draw=draw,
+            seeds=np.hstack([start.seeds, np.tile(neutral, (len(start.seeds), 1))]),
+            n_dials=len(neutral),
+            steps=start.steps,
+        )
+
+    def _settings_range(self) -> tuple[Floats, Floats, Floats]:
+        """Return the least, neutral and greatest values of the decision stage's genes."""
+        size = len(self.rows.classes)
+        if self._stage == rating.COSTS:
+            ones = np.ones(size * (size - 1))
+            return _LEAST_COST * ones, ones / len(ones), ones
+        ones = np.ones(size - 1 if self._stage == rating.OFFSETS else 0)
+        # An offset is a distance, so its range follows the spread of the rows.
+        reach = float(np.sqrt(self.rows.x.var(axis=0).sum()))
+        return -reach * ones, 0 * ones, reach * ones
+
+    def rules(self, genomes: Floats) -> RuleSet:
+        """Return the genomes as rules, and after them the rule that always calls each class."""
+        size, split = len(self.rows.classes), len(self.model.parameters)
+        parameters = np.vstack([genomes[:, :split], np.tile(genomes[0, :split], (size, 1))])
+        model = replace(self.model, parameters=parameters[0])
+        entries = model.architecture.entries(parameters)
+        fields = {f"model.{name}": np.ascontiguousarray(each) for name, each in entries.items()}
+        if self._stage == rating.COSTS:
+            losses = np.vstack([as_matrices(genomes[:, split:]), constant_losses(size, size)])
+            template = Rule(self.rows.classes, model, LeastRisk(losses[0]))
+            return RuleSet(template, fields | {"policy.loss": losses})
+        offsets = np.zeros((len(genomes), size))
+        if self._stage == rating.OFFSETS:
+            offsets[:, 1:] = genomes[:, split:]
+        offsets = np.vstack([offsets, constant_offsets(size)])
+        template = Rule(self.rows.classes, model, HighestLogit(offsets[0]))
+        return RuleSet(template, fields | {"policy.offsets": offsets})
+
+
+def constant_offsets(n_classes: int) -> Floats:
+    """Return, for each class, the offsets under which it is called for every row."""
+    return NEVER * (1 - np.eye(n_classes))

@@ -1,0 +1,85 @@
+"""What to evolve and how: the user's choices, checked."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from numbers import Integral, Real
+from typing import Any, Literal
+
+from rocfront.data.errors import InputError, listing
+
+MODELS = ("prototypes", "linear", "mlp", "knn")
+OPTIMIZERS = ("msops", "es", "weighted-sum")
+OBJECTIVES = ("all", "false-positives")
+# The single-objective search, which only studies use.
+SUMMED = "sum"
+
+EVALUATIONS = 100_000
+_DEFAULT_SIZES = {"prototypes": 8, "linear": 0, "mlp": 5, "knn": 50}
+
+Smoothing = float | Literal["auto"]
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """The arguments of `rocfront.evolve_front` that shape the search."""
+
+    model: str = "prototypes"
+    size: int | None = None
+    optimizer: str | None = None
+    evaluations: int = EVALUATIONS
+    smoothing: Smoothing = "auto"
+    offsets: bool = False
+    objectives: str = "all"
+
+    def __post_init__(self) -> None:
+        check_choice("model", self.model, MODELS)
+        check_choice("optimizer", self.optimizer or OPTIMIZERS[0], OPTIMIZERS)
+        if self.objectives != SUMMED:
+            check_choice("choice of objectives", self.objectives, OBJECTIVES)
+        check_count("number of evaluations", self.evaluations)
+        if self.size is not None and self.model != "linear":
+            check_count("size", self.size)
+        width: Any = self.smoothing
+        if width != "auto" and not (isinstance(width, Real) and 0 <= float(width) <= 1):
+            raise InputError(f"The smoothing is {width!r}. Give 'auto', or a width from 0 to 1.")
+        if self.model == "knn" and width not in ("auto", 0):
+            raise InputError(
+                "The knn model takes no smoothing: each row is rated without itself, which has "
+                "the same purpose. Leave the smoothing out."
+            )
+        if self.offsets and (self.model != "prototypes" or self.optimizer == "es"):
+            raise InputError(
+                "Offsets go with prototypes under the msops or weighted-sum optimizer. The other "
+                "models and es already evolve biases or costs. Leave the offsets out."
+            )
+
+    @property
+    def optimizer_name(self) -> str:
+        """The optimiser that was asked for, or the model's own."""
+        return self.optimizer or ("msops" if self.model == "prototypes" else "es")
+
+    def size_for(self, n_classes: int) -> int:
+        """Return the number of prototypes, of hidden units, or the most neighbours."""
+        if self.model == "linear":
+            return 0
+        least = n_classes if self.model == "prototypes" else 1
+        if self.size is None:
+            return max(_DEFAULT_SIZES[self.model], 2 * least)
+        if self.size < least:
+            raise InputError(
+                f"{self.size} prototypes cannot stand for {n_classes} classes. "
+                f"Give a size of at least {n_classes}."
+            )
+        return int(self.size)
+
+
+def check_choice(name: str, value: object, options: Collection[str]) -> None:
+    """Refuse a value that is not one of the options."""
+    if not isinstance(value, str) or value not in options:
+        raise InputError(f"The {name} is {value!r}. Choose one of {listing(options)}.")
+
+
+def check_count(name: str, value: object) -> None:
+    """Refuse a value that is not a whole number from 1."""
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < 1:
+        raise InputError(f"The {name} is {value!r}. Give a whole number, 1 or more.")

@@ -1,0 +1,92 @@
+"""From the user's table to training and held-out inputs."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from rocfront.data.classes import Classes
+from rocfront.data.errors import InputError, counted, listing
+from rocfront.data.features import FeatureTable, usable_columns
+from rocfront.data.preparation import Preparation
+from rocfront.data.sample import Sample
+from rocfront.data.splits import checked_holdout, split
+from rocfront.data.types import Data
+
+_RARE_ROWS = 10
+
+
+@dataclass(frozen=True, eq=False)
+class PreparedRows:
+    """The two sides of the split, as inputs, and what there is to say about them."""
+
+    preparation: Preparation
+    training: Sample
+    held_out: Sample | None
+    notes: tuple[str, ...]
+    warnings: tuple[str, ...]
+
+
+def prepare_rows(
+    X: Data,
+    y: Data,
+    rng: np.random.Generator,
+    *,
+    select_features: bool = False,
+    features: Sequence[str] | None = None,
+    holdout: float = 0.0,
+    test: tuple[Data, Data] | None = None,
+    classes: Data = None,
+    sample_weight: Data = None,
+    groups: Data = None,
+) -> PreparedRows:
+    """Check and split the rows, and learn their preparation from the training side alone."""
+    table, known = FeatureTable.of(X), Classes.of(y, classes)
+    # Until they are prepared, the rows go by their numbers.
+    numbered = Sample.checked(known, y, np.arange(len(table)), sample_weight, groups)
+    numbered.require_every_class()
+    columns, warnings = usable_columns(table, [features] if isinstance(features, str) else features)
+    is_split = checked_holdout(holdout) > 0 and test is None
+    training, held_out = split(numbered, holdout, rng) if is_split else (numbered, None)
+    seen = table.take(training.x)
+    preparation = Preparation.fit(seen, columns)
+    notes = list(_preparation_notes(preparation, seen, columns))
+    if select_features:
+        offered, preparation = len(preparation.names), preparation.selected(seen, training.y)
+        kept = preparation.names
+        notes.append(f"CFS kept {len(kept)} of {counted(offered, 'feature')}: {listing(kept)}.")
+    if held_out is not None:
+        held_out = replace(held_out, x=preparation.transform(table.take(held_out.x)))
+    elif test is not None:
+        held_out = _test_rows(test, known, preparation)
+    reported = held_out or training
+    if rare := [known.texts[code] for code in np.flatnonzero(reported.rows < _RARE_ROWS)]:
+        warnings.append(
+            f"The class {listing(rare)} has fewer than {_RARE_ROWS} "
+            f"{'held-out ' if held_out else ''}rows, so its rates mean little."
+        )
+    training = replace(training, x=preparation.transform(seen))
+    return PreparedRows(preparation, training, held_out, tuple(notes), tuple(warnings))
+
+
+def _test_rows(test: tuple[Data, Data], classes: Classes, preparation: Preparation) -> Sample:
+    if not isinstance(test, tuple | list) or len(test) != 2:
+        raise InputError("Give the test rows as a pair: test=(y_true, X).")
+    # The features come first everywhere else in this call, so that order is an easy slip.
+    labels, features = test[::-1] if np.ndim(test[0]) == 2 and np.ndim(test[1]) == 1 else test
+    sample = Sample.checked(classes, labels, preparation.read(features))
+    sample.require_every_class("the test rows")
+    return sample
+
+
+def _preparation_notes(
+    preparation: Preparation, seen: FeatureTable, columns: Sequence[int]
+) -> Iterator[str]:
+    used = set(preparation.names)
+    if constant := [seen.names[column] for column in columns if seen.names[column] not in used]:
+        yield f"Left out, as they do not vary among the training rows: {listing(constant)}."
+    if gaps := np.isnan(seen.values[:, columns]).sum():
+        yield (
+            f"The training rows have {counted(gaps, 'missing value')}. A missing number becomes "
+            "the training median, and a missing category matches none."
+        )

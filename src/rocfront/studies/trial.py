@@ -1,0 +1,104 @@
+"""One run of a study, as a worker performs it."""
+
+import time
+import zlib
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from threadpoolctl import ThreadpoolController
+
+from rocfront.data.preparation import Preparation
+from rocfront.data.sample import Sample
+from rocfront.data.types import Bools, Json
+from rocfront.measures.expected_cost import average_expected_cost
+from rocfront.measures.rates import error_rates, row_rates
+from rocfront.rules.architectures import Linear
+from rocfront.rules.feature_model import FeatureModel
+from rocfront.search.evolution.baseline import moved
+from rocfront.search.evolution.engine import Candidates, counted_on, evolve
+from rocfront.search.evolution.recipe import SUMMED, Recipe
+from rocfront.search.evolution.starts import fit_linear
+from rocfront.studies.curves import Curve
+from rocfront.studies.grid import METHODS, Dataset, Run, Settings
+
+
+class Trial(NamedTuple):
+    """All that a worker needs besides the data set."""
+
+    run: Run
+    settings: Settings
+    training: Bools
+
+
+def perform(dataset: Dataset, trial: Trial) -> Json:
+    """Return the AEC of each method that the run serves. Only the training rows shape a rule."""
+    started = time.thread_time()
+    run, settings = trial.run, trial.settings
+    # A run's stream depends on nothing else in the grid. Rival searches share their first draws.
+    names = f"{run.model}/{run.size}/{run.splits}".encode()
+    rng = np.random.default_rng([settings.seed, zlib.crc32(names), run.repeat, run.fold, run.run])
+    seen = dataset.table.take(trial.training)
+    preparation = Preparation.fit(seen, dataset.columns, scale=not dataset.built_in)
+    if settings.select_features:
+        preparation = preparation.selected(seen, dataset.y[trial.training])
+    rows = Sample(dataset.classes, dataset.y, preparation.transform(dataset.table))
+    training, test = rows.take(trial.training), rows.take(~trial.training)
+    methods = [method for method in settings.methods if METHODS[method] == run.search]
+    # Sums that a threaded library splits by core would differ between machines.
+    with _thread_pools(run.model != "prototypes").limit(limits=1):
+        if run.search == "logistic":
+            width, found = 0.0, {"logistic": _logistic(preparation, training, rng)}
+        else:
+            evolution = evolve(_recipe(run, settings), preparation, training, rng, n_jobs=1)
+            width = evolution.width
+            found = {
+                method: evolution.front if method.startswith("mo") else evolution.baseline(rng, 1)
+                for method in methods
+            }
+        result: Json = {
+            method: _costs(candidates, training if width else None, test)
+            for method, candidates in found.items()
+        }
+    return result | {"width": width, "cpu_seconds": round(time.thread_time() - started, 4)}
+
+
+@cache
+def _thread_pools(with_scikit_learn: bool) -> Any:
+    """Find the loaded libraries' thread pools, which is too slow to do for every run."""
+    if with_scikit_learn:
+        import sklearn.linear_model  # noqa: F401
+    return ThreadpoolController()
+
+
+def _recipe(run: Run, settings: Settings) -> Recipe:
+    return Recipe(
+        model=run.model,
+        size=run.size or None,
+        optimizer=run.optimizer,
+        evaluations=settings.evaluations,
+        smoothing="auto" if run.search == "smooth" else 0,
+        objectives=SUMMED if run.search == "single" else "all",
+    )
+
+
+def _logistic(preparation: Preparation, training: Sample, rng: np.random.Generator) -> Candidates:
+    architecture = Linear(len(training.classes), training.x.shape[1], 0)
+    model = FeatureModel(preparation, architecture, fit_linear(training, rng))
+    return counted_on(moved(model, training, rng, 1), training, 1)
+
+
+def _costs(candidates: Candidates, unsmoothed: Sample | None, test: Sample) -> Json:
+    """Select on the candidates' own counts, and pay on real training and test rows."""
+    rules, counts = candidates
+    on_training = counts if unsmoothed is None else rules.count(unsmoothed, 1)
+    selection, train, paid = (
+        error_rates(row_rates(each)) for each in (counts, on_training, rules.count(test, 1))
+    )
+    costs: Json = {
+        "train_aec": float(average_expected_cost(selection, train)),
+        "test_aec": float(average_expected_cost(selection, paid)),
+    }
+    if len(test.classes) == 2:
+        costs["curve"] = Curve.selected(selection, train, paid).to_json()
+    return costs
