@@ -10,10 +10,7 @@ from rocfront.data.matching import name_finder
 from rocfront.data.predictions import Predictions
 from rocfront.data.sample import Sample
 from rocfront.files.predictions import read_predictions
-from rocfront.files.rule_rows import read_rule_rows
-from rocfront.rules.policies import LeastRisk
-from rocfront.rules.rule import Rule
-from rocfront.rules.score_model import ScoreModel
+from rocfront.files.rule_rows import read_rows_like
 
 
 @dataclass(frozen=True)
@@ -60,11 +57,8 @@ class Reader:
         """Read a second file, whose columns and score type are those of the first."""
         if source is None:
             return None
-        shares = like.sample.shares
-        reading = Rule(like.sample.classes, ScoreModel(like.layout, shares), LeastRisk(shares))
-        file = read_rule_rows(
-            source, reading, label=self.label, weight=self.weight, group=self.group
-        )
+        roles = {"label": self.label, "weight": self.weight, "group": self.group}
+        file = read_rows_like(source, like.sample.classes, like.layout, **roles)
         terminal.notes(file.notes)
         terminal.warnings(file.warnings)
         try:

@@ -9,9 +9,12 @@ from dataclasses import dataclass
 from rocfront.data.errors import InputError, listing
 
 _LOGIT_WORDS = frozenset({"logit", "logits", "logodds", "logprob", "logprobs", "logp"})
+_PROBABILITY_WORDS = frozenset(
+    {"prob", "probs", "proba", "probas", "probability", "probabilities", "posterior", "softmax"}
+)
 SCORE_WORDS = _LOGIT_WORDS | {
-    *("p", "pr", "prob", "probs", "proba", "probas", "probability", "probabilities"),
-    *("phat", "posterior", "softmax", "score", "scores", "conf", "confidence", "margin"),
+    *_PROBABILITY_WORDS,
+    *("p", "pr", "phat", "score", "scores", "conf", "confidence", "margin"),
     *("pred", "preds", "predict", "predicted", "prediction", "predictions", "output", "outputs"),
 }
 _FILLER_WORDS = frozenset({"class", "cls", "label", "of", "for"})
@@ -239,7 +242,16 @@ def lone_score_class(column: str | None, classes: Sequence[str], positive: str |
 
 def names_say_logit(columns: Sequence[str], classes: Sequence[str] = ()) -> bool:
     """Tell whether every column is named as a logit, in words that no class name holds."""
-    telling = _LOGIT_WORDS - {word for name in classes for word in words(name)}
+    return _names_say(_LOGIT_WORDS, columns, classes)
+
+
+def names_say_probability(columns: Sequence[str], classes: Sequence[str] = ()) -> bool:
+    """Tell whether every column is named as a probability, and not as its logarithm."""
+    return _names_say(_PROBABILITY_WORDS, columns, classes)
+
+
+def _names_say(vocabulary: frozenset[str], columns: Sequence[str], classes: Sequence[str]) -> bool:
+    telling = vocabulary - {word for name in classes for word in words(name)}
     return bool(columns) and all(
         not telling.isdisjoint(words(re.sub(r"(?i)log[_ .-](?=odds|prob)", "log", column)))
         for column in columns

@@ -10,7 +10,7 @@ from rocfront.data.capacity import check_cells
 from rocfront.data.classes import Classes, label_text
 from rocfront.data.errors import InputError, counted, listing
 from rocfront.data.matching import match_columns
-from rocfront.data.types import Data, Floats, Json
+from rocfront.data.types import Bools, Data, Floats, Json
 
 ScoreType = Literal["probability", "logit", "score"]
 SCORE_TYPES: tuple[ScoreType, ...] = get_args(ScoreType)
@@ -79,8 +79,7 @@ class ScoreLayout:
         bad, problem = ~np.isfinite(scores), "missing or infinite"
         mend = "Mend or remove those rows."
         if self.score_type == "probability" and not bad.any():
-            slack = _OVERSHOOT * self.total
-            bad = (scores < -slack) | (scores > self.total + slack)
+            bad = self.impossible(scores)
             problem = f"outside 0 to {self.total:g}"
             mend = (
                 "These were taken for probabilities. If they are not, make the rule with "
@@ -93,6 +92,13 @@ class ScoreLayout:
                 f"column {self.columns[column]!r}, data row {row + 1} (position {row}). {mend}"
             )
         return scores
+
+    def impossible(self, scores: Floats) -> Bools:
+        """Mark the finite scores that their type rules out."""
+        if self.score_type != "probability":
+            return np.zeros(scores.shape, dtype=np.bool_)
+        slack = _OVERSHOOT * self.total
+        return (scores < -slack) | (scores > self.total + slack)
 
     def only(self, index: int) -> Self:
         """Return the layout that reads just one class's column."""

@@ -74,12 +74,13 @@ class Rows:
             raise self.refusal(column, bad, "a finite number")
         return pd.DataFrame(values, index=pd.RangeIndex(self.count), copy=False)
 
-    def refusal(self, column: str, bad: Bools, wanted: str) -> InputError:
+    def refusal(
+        self, column: str, bad: Bools, wanted: str, mend: str = "Correct or remove such rows."
+    ) -> InputError:
         """Word the refusal of the rows marked ``bad``, the first of which is so in ``column``."""
         row = self.start + int(bad.argmax())
         cell = self.table.cell(row, column).strip()
         found = f"holds {cell[:40]!r}" if cell else "is empty"
-        mend = "Correct or remove such rows."
         if is_ambiguous(cell) and "," in cell:
             mend = "That comma could mark decimals or thousands: write a decimal point, or none."
         least = "at least " if self.is_chunk else ""

@@ -1,0 +1,213 @@
+"""Finding, in a new table, the columns that a rule reads."""
+
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from typing import TypeAlias
+
+import numpy as np
+import pandas as pd
+
+from rocfront.data.errors import InputError, listing
+from rocfront.data.matching import names_say_logit, names_say_probability
+from rocfront.data.preparation import NominalFeature, Preparation
+from rocfront.data.scores import ScoreLayout
+from rocfront.files.column_roles import label_rank
+from rocfront.files.feature_columns import feature_frame
+from rocfront.files.score_columns import pair_requested, requested_columns
+from rocfront.files.tables import FileName, Rows, Table, read_table
+from rocfront.files.tables.numbers import parse_numbers
+from rocfront.rules.feature_model import FeatureModel
+from rocfront.rules.rule import Rule
+from rocfront.rules.score_model import ScoreModel
+
+# What a rule reads: scores, or features.
+Inputs: TypeAlias = ScoreLayout | Preparation
+
+_NUMBERED = re.compile(r"column [0-9]+")
+_ROWS_TO_JUDGE = 20
+
+
+def inputs_of(rule: Rule) -> Inputs:
+    """Return the description of the columns that a rule reads."""
+    if isinstance(rule.model, ScoreModel):
+        return rule.model.layout
+    assert isinstance(rule.model, FeatureModel)
+    return rule.model.preparation
+
+
+def open_table(source: FileName, inputs: Inputs) -> Table:
+    """Open a table that should hold these columns."""
+    names = inputs.columns if isinstance(inputs, ScoreLayout) else inputs.names
+    return read_table(source, expected=names)
+
+
+@dataclass(frozen=True)
+class RuleColumns:
+    """The table's column for each one that a rule reads, and the warnings so far."""
+
+    inputs: Inputs
+    columns: dict[str, str]
+    warnings: dict[str, str] = field(default_factory=dict)
+
+    @classmethod
+    def locate(
+        cls,
+        table: Table,
+        inputs: Inputs,
+        reserved: Collection[str | None] = (),
+        scores: str | Sequence[str] | None = None,
+    ) -> "RuleColumns":
+        """Find them outside the ``reserved`` columns. ``scores`` overrules the rule's names."""
+        free = [column for column in table.columns if column not in reserved]
+        if isinstance(inputs, Preparation):
+            if scores:
+                raise InputError("This rule reads features, not scores. Leave --scores out.")
+            found = cls(inputs, _feature_columns(table, inputs, free))
+        else:
+            columns = _given(table, inputs, scores) if scores else _scores(table, inputs, free)
+            found = cls(inputs, dict(zip(inputs.columns, columns, strict=True)))
+            found.warnings.update(_scale_warnings(table, inputs, columns))
+        table.check_distinct(found.columns.values())
+        return found
+
+    @property
+    def texts(self) -> list[str]:
+        """The table's columns to read as text."""
+        nominal = self.inputs.nominal_names if isinstance(self.inputs, Preparation) else ()
+        return [self.columns[name] for name in nominal]
+
+    @property
+    def numbers(self) -> list[str]:
+        """The table's columns to read as numbers."""
+        texts = set(self.texts)
+        return [column for column in self.columns.values() if column not in texts]
+
+    def frame(self, rows: Rows) -> pd.DataFrame:
+        """Gather checked values, under the names that the rule knows."""
+        if isinstance(self.inputs, ScoreLayout):
+            scores = rows.frame(self.columns)
+            self._check_range(rows, self.inputs, scores)
+            return scores
+        features, _ = feature_frame(rows, list(self.columns.values()), set(self.texts))
+        features.columns = pd.Index(self.columns)
+        for feature in self.inputs.features:
+            if isinstance(feature, NominalFeature):
+                self._warn_of_new_levels(feature, features[feature.name].cat.categories)
+        return features
+
+    def _check_range(self, rows: Rows, layout: ScoreLayout, scores: pd.DataFrame) -> None:
+        bad = layout.impossible(scores.to_numpy())
+        if bad.any():
+            column = list(self.columns.values())[bad.argmax() % bad.shape[1]]
+            raise rows.refusal(
+                column,
+                np.asarray(bad.any(axis=1)),
+                f"a probability from 0 to {layout.total:g}",
+                "The rule was made from probabilities; for other scores, make it again with "
+                "--score-type logit or score.",
+            )
+
+    def _warn_of_new_levels(self, feature: NominalFeature, found: Collection[str]) -> None:
+        if new := sorted(set(found) - set(feature.levels)):
+            self.warnings.setdefault(
+                feature.name,
+                f"Column {self.columns[feature.name]!r} holds values that the rule did not learn "
+                f"from, such as {listing(new[:3])}. They count as missing.",
+            )
+
+
+def _given(table: Table, layout: ScoreLayout, scores: str | Sequence[str]) -> list[str]:
+    wanted = [layout.classes.texts[index] for index in layout.scored]
+    owner = wanted[0] if len(wanted) == 1 else None
+    paired = pair_requested(requested_columns(table, scores), layout.classes.texts, owner).columns
+    if absent := [name for name in wanted if name not in paired]:
+        raise InputError(
+            f"The rule reads the score of {listing(absent)}, which --scores does not give. "
+            "Pair them as --scores CLASS=COLUMN,CLASS=COLUMN."
+        )
+    return [paired[name] for name in wanted]
+
+
+def _scores(table: Table, layout: ScoreLayout, free: list[str]) -> list[str]:
+    """Find the scores by the names that they had, or else by their classes' names."""
+    if len(layout.columns) == len(free) == 1 and free[0] in table.unnamed:
+        return free
+    if same := _by_name(table, layout.columns, free):
+        if table.unnamed.intersection(same):
+            table.note(f"The scores are read by position, from {listing(same, 6)}.")
+        return same
+    # One-hot labels are named after the classes too.
+    named = [
+        column
+        for column in free
+        if column in table.numeric and column not in table.unnamed
+        if label_rank(column.rpartition("_")[0]) < 3
+    ]
+    try:
+        found = [named[at] for at in layout.locate(named)]
+    except InputError:
+        absent = [name for name in layout.columns if table.find(name) not in free]
+        raise _lacking(table, absent or layout.columns, " name it with --scores,") from None
+    says_other = names_say_logit if layout.score_type == "probability" else names_say_probability
+    if says_other(found, layout.classes.texts):
+        raise InputError(
+            f"{table.name}: the rule was made from {listing(layout.columns, 4)}, of the type "
+            f"{layout.score_type}, but {listing(found, 4)} is named as another type. Give the "
+            "same kind of scores; if these are, name them with --scores."
+        )
+    table.note(f"The rule's {listing(layout.columns, 4)} is read from {listing(found, 4)}.")
+    return found
+
+
+def _scale_warnings(table: Table, layout: ScoreLayout, columns: list[str]) -> dict[str, str]:
+    """Warn of what look like probabilities, where the rule expects something else."""
+    if layout.score_type == "probability" and layout.total == 1:
+        return {}
+    values = np.array([parse_numbers(table.sample[c], table.marks[c]) for c in columns])
+    if layout.score_type == "score" or values.shape[1] < _ROWS_TO_JUDGE:
+        return {}
+    if not ((values >= 0) & (values <= 1)).all():
+        return {}
+    kind = "logits" if layout.score_type == "logit" else "percentages"
+    return {
+        columns[0]: f"The rule reads {listing(columns, 4)} as {kind}, yet the first "
+        f"{values.shape[1]:,} rows all lie from 0 to 1. If those are probabilities, the "
+        "decisions are wrong."
+    }
+
+
+def _feature_columns(table: Table, preparation: Preparation, free: list[str]) -> dict[str, str]:
+    """Find the features by name; by position, where the rule or the table has no names."""
+    names, width = preparation.names, preparation.n_columns
+    is_numbered = all(map(_NUMBERED.fullmatch, names))
+    is_bare = table.unnamed.issuperset(free)
+    same = _by_name(table, names, free)
+    # Without its label, a table that has no names may have shifted.
+    if same and not (is_numbered and len(free) == width):
+        return dict(zip(names, same, strict=True))
+    if preparation.named and not is_numbered and not is_bare:
+        raise _lacking(table, [name for name in names if table.find(name) not in free] or names)
+    if len(free) == width + 1 and not is_numbered:
+        label = table.label or max(reversed(free), key=label_rank)
+        free = [column for column in free if column != label]
+    if len(free) != width:
+        raise InputError(
+            f"{table.name}: the columns go by position, for lack of names, but there are "
+            f"{len(free):,} where the rule was learnt from {width:,}. Give the same columns in "
+            "the same order."
+        )
+    table.note(f"The features are read by position, from {listing(free, 4)}.")
+    return {feature.name: free[feature.position] for feature in preparation.features}
+
+
+def _by_name(table: Table, names: Sequence[str], free: Collection[str]) -> list[str] | None:
+    found = [column for column in map(table.find, names) if column is not None]
+    return found if len(set(found).intersection(free)) == len(names) else None
+
+
+def _lacking(table: Table, absent: Sequence[str], other_mend: str = "") -> InputError:
+    return InputError(
+        f"{table.name} lacks the column {listing(absent)}, which the rule reads. Its columns are "
+        f"{listing(table.columns, 20)}. Add it,{other_mend} or rename it."
+    )
