@@ -1,18 +1,20 @@
 """Writing CSV that is safe to open in a spreadsheet."""
 
-import csv
 import os
 import re
 from collections.abc import Iterable, Sequence
+from itertools import islice
 from pathlib import Path
-from types import SimpleNamespace
 from typing import BinaryIO
 
 from rocfront.files.atomic import replacing
 
-_OPENERS = frozenset("=+-@\uff1d\uff0b\uff0d\uff20 \t\r\n")
-_FORMULA = re.compile(r"[\t\r]|\s*[=+\-@\uff1d\uff0b\uff0d\uff20](?!\s*\Z)")
+_OPENERS = r"=+\-@\uff1d\uff0b\uff0d\uff20"
+_FORMULA = re.compile(rf"[\t\r]|\s*[{_OPENERS}](?!\s*\Z)")
 _NUMBER = re.compile(r"\s*[+-]([0-9.,]+([eE][+-]?[0-9]+)?%?|inf)\s*")
+# Finds, among cells that each follow a line feed, one that needs a closer look.
+_SUSPECT = re.compile(rf"\n(?!-[0-9.]+(?:e-[0-9]+)?\n)[\s{_OPENERS}]")
+_ROWS_AT_ONCE = 10_000
 
 
 def neutralised(cell: str) -> str:
@@ -24,16 +26,21 @@ def neutralised(cell: str) -> str:
     return f"'{cell}" if _FORMULA.match(cell) and not _NUMBER.fullmatch(cell) else cell
 
 
-def write_rows(stream: BinaryIO, rows: Iterable[Sequence[object]], separator: str = ",") -> None:
-    """Append rows as UTF-8. Floats keep every digit, and None is an empty cell."""
-    lines: list[str] = []
-    # Before Python 3.13, a cell with a lone CR is quoted only if lines end in CR LF.
-    writer = csv.writer(SimpleNamespace(write=lines.append), delimiter=separator)
-    writer.writerows(
-        [neutralised(c) if isinstance(c, str) and c[:1] in _OPENERS else c for c in row]
-        for row in rows
-    )
-    stream.write("".join([line[:-2] + "\n" for line in lines]).encode(errors="replace"))
+def write_columns(stream: BinaryIO, columns: Sequence[Sequence[str]], separator: str) -> None:
+    """Append the rows that these columns make, as UTF-8."""
+    rows = zip(*(_escaped(cells, separator) for cells in columns), strict=True)
+    stream.write(("\n".join(map(separator.join, rows)) + "\n").encode(errors="replace"))
+
+
+def _escaped(cells: Sequence[str], separator: str) -> Sequence[str]:
+    """Neutralise and quote cells. Most columns need neither, which one search of each shows."""
+    if _SUSPECT.search("\n" + "\n".join(cells) + "\n"):
+        cells = list(map(neutralised, cells))
+    # Other separators are quoted too, or a spreadsheet that splits on them would find new cells.
+    special = re.compile(f'["\r\n\t;{separator}]')
+    if special.search("".join(cells)):
+        cells = ['"' + c.replace('"', '""') + '"' if special.search(c) else c for c in cells]
+    return cells
 
 
 def separator_for(path: str | os.PathLike[str]) -> str:
@@ -44,7 +51,12 @@ def separator_for(path: str | os.PathLike[str]) -> str:
 def write_csv(
     path: str | os.PathLike[str], header: Sequence[str], rows: Iterable[Sequence[object]]
 ) -> None:
-    """Write a table whole or not at all."""
+    """Write a table whole or not at all. Floats keep every digit, and None is an empty cell."""
+    remaining = iter(rows)
+    batch: Sequence[Sequence[object]] = [header]
     with replacing(path) as stream:
-        write_rows(stream, [header], separator_for(path))
-        write_rows(stream, rows, separator_for(path))
+        while batch:
+            columns = zip(*batch, strict=True)
+            texts = [["" if cell is None else str(cell) for cell in cells] for cells in columns]
+            write_columns(stream, texts, separator_for(path))
+            batch = list(islice(remaining, _ROWS_AT_ONCE))

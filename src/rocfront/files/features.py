@@ -6,10 +6,12 @@ import numpy as np
 import pandas as pd
 
 from rocfront.data.capacity import MAX_FEATURES
+from rocfront.data.classes import Classes
 from rocfront.data.errors import InputError, listing
 from rocfront.data.types import Floats
 from rocfront.files.column_roles import label_rank, says_identifier
 from rocfront.files.feature_columns import feature_frame, holds_measurements
+from rocfront.files.known_classes import KnownClasses
 from rocfront.files.labels import (
     Labels,
     check_class_count,
@@ -88,6 +90,28 @@ def read_features(
         X = X.drop(columns=empty)
         table.note(f"Left out the columns with no values: {listing(empty, 8)}.")
         _check_feature_count(table, X.shape[1])
+    weights, groups = read_weights(rows, weight), read_groups(rows, group)
+    return FeatureFile(X, labels, weights, groups, label, (*table.notes,), (*warnings, *spelling))
+
+
+def read_more_features(
+    source: FileName, like: FeatureFile, *, weight: str | None = None, group: str | None = None
+) -> FeatureFile:
+    """Read a second file, whose columns and their kinds are those of the first."""
+    names = [*like.X.columns, like.label_column]
+    table = read_table(source, expected=names)
+    weight, group = named_columns(table, weight=weight, group=group)
+    *features, label = (table.column(name, "the first file") for name in names)
+    kinds = zip(features, like.X.dtypes, strict=True)
+    nominal = {column for column, kind in kinds if kind == "category"}
+    rows = table.read(
+        [*features, *filter(None, [weight])], [*sorted(nominal), label, *filter(None, [group])]
+    )
+    labels, warnings = KnownClasses(Classes(tuple(like.y.categories))).respell(
+        rows, label, read_labels(rows, label)
+    )
+    X, spelling = feature_frame(rows, features, nominal)
+    X.columns = like.X.columns
     weights, groups = read_weights(rows, weight), read_groups(rows, group)
     return FeatureFile(X, labels, weights, groups, label, (*table.notes,), (*warnings, *spelling))
 

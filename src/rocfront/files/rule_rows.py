@@ -1,17 +1,16 @@
 """Reading labelled rows for a rule or a front that already exists."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
 import pandas as pd
 
-from rocfront.data.classes import Classes, label_text
+from rocfront.data.classes import Classes
 from rocfront.data.errors import InputError, listing
-from rocfront.data.matching import name_finder
 from rocfront.data.scores import ScoreLayout
 from rocfront.data.types import Floats
 from rocfront.files.column_roles import label_rank, says_bookkeeping, says_predicted, says_weight
+from rocfront.files.known_classes import KnownClasses
 from rocfront.files.labels import (
     Labels,
     named_columns,
@@ -20,10 +19,9 @@ from rocfront.files.labels import (
     read_labels,
     read_one_hot,
     read_weights,
-    renamed,
 )
 from rocfront.files.rule_columns import Inputs, RuleColumns, inputs_of, open_table
-from rocfront.files.tables import FileName, Rows, Table
+from rocfront.files.tables import FileName, Table
 from rocfront.files.tables.numbers import is_number
 from rocfront.files.truth_column import check_not_predicted
 from rocfront.fronts.front import Front
@@ -89,7 +87,7 @@ def read_rows_like(
     label, weight, group = named_columns(table, label=label, weight=weight, group=group)
     label = label or table.label
     found = RuleColumns.locate(table, inputs, {label, weight, group}, scores)
-    known = _Spellings(classes)
+    known = KnownClasses(classes)
     taken = {weight, group, *found.columns.values()}
     free = [column for column in table.columns if column not in taken]
     one_hot = {} if label or any(map(label_rank, free)) else one_hot_columns(table)
@@ -115,43 +113,7 @@ def read_rows_like(
     )
 
 
-class _Spellings:
-    """The ways in which a file may write the known classes."""
-
-    def __init__(self, classes: Classes) -> None:
-        self.classes = classes
-        self._find = name_finder(
-            [*classes.texts, *map(label_text, classes.labels), *classes.pooled]
-        )
-
-    def __call__(self, text: str) -> str | None:
-        return text if self.classes.find(text) is not None else self._find(text)
-
-    def fill(self, cells: Collection[str]) -> bool:
-        """Tell whether most of these cells are classes."""
-        known = {cell for cell in set(cells) if self(cell)}
-        return 2 * sum(cell in known for cell in cells) > len(cells)
-
-    def respell(self, rows: Rows, column: str, labels: Labels) -> tuple[Labels, list[str]]:
-        """Spell each label as the rule does, refusing those that it does not know; and warn."""
-        usual = {name: self(name) for name in labels.categories}
-        unknown = [name for name, known in usual.items() if known is None]
-        if unknown:
-            raise rows.refusal(
-                column,
-                np.asarray(labels.isin(unknown)),
-                f"one of the classes {listing(self.classes.names)}",
-                "Correct or remove such rows, or name the true classes with --label.",
-            )
-        warnings = [
-            f"The label {name!r} is read as the class {known!r}."
-            for name, known in usual.items()
-            if name != known
-        ]
-        return renamed(labels, lambda name: usual[name] or name), warnings
-
-
-def _guess_truth(table: Table, free: list[str], known: _Spellings) -> str:
+def _guess_truth(table: Table, free: list[str], known: KnownClasses) -> str:
     """Choose the column that is named like a label, else the one that holds the classes."""
     possible = [
         column

@@ -36,6 +36,16 @@ def load(path: str | os.PathLike[str]) -> Rule | Front:
     return _load_front(Path(path)) if is_archive else _load_rule(Path(path))
 
 
+def load_rule(path: str | os.PathLike[str]) -> Rule:
+    """Read a rule, refusing a front."""
+    loaded = load(path)
+    if isinstance(loaded, Front):
+        raise InputError(
+            f"{path} is a front of many rules, not one. Choose one with rocfront pick."
+        )
+    return loaded
+
+
 def is_front_file(path: str | os.PathLike[str]) -> bool:
     """Tell a saved front, even a damaged one, from a table."""
     if not Path(path).is_file():

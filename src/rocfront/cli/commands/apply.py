@@ -1,0 +1,66 @@
+"""``rocfront apply``."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from rocfront.cli import options
+
+
+def apply(
+    rule: Annotated[Path, typer.Argument(help="A rule that `pick` or the report saved.")],
+    file: Annotated[
+        str,
+        typer.Argument(help="A table of the scores or features it reads; - for standard input."),
+    ],
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="The CSV or TSV to write; by default standard output."),
+    ] = None,
+    column: Annotated[
+        str, typer.Option(metavar="NAME", help="The name of the new column.")
+    ] = "decision",
+    scores: options.ScoreColumns = None,
+    seed: options.Seed = 0,
+    as_json: options.AsJson = False,
+    quiet: options.Quiet = False,
+) -> None:
+    """Add a rule's decision to each row of a table. No labels are needed."""
+    from rocfront.cli.console import Terminal
+    from rocfront.data.errors import InputError, counted
+    from rocfront.data.limits import percent
+    from rocfront.data.splits import generator
+    from rocfront.files.atomic import printing, refuse_overwriting, replacing
+    from rocfront.files.csv_writing import separator_for
+    from rocfront.files.decisions import write_decisions
+    from rocfront.files.saved import load_rule
+
+    terminal, rng = Terminal(quiet), generator(seed)
+    if as_json and out is None:
+        raise InputError("With --json, standard output holds the counts. Give --out FILE too.")
+    refuse_overwriting([out], [rule, file])
+    loaded = load_rule(rule)
+    with printing() if out is None else replacing(out) as stream, terminal.progress() as progress:
+        applied = write_decisions(
+            loaded,
+            file,
+            stream,
+            rng,
+            column=column,
+            separator=separator_for(out or ""),
+            scores=scores,
+            progress=progress,
+        )
+    terminal.notes(applied.notes)
+    terminal.warnings(applied.warnings)
+    rows = sum(applied.counts.values())
+    if as_json:
+        terminal.json({"rows": rows, "called": applied.counts, "warnings": [*applied.warnings]})
+    elif out is not None:
+        terminal.say(f"Wrote {counted(rows, 'row')} to {out}, with the new column {column!r}.")
+        terminal.table(
+            (name, f"{count:,}", percent(count / rows))
+            for name, count in applied.counts.items()
+            if count
+        )
