@@ -10,7 +10,7 @@ from rocfront.data.errors import counted
 from rocfront.data.limits import percent
 from rocfront.data.types import Json
 from rocfront.explorer.page import render_report
-from rocfront.files.atomic import write_text
+from rocfront.files.atomic import together, write_text
 from rocfront.files.front_table import write_front_table
 from rocfront.fronts.front import Front
 from rocfront.measures.rates import row_rates
@@ -33,9 +33,10 @@ def write_front(front: Front, folder: Path, title: str) -> None:
     """Write the report, the front and its table."""
     report, archive, table = front_files(folder)
     page = render_report({title: front}, title=title, front_files={title: str(archive)})
-    front.save(archive)
-    write_front_table(front, table)
-    write_text(report, page)
+    with together():
+        front.save(archive)
+        write_front_table(front, table)
+        write_text(report, page)
 
 
 def front_json(front: Front) -> Json:
