@@ -24,7 +24,8 @@ def renamed(labels: Labels, rename: Callable[[str], str]) -> Labels:
     names = [rename(name) for name in labels.categories]
     kept = pd.Index(natural_order(set(names)), dtype=object)
     positions = kept.get_indexer(pd.Index(names, dtype=object)).astype(np.int32)
-    return pd.Categorical.from_codes(positions[labels.codes], kept)
+    # The code of a missing value, -1, finds the -1 at the end.
+    return pd.Categorical.from_codes(np.append(positions, np.int32(-1))[labels.codes], kept)
 
 
 def tidy_labels(rows: Rows, column: str) -> Labels:

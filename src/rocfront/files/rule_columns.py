@@ -9,11 +9,12 @@ import numpy as np
 import pandas as pd
 
 from rocfront.data.errors import InputError, listing
-from rocfront.data.matching import names_say_logit, names_say_probability
+from rocfront.data.matching import name_finder, names_say_logit, names_say_probability
 from rocfront.data.preparation import NominalFeature, Preparation
 from rocfront.data.scores import ScoreLayout
 from rocfront.files.column_roles import label_rank
 from rocfront.files.feature_columns import feature_frame
+from rocfront.files.labels import Labels, renamed
 from rocfront.files.score_columns import pair_requested, requested_columns
 from rocfront.files.tables import FileName, Rows, Table, read_table
 from rocfront.files.tables.numbers import parse_numbers
@@ -48,6 +49,8 @@ class RuleColumns:
 
     inputs: Inputs
     columns: dict[str, str]
+    # The table's columns to read as text; the others are read as numbers.
+    texts: Sequence[str] = ()
     warnings: dict[str, str] = field(default_factory=dict)
 
     @classmethod
@@ -63,19 +66,16 @@ class RuleColumns:
         if isinstance(inputs, Preparation):
             if scores:
                 raise InputError("This rule reads features, not scores. Leave --scores out.")
-            found = cls(inputs, _feature_columns(table, inputs, free))
+            by_name = _feature_columns(table, inputs, free)
+            nominal = {by_name[name] for name in inputs.nominal_names}
+            texts = [c for c in by_name.values() if c in nominal or _holds_truths(table, c)]
+            found = cls(inputs, by_name, texts)
         else:
             columns = _given(table, inputs, scores) if scores else _scores(table, inputs, free)
             found = cls(inputs, dict(zip(inputs.columns, columns, strict=True)))
             found.warnings.update(_scale_warnings(table, inputs, columns))
         table.check_distinct(found.columns.values())
         return found
-
-    @property
-    def texts(self) -> list[str]:
-        """The table's columns to read as text."""
-        nominal = self.inputs.nominal_names if isinstance(self.inputs, Preparation) else ()
-        return [self.columns[name] for name in nominal]
 
     @property
     def numbers(self) -> list[str]:
@@ -93,7 +93,7 @@ class RuleColumns:
         features.columns = pd.Index(self.columns)
         for feature in self.inputs.features:
             if isinstance(feature, NominalFeature):
-                self._warn_of_new_levels(feature, features[feature.name].cat.categories)
+                features[feature.name] = self._known_levels(feature, features[feature.name])
         return features
 
     def _check_range(self, rows: Rows, layout: ScoreLayout, scores: pd.DataFrame) -> None:
@@ -108,13 +108,21 @@ class RuleColumns:
                 "--score-type logit or score.",
             )
 
-    def _warn_of_new_levels(self, feature: NominalFeature, found: Collection[str]) -> None:
-        if new := sorted(set(found) - set(feature.levels)):
+    def _known_levels(self, feature: NominalFeature, values: "pd.Series[str]") -> Labels:
+        """Spell each value as the rule learnt it, and warn of those that it did not."""
+        find = name_finder(feature.levels)
+        if new := [value for value in values.cat.categories if find(value) is None]:
             self.warnings.setdefault(
                 feature.name,
                 f"Column {self.columns[feature.name]!r} holds values that the rule did not learn "
                 f"from, such as {listing(new[:3])}. They count as missing.",
             )
+        return renamed(pd.Categorical(values), lambda value: find(value) or value)
+
+
+def _holds_truths(table: Table, column: str) -> bool:
+    """Tell whether a column is of true and false, which a rule may have learnt as 1 and 0."""
+    return any(cell.strip().lower() in ("true", "false") for cell in set(table.sample[column]))
 
 
 def _given(table: Table, layout: ScoreLayout, scores: str | Sequence[str]) -> list[str]:

@@ -6,6 +6,7 @@ from itertools import islice
 from rocfront.files.tables.arff import ArffTable, is_arff
 from rocfront.files.tables.arrays import ArrayTable
 from rocfront.files.tables.delimited import DelimitedTable
+from rocfront.files.tables.header import Hints
 from rocfront.files.tables.json_lines import JsonTable, is_json
 from rocfront.files.tables.libsvm import LibsvmTable, is_libsvm
 from rocfront.files.tables.source import FileName, Source
@@ -30,12 +31,12 @@ def read_table(file: FileName, *, named: bool = False, expected: Collection[str]
     expected : collection of str
         The names of columns that the caller will look for.
     """
-    source = Source(file)
+    source, hints = Source(file), Hints(named, expected)
     start = source.head(8)
     if start.startswith(b"\x93NUMPY") or any(name.endswith(".npy") for name in source.members):
         return ArrayTable(source)
     if source.members or start.startswith(_OLD_EXCEL):
-        return SpreadsheetTable(source, named=named)
+        return SpreadsheetTable(source, hints)
     if start.startswith(b"PAR1") and not start[4:5].isalnum() and start[4:5] not in b",;\t ":
         from rocfront.files.tables.parquet import ParquetTable
 
@@ -49,4 +50,4 @@ def read_table(file: FileName, *, named: bool = False, expected: Collection[str]
         return JsonTable(text)
     if is_libsvm(lines):
         return LibsvmTable(text, expected)
-    return DelimitedTable(text, named=named)
+    return DelimitedTable(text, hints)

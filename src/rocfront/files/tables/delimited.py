@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 
 from rocfront.files.tables.grid import GridTable, Record
+from rocfront.files.tables.header import Hints
 from rocfront.files.tables.numbers import MISSING
 from rocfront.files.tables.separators import NONE, SPACES, find_separator, split_lines
 from rocfront.files.tables.table import Rows, as_categories
@@ -33,10 +34,10 @@ class DelimitedTable(GridTable):
 
     is_typed = False
 
-    def __init__(self, text: Text, *, named: bool = False) -> None:
+    def __init__(self, text: Text, hints: Hints) -> None:
         self._text = text
         self.separator = find_separator(list(islice(text.lines(), _SNIFFED_LINES)))
-        super().__init__(text.source.name, text.notes, named=named)
+        super().__init__(text.source.name, text.notes, hints)
 
     def expected_rows(self) -> int:
         return self._text.line_count - self.first_line + 1

@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from rocfront.data.errors import InputError, counted
 from rocfront.files.column_roles import says_identifier
-from rocfront.files.tables.header import find_header
+from rocfront.files.tables.header import Hints, find_header
 from rocfront.files.tables.table import Cells, Table
 
 # The number of a line, from 1, and the cells of the row that starts there.
@@ -44,11 +44,11 @@ class RecordTable(Table):
 class GridTable(RecordTable):
     """A grid in which titles, names and empty rows must be told from the data."""
 
-    def __init__(self, name: str, notes: Sequence[str], *, named: bool) -> None:
+    def __init__(self, name: str, notes: Sequence[str], hints: Hints) -> None:
         head = list(islice((r for r in self._grid() if "".join(r[1]).strip()), _HEAD_ROWS))
         if not head:
             raise InputError(f"{name} is empty. Check how it was saved.")
-        header = find_header([cells for _, cells in head], required=named)
+        header = find_header([cells for _, cells in head], hints)
         body = [cells for _, cells in head[header.data_at :]]
         self.first_line = head[header.data_at][0] if body else head[-1][0] + 1
         self._names_row = None if header.names_at is None else head[header.names_at][1]

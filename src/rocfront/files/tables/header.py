@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from rocfront.data.matching import SCORE_WORDS, words
@@ -21,17 +21,25 @@ class Header:
     width: int
 
 
-def find_header(rows: Sequence[Sequence[str]], *, required: bool = False) -> Header:
-    """Tell titles, names and units from data; with ``required``, take it that there are names."""
+@dataclass(frozen=True)
+class Hints:
+    """What the caller knows: that the columns have names, or which names to expect."""
+
+    named: bool = False
+    expected: Collection[str] = ()
+
+
+def find_header(rows: Sequence[Sequence[str]], hints: Hints) -> Header:
+    """Tell titles, names and units from data."""
     grid = _Grid([[cell.strip() for cell in row] for row in rows])
     start = grid.data_start()
     # Names that are numbers look like data, so the first such row may still be the header.
     full = [at for at in range(start + 1) if not grid.is_title(at)]
     names_at = max(filter(grid.may_be_names, full), key=grid.merit, default=None)
-    if names_at is None and not required:
-        return Header(None, min(full, default=start), grid.width)
     if names_at is None:
         names_at = min(full, default=start)
+        if not hints.named and not grid.names_scores(names_at, hints.expected):
+            return Header(None, names_at, grid.width)
     has_units = any(map(_is_units, grid.rows[names_at + 1 : names_at + 2]))
     return Header(names_at, names_at + 1 + has_units, grid.width)
 
@@ -97,6 +105,15 @@ class _Grid:
             or any(label_rank(cell) > 1 and cell.lower() != "true" for cell in texts.values())
             or _numbers_are_names(numbers, below)
         )
+
+    def names_scores(self, at: int, names: Collection[str]) -> bool:
+        """Tell whether a row holds all of these names, each above a column of fractions."""
+        below = [row for row in self.rows[at + 1 :] if len(row) == self.width]
+        return bool(names) and set(names) <= {
+            cell
+            for column, cell in self._aligned(at).items()
+            if any(is_fraction(row[column]) for row in below)
+        }
 
     def merit(self, at: int) -> tuple[int, bool, int, bool]:
         """Rate a row of names: group names above a header repeat, and leave gaps."""

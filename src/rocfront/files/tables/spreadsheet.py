@@ -10,6 +10,7 @@ from python_calamine import CalamineWorkbook, SheetVisibleEnum
 from rocfront.data.capacity import check_cells
 from rocfront.data.errors import InputError, listing
 from rocfront.files.tables.grid import GridTable, Record
+from rocfront.files.tables.header import Hints
 from rocfront.files.tables.source import Source
 
 _EXTENT = re.compile(rb'<dimension ref="[A-Z]+[0-9]+:([A-Z]{1,3})([0-9]{1,9})"')
@@ -20,7 +21,7 @@ class SpreadsheetTable(GridTable):
 
     line_word = "sheet row"
 
-    def __init__(self, source: Source, *, named: bool = False) -> None:
+    def __init__(self, source: Source, hints: Hints) -> None:
         with source.foreign_reader():
             _check_extents(source)
             with source.open() as stream:
@@ -38,7 +39,7 @@ class SpreadsheetTable(GridTable):
         notes = [
             f"Read the sheet {sheet.name!r}, of {listing(sizes)}. To read another, save it alone."
         ]
-        super().__init__(source.name, notes if len(sizes) > 1 else [], named=named)
+        super().__init__(source.name, notes if len(sizes) > 1 else [], hints)
 
     def expected_rows(self) -> int:
         return len(self._rows)
