@@ -15,9 +15,11 @@ _HOMES = {
     "Rule": "rules.rule",
     "average_expected_cost": "measures.expected_cost",
     "confusion_counts": "search.raw_bayes",
+    "evolve_front": "search.evolution.api",
     "gini": "measures.gini",
     "load": "files.saved",
     "roc_front": "search.analysis",
+    "study": "studies.api",
 }
 _MODULES = ("datasets", "plots", "projections")
 

@@ -18,6 +18,8 @@ from rocfront.measures.rates import row_rates
 BASELINE_NAMES = {
     "argmax": "argmax (the highest score)",
     "raw_bayes": "the Bayes rule on the raw scores",
+    "moved_threshold": "one member, with its threshold moved",
+    "climbed_weights": "one member, with its class weights moved",
     "best_constant": "the best constant decision",
 }
 _MOST_CLASSES_LISTED = 12

@@ -24,7 +24,7 @@ def admit(
     """Admit each point that no member dominates or equals, and drop the members it dominates.
 
     The first ``size`` rows of ``objectives`` and ``genomes`` are the members, and there must be
-    room for all that are offered. ``keys[i // 64, :, i % 64]`` repeats the objectives of member i
+    room for all that are offered. ``keys[i // 32, :, i % 32]`` repeats the objectives of member i
     in float32, the precision of the comparison, and is infinite past the last member.
 
     Returns the new size and the number admitted.

@@ -1,8 +1,8 @@
-"""Sixty-four float32 values that a kernel handles as one.
+"""Thirty-two float32 values that a kernel handles as one.
 
 A loop over arrays keeps its running sums in memory unless every inner length is known when it is
 compiled. Lanes stay in vector registers, so one compiled kernel is fast for any number of
-features. LLVM splits them to suit the processor: four registers with AVX-512, eight with AVX2.
+features. LLVM splits them to suit the processor: two registers with AVX-512, four with AVX2.
 
 These functions work only inside kernels. Lanes also take ``+ - * /``, and a plain number stands
 for itself in every lane. After editing this file, delete the cached kernels that use it.
@@ -19,7 +19,7 @@ from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_jitable, register_model
 from numpy.typing import NDArray
 
-LANES = 64
+LANES = 32
 
 Lanes: TypeAlias = Any
 # An array whose last axis holds one set of lanes.

@@ -1,6 +1,6 @@
 """Confusion counts of many candidate classifiers, in float32: the inner loop of evolution.
 
-Rows come in tiles of 64 and tiles in blocks of one true class. A block stays in the cache while
+Rows come in tiles of 32 and tiles in blocks of one true class. A block stays in the cache while
 every candidate reads it. A model turns a tile into one logit per class, and a decision stage
 turns logits into calls. Counts that are reported never come from here, but from the rules' own
 float64 arithmetic, which can differ for a row within rounding error of a boundary.
@@ -25,7 +25,7 @@ from rocfront.kernels.lanes import (
     total,
 )
 
-TILES_PER_BLOCK = 16
+TILES_PER_BLOCK = 32
 
 # Models, and the layout of their parameters. Unit i of the last layer votes for class i mod Q.
 PROTOTYPES = 0  # A row of coordinates for each prototype.

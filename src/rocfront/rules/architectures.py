@@ -38,6 +38,10 @@ class Prototypes(_Shape):
 
     kind: ClassVar[str] = "prototypes"
 
+    @property
+    def n_parameters(self) -> int:
+        return self.size * self.n_inputs
+
     def logits(self, parameters: Floats, encoded: Floats) -> Floats:
         return -class_distances(encoded, parameters.reshape(self.size, -1), self.n_classes)
 
@@ -57,6 +61,10 @@ class Linear(_Shape):
 
     kind: ClassVar[str] = "linear"
 
+    @property
+    def n_parameters(self) -> int:
+        return self.n_classes * (self.n_inputs + 1)
+
     def logits(self, parameters: Floats, encoded: Floats) -> Floats:
         return affine(encoded, parameters.reshape(self.n_classes, -1))
 
@@ -73,6 +81,10 @@ class Network(_Shape):
     """A layer of ``size`` tanh units, and then a linear layer."""
 
     kind: ClassVar[str] = "mlp"
+
+    @property
+    def n_parameters(self) -> int:
+        return self.size * (self.n_inputs + 1) + self.n_classes * (self.size + 1)
 
     def logits(self, parameters: Floats, encoded: Floats) -> Floats:
         hidden, output = self.entries(parameters).values()
@@ -98,6 +110,7 @@ class Neighbours(_Shape):
     """
 
     kind: ClassVar[str] = "knn"
+    n_parameters: ClassVar[int] = 2
     rows: Floats
     y: Ints
 

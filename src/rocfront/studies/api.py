@@ -1,7 +1,7 @@
 """`study`: the whole experiment in one call."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -96,7 +96,7 @@ def study(
     warn_all(warnings)
     folder = None if out is None else Path(out)
     outcome = conduct(datasets, preset, grid, folder, n_jobs, scheduler)
-    warn_all(failure_warnings(outcome))
+    warn_all(outcome.warnings)
     return outcome.results
 
 
@@ -159,13 +159,3 @@ def conduct(
 
         write_report(folder, outcome, with_claims=preset is not None)
     return outcome
-
-
-def failure_warnings(outcome: Outcome) -> Iterator[str]:
-    """Word the failed runs, once for each reason."""
-    by_reason: dict[str, list[str]] = {}
-    for key, reason in outcome.failures.items():
-        by_reason.setdefault(reason, []).append(key)
-    for reason, keys in by_reason.items():
-        others = f" and {len(keys) - 1} more" if len(keys) > 1 else ""
-        yield f"The run {keys[0]}{others} failed and is left out of the results: {reason}"

@@ -25,6 +25,7 @@ from rocfront.search.evolution.recipe import (
     MODELS,
     OPTIMIZERS,
     check_choice,
+    check_class_count,
     check_count,
 )
 
@@ -118,6 +119,7 @@ class Dataset:
     def checked(cls, X: Data, y: Data, built_in: bool) -> tuple[Self, list[str]]:
         """Return the data set, and any warnings about its columns."""
         table, classes = FeatureTable.of(X), Classes.of(y)
+        check_class_count(len(classes))
         sample = Sample.checked(classes, y, table.values)
         rarest = int(sample.rows.argmin())
         if sample.rows[rarest] < 2:

@@ -35,8 +35,8 @@ _INTRODUCTION = (
 _ON_TESTS = (
     "Each row tests a method against a rival on the same splits, with the runs of a split averaged "
     f"first. Bold marks p below {LEVEL}. The splits share rows, so the paired test overstates "
-    "significance; the corrected and 5x2cv tests allow for that. No test is adjusted for the number "
-    "of rows here. DOB-SCV puts each row's nearest classmate in the other fold, which flatters "
+    "significance; the corrected and 5x2cv tests allow for that. No test is adjusted for the "
+    "others. DOB-SCV puts each row's nearest classmate in the other fold, which flatters "
     "flexible models."
 )
 

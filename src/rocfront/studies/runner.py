@@ -49,6 +49,18 @@ class Outcome:
     n_resumed: int
     cpu_seconds: float
 
+    @property
+    def warnings(self) -> list[str]:
+        """The failed runs in words, once for each reason."""
+        by_reason: dict[str, list[str]] = {}
+        for key, reason in self.failures.items():
+            by_reason.setdefault(reason, []).append(key)
+        return [
+            f"The run {first}{f' and {len(others)} more' if others else ''} failed and is left "
+            f"out of the results: {reason}"
+            for reason, (first, *others) in by_reason.items()
+        ]
+
 
 def run_study(
     datasets: Mapping[str, Dataset],

@@ -18,7 +18,7 @@ from rocfront.rules.feature_model import FeatureModel
 from rocfront.search.evolution.baseline import moved
 from rocfront.search.evolution.engine import Candidates, counted_on, evolve
 from rocfront.search.evolution.recipe import SUMMED, Recipe
-from rocfront.search.evolution.starts import fit_linear
+from rocfront.search.softmax_fitting import fit_softmax
 from rocfront.studies.curves import Curve
 from rocfront.studies.grid import METHODS, Dataset, Run, Settings
 
@@ -46,7 +46,7 @@ def perform(dataset: Dataset, trial: Trial) -> Json:
     training, test = rows.take(trial.training), rows.take(~trial.training)
     methods = [method for method in settings.methods if METHODS[method] == run.search]
     # Sums that a threaded library splits by core would differ between machines.
-    with _thread_pools(run.model != "prototypes").limit(limits=1):
+    with _thread_pools().limit(limits=1):
         if run.search == "logistic":
             width, found = 0.0, {"logistic": _logistic(preparation, training, rng)}
         else:
@@ -64,10 +64,8 @@ def perform(dataset: Dataset, trial: Trial) -> Json:
 
 
 @cache
-def _thread_pools(with_scikit_learn: bool) -> Any:
+def _thread_pools() -> Any:
     """Find the loaded libraries' thread pools, which is too slow to do for every run."""
-    if with_scikit_learn:
-        import sklearn.linear_model  # noqa: F401
     return ThreadpoolController()
 
 
@@ -84,7 +82,8 @@ def _recipe(run: Run, settings: Settings) -> Recipe:
 
 def _logistic(preparation: Preparation, training: Sample, rng: np.random.Generator) -> Candidates:
     architecture = Linear(len(training.classes), training.x.shape[1], 0)
-    model = FeatureModel(preparation, architecture, fit_linear(training, rng))
+    fitted = fit_softmax(architecture, training, len(training), rng)
+    model = FeatureModel(preparation, architecture, fitted)
     return counted_on(moved(model, training, rng, 1), training, 1)
 
 

@@ -4,7 +4,6 @@ import signal
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 
 import numpy as np
 
@@ -15,7 +14,7 @@ from rocfront.fronts.assembly import assemble
 from rocfront.fronts.front import Front
 from rocfront.fronts.tally import Tally
 from rocfront.kernels.threads import thread_count
-from rocfront.search.evolution.engine import Candidates, Evolution, counted_on, evolve
+from rocfront.search.evolution.engine import Candidates, Evolution, evolve
 from rocfront.search.evolution.recipe import EVALUATIONS, Recipe, Smoothing
 from rocfront.search.evolution.rows import PreparedRows, prepare_rows
 
@@ -34,7 +33,7 @@ def evolve_front(
     select_features: bool = False,
     features: Sequence[str] | None = None,
     holdout: float = 0.5,
-    test: tuple[Data, Data] | None = None,
+    test: tuple[Data, ...] | None = None,
     classes: Data = None,
     sample_weight: Data = None,
     groups: Data = None,
@@ -74,7 +73,7 @@ def evolve_front(
     holdout : float
         The share of rows that is kept from the search, to measure the front.
     test : (y_true, X), optional
-        Held-out rows of your own, in place of ``holdout``.
+        Held-out rows of your own, in place of ``holdout``. Their weights and groups may follow.
     classes : sequence or mapping, optional
         The order of the classes, or codes mapped to names.
     sample_weight, groups : array-like of shape (rows,), optional
@@ -123,7 +122,7 @@ def front_of(
     progress: Progress = no_progress,
 ) -> Front:
     """Search, and count the front and its baseline on the held-out rows."""
-    thread_count(n_jobs)
+    n_jobs = thread_count(n_jobs)
     with _deferred_interrupt() as interrupted:
         found = evolve(recipe, rows.preparation, rows.training, rng, n_jobs, progress, interrupted)
     notes, warnings = [*rows.notes, *_search_notes(recipe, rows, found)], list(rows.warnings)
@@ -136,12 +135,9 @@ def front_of(
     def assembled(candidates: Candidates, **extras: object) -> Front:
         if found.width and rows.held_out is None:
             # These are then the only counts that anyone sees, so they must be of real rows.
-            selection = Tally.on(
-                rows.training, counted_on(candidates.rules, rows.training, n_jobs).counts
-            )
+            selection = Tally.on(rows.training, candidates.rules.count(rows.training, n_jobs))
         else:
-            selection = Tally.on(rows.training, candidates.counts)
-            selection = replace(selection, independent=selection.independent and not found.width)
+            selection = found.tally(candidates)
         return assemble(candidates.rules, selection, rows.held_out, n_jobs, **extras)
 
     progress("Counting the front and its baseline", 0.0)
@@ -167,11 +163,13 @@ def _search_notes(recipe: Recipe, rows: PreparedRows, found: Evolution) -> Itera
         yield "The selection counts rate each training row without itself."
     elif found.width:
         chosen = ", chosen from the training rows" if recipe.smoothing == "auto" else ""
-        counts = "" if rows.held_out is None else " The selection counts are theirs."
-        yield f"The search rated noisy copies of the rows, at width {found.width:g}{chosen}.{counts}"
+        yield f"The search rated noisy copies of the rows, at width {found.width:g}{chosen}."
+        if rows.held_out is not None:
+            yield "The selection counts are those of the copies; held-out counts are of real rows."
+    elif recipe.smoothing and not rows.preparation.numeric_inputs.any():
+        yield "No smoothing: no feature is numeric."
     elif recipe.smoothing:
-        numeric = rows.preparation.numeric_inputs.any()
-        yield f"No smoothing: {'the training rows call for none' if numeric else 'no feature is numeric'}."
+        yield "No smoothing: the training rows call for none."
 
 
 @contextmanager

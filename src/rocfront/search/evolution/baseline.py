@@ -11,11 +11,12 @@ from rocfront.kernels.threads import map_threads
 from rocfront.measures.expected_cost import condition_draws
 from rocfront.measures.rates import as_matrices
 from rocfront.rules.feature_model import FeatureModel, HighestLogit
-from rocfront.rules.policies import FARTHEST, Thresholds, midpoints
+from rocfront.rules.policies import Thresholds
 from rocfront.rules.rule import Rule
 from rocfront.rules.rule_set import RuleSet
 from rocfront.search.climbing import climb_class_weights
 from rocfront.search.evolution.genomes import constant_offsets
+from rocfront.search.sweep import every_cut
 
 N_CLIMBS = 300
 _CLIMBED_ROWS = 6_000
@@ -30,8 +31,7 @@ def moved(
     """
     logits = model.architecture.logits(model.parameters, np.ascontiguousarray(rows.x.T))
     if len(rows.classes) == 2:
-        margins = np.unique(logits[1] - logits[0])
-        cuts = np.concatenate([[-FARTHEST], midpoints(margins[:-1], margins[1:]), [FARTHEST]])
+        cuts = every_cut(logits[1] - logits[0])
         template = Rule(rows.classes, model, Thresholds(np.zeros(1), (0, 1)))
         return RuleSet(template, {"policy.cuts": cuts[:, np.newaxis]})
     offsets = _climbs(thinned(replace(rows, x=logits.T), _CLIMBED_ROWS, rng), rng, n_jobs)

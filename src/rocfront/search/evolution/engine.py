@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rocfront.data.capacity import MAX_SURFACE_CLASSES
 from rocfront.data.errors import InputError
 from rocfront.data.preparation import Preparation
 from rocfront.data.sample import Sample
 from rocfront.data.types import Floats, Progress, no_progress
+from rocfront.fronts.tally import Tally
 from rocfront.measures.rates import error_rates, row_rates
 from rocfront.rules.architectures import Architecture, Linear, Neighbours, Network, Prototypes
 from rocfront.rules.feature_model import FeatureModel
@@ -26,7 +26,12 @@ from rocfront.search.optimizers.strategy import ArchiveStrategy
 
 # Finding each row's neighbours takes time that grows with the square of this.
 MOST_KNN_ROWS = 50_000
+# A front keeps hundreds of members, each with this many numbers.
+MOST_PARAMETERS = 250_000
 
+_PARAMETRIC: dict[str, Callable[[int, int, int], Architecture]] = {
+    kind.kind: kind for kind in (Prototypes, Linear, Network)
+}
 _OPTIMIZERS: dict[str, Callable[[Problem, np.random.Generator], Optimizer]] = {
     "msops": Msops,
     "es": ArchiveStrategy,
@@ -49,17 +54,23 @@ class Evolution:
     ----------
     front : Candidates
         The optimiser's archive, then the constant rules. Some may be dominated.
-    rows : Sample
-        What the search rated on: the training rows or their smoothed copies, encoded.
+    training, rows : Sample
+        The training rows; and what the search rated on: those or their smoothed copies, encoded.
     width : float
         The smoothing that was used.
     evaluations : int
     """
 
     front: Candidates
+    training: Sample
     rows: Sample
     width: float
     evaluations: int
+
+    def tally(self, candidates: Candidates) -> Tally:
+        """Record their counts. Those of smoothed copies can certify nothing."""
+        tally = Tally.on(self.training, candidates.counts)
+        return replace(tally, independent=False) if self.width else tally
 
     def baseline(self, rng: np.random.Generator, n_jobs: int | None) -> Candidates:
         """Take the member with the least summed error, and move its threshold or class weights."""
@@ -86,7 +97,7 @@ def evolve(
         rows = replace(training, x=architecture.encode_known(training.groups).T)
     else:
         rows = smoothed(training, preparation.numeric_inputs, width, rng) if width else training
-    start = start_for(architecture, rows, rng)
+    start = start_for(architecture, rows, len(training), rng)
     genomes = Genomes(recipe, FeatureModel(preparation, architecture, start.seeds[0]), rows, n_jobs)
     search = _OPTIMIZERS[recipe.optimizer_name](genomes.problem(start), rng)
     while search.evaluations < recipe.evaluations and not should_stop():
@@ -95,11 +106,13 @@ def evolve(
     rules = genomes.rules(search.archive.genomes)
     if width:
         # Copies are many, and no figure about real rows rests on their last digit.
-        constants = np.eye(len(rows.classes))[:, np.newaxis] * rows.totals[:, np.newaxis]
-        front = Candidates(rules, np.vstack([genomes.counts(search.archive.genomes), constants]))
+        size = len(rows.classes)
+        constants = np.broadcast_to(np.eye(size)[:, np.newaxis], (size, size, size))
+        rates = np.vstack([row_rates(genomes.counts(search.archive.genomes)), constants])
+        front = Candidates(rules, rates * training.totals[:, np.newaxis])
     else:
         front = counted_on(rules, rows, n_jobs)
-    return Evolution(front, rows, width, search.evaluations)
+    return Evolution(front, training, rows, width, search.evaluations)
 
 
 def counted_on(rules: RuleSet, rows: Sample, n_jobs: int | None) -> Candidates:
@@ -124,15 +137,15 @@ def _width(
 
 def _architecture(recipe: Recipe, training: Sample) -> Architecture:
     n_classes, n_inputs = len(training.classes), training.x.shape[1]
-    if n_classes > MAX_SURFACE_CLASSES:
-        raise InputError(
-            f"There are {n_classes} classes, over the limit of {MAX_SURFACE_CLASSES} that a front "
-            "covers. Merge some, or give any model's predictions to pick, which has no such limit."
-        )
     size = recipe.size_for(n_classes)
     if recipe.model != "knn":
-        kinds = {"prototypes": Prototypes, "linear": Linear, "mlp": Network}
-        return kinds[recipe.model](n_classes, n_inputs, size)  # type: ignore[return-value]
+        architecture = _PARAMETRIC[recipe.model](n_classes, n_inputs, size)
+        if architecture.n_parameters > MOST_PARAMETERS:
+            raise InputError(
+                f"The model would have {architecture.n_parameters:,} parameters, over the limit "
+                f"of {MOST_PARAMETERS:,}. Give a smaller size, or fewer features."
+            )
+        return architecture
     if len(training) > MOST_KNN_ROWS:
         raise InputError(
             f"There are {len(training):,} training rows, over the knn model's limit of "

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from numbers import Integral, Real
 from typing import Any, Literal
 
+from rocfront.data.capacity import MAX_SURFACE_CLASSES
 from rocfront.data.errors import InputError, listing
 
 MODELS = ("prototypes", "linear", "mlp", "knn")
@@ -33,12 +34,15 @@ class Recipe:
 
     def __post_init__(self) -> None:
         check_choice("model", self.model, MODELS)
-        check_choice("optimizer", self.optimizer or OPTIMIZERS[0], OPTIMIZERS)
+        if self.optimizer is not None:
+            check_choice("optimizer", self.optimizer, OPTIMIZERS)
         if self.objectives != SUMMED:
             check_choice("choice of objectives", self.objectives, OBJECTIVES)
         check_count("number of evaluations", self.evaluations)
-        if self.size is not None and self.model != "linear":
+        if self.size is not None:
             check_count("size", self.size)
+            if self.model == "linear":
+                raise InputError("The linear model has no size. Leave the size out.")
         width: Any = self.smoothing
         if width != "auto" and not (isinstance(width, Real) and 0 <= float(width) <= 1):
             raise InputError(f"The smoothing is {width!r}. Give 'auto', or a width from 0 to 1.")
@@ -71,6 +75,15 @@ class Recipe:
                 f"Give a size of at least {n_classes}."
             )
         return int(self.size)
+
+
+def check_class_count(n_classes: int) -> None:
+    """Refuse more classes than a front covers."""
+    if n_classes > MAX_SURFACE_CLASSES:
+        raise InputError(
+            f"There are {n_classes} classes, over the limit of {MAX_SURFACE_CLASSES} that a front "
+            "covers. Merge some, or give any model's predictions to pick, which has no such limit."
+        )
 
 
 def check_choice(name: str, value: object, options: Collection[str]) -> None:

@@ -5,15 +5,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from rocfront.data.capacity import check_cells
 from rocfront.data.classes import Classes
 from rocfront.data.errors import InputError, counted, listing
 from rocfront.data.features import FeatureTable, usable_columns
-from rocfront.data.preparation import Preparation
+from rocfront.data.preparation import MOST_LEVELS, Preparation
 from rocfront.data.sample import Sample
 from rocfront.data.splits import checked_holdout, split
 from rocfront.data.types import Data
-
-_RARE_ROWS = 10
+from rocfront.search.diagnosis import rare_classes
+from rocfront.search.evolution.recipe import check_class_count
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,18 +36,21 @@ def prepare_rows(
     select_features: bool = False,
     features: Sequence[str] | None = None,
     holdout: float = 0.0,
-    test: tuple[Data, Data] | None = None,
+    test: tuple[Data, ...] | None = None,
     classes: Data = None,
     sample_weight: Data = None,
     groups: Data = None,
 ) -> PreparedRows:
     """Check and split the rows, and learn their preparation from the training side alone."""
     table, known = FeatureTable.of(X), Classes.of(y, classes)
+    check_class_count(len(known))
     # Until they are prepared, the rows go by their numbers.
     numbered = Sample.checked(known, y, np.arange(len(table)), sample_weight, groups)
     numbered.require_every_class()
     columns, warnings = usable_columns(table, [features] if isinstance(features, str) else features)
-    is_split = checked_holdout(holdout) > 0 and test is None
+    if checked_holdout(holdout) == 0 and test is not None:
+        raise InputError("--holdout 0 holds no rows out, but --test does. Give only one of them.")
+    is_split = holdout > 0 and test is None
     training, held_out = split(numbered, holdout, rng) if is_split else (numbered, None)
     seen = table.take(training.x)
     preparation = Preparation.fit(seen, columns)
@@ -55,26 +59,26 @@ def prepare_rows(
         offered, preparation = len(preparation.names), preparation.selected(seen, training.y)
         kept = preparation.names
         notes.append(f"CFS kept {len(kept)} of {counted(offered, 'feature')}: {listing(kept)}.")
+    check_cells(
+        len(table), len(preparation.input_names), "With a column for each category, the table"
+    )
     if held_out is not None:
         held_out = replace(held_out, x=preparation.transform(table.take(held_out.x)))
     elif test is not None:
         held_out = _test_rows(test, known, preparation)
-    reported = held_out or training
-    if rare := [known.texts[code] for code in np.flatnonzero(reported.rows < _RARE_ROWS)]:
-        warnings.append(
-            f"The class {listing(rare)} has fewer than {_RARE_ROWS} "
-            f"{'held-out ' if held_out else ''}rows, so its rates mean little."
-        )
+    warnings += (
+        rare_classes(training) if held_out is None else rare_classes(held_out, "held-out row")
+    )
     training = replace(training, x=preparation.transform(seen))
     return PreparedRows(preparation, training, held_out, tuple(notes), tuple(warnings))
 
 
-def _test_rows(test: tuple[Data, Data], classes: Classes, preparation: Preparation) -> Sample:
-    if not isinstance(test, tuple | list) or len(test) != 2:
-        raise InputError("Give the test rows as a pair: test=(y_true, X).")
+def _test_rows(test: tuple[Data, ...], classes: Classes, preparation: Preparation) -> Sample:
+    if not isinstance(test, tuple | list) or not 2 <= len(test) <= 4:
+        raise InputError("test must be (y_true, X), optionally followed by weights and groups.")
     # The features come first everywhere else in this call, so that order is an easy slip.
-    labels, features = test[::-1] if np.ndim(test[0]) == 2 and np.ndim(test[1]) == 1 else test
-    sample = Sample.checked(classes, labels, preparation.read(features))
+    labels, features = test[1::-1] if np.ndim(test[1]) == 1 < np.ndim(test[0]) else test[:2]
+    sample = Sample.checked(classes, labels, preparation.read(features), *test[2:])
     sample.require_every_class("the test rows")
     return sample
 
@@ -85,6 +89,8 @@ def _preparation_notes(
     used = set(preparation.names)
     if constant := [seen.names[column] for column in columns if seen.names[column] not in used]:
         yield f"Left out, as they do not vary among the training rows: {listing(constant)}."
+    if crowded := [seen.names[c] for c in columns if len(seen.levels[c] or ()) > MOST_LEVELS]:
+        yield f"Only the {MOST_LEVELS} commonest categories count in {listing(crowded)}."
     if gaps := np.isnan(seen.values[:, columns]).sum():
         yield (
             f"The training rows have {counted(gaps, 'missing value')}. A missing number becomes "

@@ -7,7 +7,6 @@ than they do, and every cost would then select too cautious a member.
 """
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
 from rocfront.data.sample import Sample, whole_weights
 from rocfront.data.splits import thinned
@@ -66,12 +65,16 @@ def choose_width(sample: Sample, numeric: Bools, rng: np.random.Generator) -> fl
     importance = weights[judged] / (weights[judged] @ truth)[known.y[judged]]
     scores = []
     for width in _WIDTHS:
-        squares = cdist(points[judged], _pulled(points, centres, width), "sqeuclidean")
-        exponents = np.where(votes > 0, -squares / (2 * width**2), -1e300)
+        pulled = _pulled(points, centres, width)
+        # Minus half the squared distance, but for a term that is the same along each row.
+        closeness = points[judged] @ pulled.T - (pulled**2).sum(axis=1) / 2
+        exponents = np.where(votes > 0, closeness / width**2, -1e300)
         densities = (np.exp(exponents - exponents.max(axis=1, keepdims=True)) * votes) @ in_class
         posteriors = densities / np.maximum(densities.sum(axis=1, keepdims=True), 1e-300)
         scores.append(importance @ ((posteriors - truth) ** 2).sum(axis=1))
-    return round(max(_WIDTHS[int(np.argmin(scores))] - _DISCOUNT, 0.0), 2)
+    # The rows that were thinned away here will curb overfitting too.
+    width = (_WIDTHS[int(np.argmin(scores))] - _DISCOUNT) * known.rows.min() / sample.rows.min()
+    return round(float(width), 2) if width >= _WIDTHS[0] / 2 else 0.0
 
 
 def _pulled(points: Floats, means: Floats, width: float) -> Floats:

@@ -1,0 +1,135 @@
+"""``rocfront evolve``."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from rocfront.cli import options
+
+_SEARCH = "The search"
+
+
+def _search_option(*flags: str, **settings: Any) -> Any:
+    return typer.Option(*flags, rich_help_panel=_SEARCH, **settings)
+
+
+def evolve(
+    table: Annotated[
+        str, typer.Argument(help="A table of features and true classes; - for standard input.")
+    ],
+    out: Annotated[
+        Path, typer.Option(metavar="DIR", help="The folder for the report and the front.")
+    ] = Path("rocfront-report"),
+    model: Annotated[
+        str, _search_option(metavar="NAME", help="prototypes, linear, mlp or knn.")
+    ] = "prototypes",
+    size: Annotated[
+        int | None,
+        _search_option(
+            metavar="N", help="Prototypes in all (8), hidden units (5) or most neighbours (50)."
+        ),
+    ] = None,
+    evaluations: Annotated[
+        int, _search_option(metavar="N", help="How many classifiers to rate.")
+    ] = 100_000,
+    optimizer: Annotated[
+        str | None,
+        _search_option(
+            metavar="NAME", help="msops, es or weighted-sum; by default the model's own."
+        ),
+    ] = None,
+    smoothing: Annotated[
+        str,
+        _search_option(
+            metavar="WIDTH", help="Blur the training rows against overfitting: auto, or 0 to 1."
+        ),
+    ] = "auto",
+    offsets: Annotated[
+        bool, _search_option("--offsets", help="Evolve class offsets with the prototypes.")
+    ] = False,
+    objectives: Annotated[
+        str,
+        _search_option(
+            metavar="WHICH", help="all error rates, or the false-positives rate of each class."
+        ),
+    ] = "all",
+    select_features: Annotated[
+        bool, _search_option("--select-features", help="Keep the features that CFS chooses.")
+    ] = False,
+    features: Annotated[
+        str | None,
+        typer.Option(
+            metavar="COL,COL",
+            help="The columns to learn from; by default all but identifiers.",
+            rich_help_panel=options.READING,
+        ),
+    ] = None,
+    label: options.LabelColumn = None,
+    weight: options.WeightColumn = None,
+    group: options.GroupColumn = None,
+    holdout: options.Holdout = 0.5,
+    test: options.TestFile = None,
+    seed: options.Seed = 0,
+    jobs: options.Jobs = None,
+    as_json: options.AsJson = False,
+    quiet: options.Quiet = False,
+) -> None:
+    """Evolve classifiers from a table of features, one for each trade-off among the mistakes.
+
+    Ctrl-C ends the search early, and keeps the front found so far.
+    """
+    from rocfront.cli import summary
+    from rocfront.cli.console import Terminal
+    from rocfront.cli.inputs import name_list
+    from rocfront.data.classes import natural_order
+    from rocfront.data.splits import generator
+    from rocfront.files.atomic import refuse_overwriting
+    from rocfront.files.features import read_features, read_more_features
+    from rocfront.search.evolution.api import front_of
+    from rocfront.search.evolution.recipe import Recipe
+    from rocfront.search.evolution.rows import prepare_rows
+
+    terminal, rng = Terminal(quiet), generator(seed)
+    recipe = Recipe(model, size, optimizer, evaluations, _width(smoothing), offsets, objectives)
+    refuse_overwriting(summary.front_files(out), [table, test])
+    file = read_features(table, label=label, weight=weight, group=group)
+    more = None if test is None else read_more_features(test, file, weight=weight, group=group)
+    for read in filter(None, (file, more)):
+        terminal.notes(read.notes)
+    rows = prepare_rows(
+        file.X,
+        file.y,
+        rng,
+        select_features=select_features,
+        features=name_list(features),
+        holdout=holdout,
+        test=None if more is None else (more.y, more.X, more.sample_weight, more.groups),
+        classes=natural_order(file.y.categories),
+        sample_weight=file.sample_weight,
+        groups=file.groups,
+    )
+    rows = replace(
+        rows, warnings=(*file.warnings, *(more.warnings if more else ()), *rows.warnings)
+    )
+    title = "standard input" if table == "-" else Path(table).name
+    with terminal.progress() as progress:
+        front = front_of(recipe, rows, rng, jobs, progress)
+        progress("Writing the report", 0.0)
+        summary.write_front(front, out, title)
+    terminal.notes(front.notes)
+    terminal.warnings(front.warnings)
+    if as_json:
+        terminal.json(summary.front_json(front))
+    else:
+        summary.print_front(terminal, front, title)
+        summary.print_next_steps(terminal, front, out, summary.front_files(out)[1])
+
+
+def _width(text: str) -> Any:
+    """Return a number as one, and leave other text for the recipe to judge."""
+    try:
+        return float(text)
+    except ValueError:
+        return text
