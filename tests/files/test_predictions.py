@@ -165,3 +165,16 @@ def test_public_files_give_their_reference_auc(real_data, name, options, auc):
     else:
         found = roc_auc_score(file.y_true == file.y_score.columns[0], file.y_score.iloc[:, 0])
     assert found == pytest.approx(auc, abs=1e-12)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("a,.8,.1,.1 / b,.1,.8,.1 / c,.1,.1,.8", "no column names.*--scores CLASS=2"),
+        ("y,p / 0,.1 / 1,.9 / 0,.2 / 1,.8 / Total,2", r"'Total' is in data row 5"),
+        ("y,logits / 0,[1.5 0.2] / 1,[0.1 2.5]", "'logits' holds text such as"),
+    ],
+)
+def test_a_refusal_names_the_likely_cause(read, text, message):
+    with pytest.raises(InputError, match=message):
+        read(text)

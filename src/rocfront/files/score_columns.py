@@ -1,5 +1,6 @@
 """Finding the column that scores each class."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
@@ -20,6 +21,7 @@ from rocfront.files.labels import Labels
 from rocfront.files.tables import Rows, Table
 
 _ROWS_TO_SUM = 2000
+_PRINTED_ARRAY = re.compile(r"\s*(\[|tensor\(|array\()[\[\s]*-?[0-9]*\.")
 _SUMMARIES = frozenset({"max", "min", "sum", "mean", "std", "top", "value"})
 
 
@@ -100,6 +102,7 @@ def _lone_score(table: Table, candidates: Sequence[str]) -> str:
             f"No column is named after a class, and any of {listing(best)} could be the score. "
             "Choose one with --scores COLUMN, or pair two as --scores CLASS=COLUMN,CLASS=COLUMN."
         )
+    _check_no_lists(table)
     raise InputError(
         f"None of the columns {listing(table.columns, 20)} holds scores. ROC analysis needs a "
         "probability, logit or other number for each row, not just the predicted class."
@@ -153,16 +156,37 @@ def check_every_class(rows: Rows, found: ScoreColumns, labels: Labels) -> None:
     if not missing or (len(classes) == 2 == 2 * len(found.columns) and not found.without_rows):
         return
     table, scored = rows.table, [*found.columns.values(), *found.without_rows.values()]
+    if not scored:
+        _check_no_lists(table)
     if any(mark in name for name in missing for mark in ",;|"):
         mend = "Give each row one class: multi-label input is not supported."
+    elif table.unnamed.issuperset(table.columns):
+        mend = (
+            "The table has no column names. Add a header that names each score after its class, "
+            "or pair classes with column numbers as --scores CLASS=2,CLASS=3."
+        )
     else:
         mend = (
             "Correct the label, name one column after each class (such as prob_CLASS), or pair "
             "them as --scores CLASS=COLUMN,CLASS=COLUMN."
         )
-    first = int(np.asarray(labels.isin(missing)).argmax())
+    # The rarest label is the likeliest slip, such as a row of totals.
+    rarest = str(labels.value_counts()[missing].idxmin())
+    place = table.place(int(np.asarray(labels == rarest).argmax()))
+    where = f", first met in {place}" if len(missing) == 1 else f" ({rarest!r} is in {place})"
     kind = "score columns found" if scored else "columns"
     raise InputError(
-        f"There is no score column for the label {listing(missing)}, first met in "
-        f"{table.place(first)}. The {kind} are {listing(scored or table.columns, 20)}. {mend}"
+        f"There is no score column for the label {listing(missing)}{where}. "
+        f"The {kind} are {listing(scored or table.columns, 20)}. {mend}"
     )
+
+
+def _check_no_lists(table: Table) -> None:
+    """Refuse scores that were saved as printed lists or tensors, which are often cut short."""
+    for column, cells in table.sample.items():
+        if _PRINTED_ARRAY.match(cells[0]):
+            raise InputError(
+                f"The column {column!r} holds text such as {cells[0][:30]!r}, not numbers. Save "
+                "one column of numbers for each class, or lists of one length as Parquet or "
+                "JSON Lines."
+            )

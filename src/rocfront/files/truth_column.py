@@ -52,6 +52,12 @@ def find_truth(rows: Rows, candidates: Sequence[str]) -> str:
             f"{table.name}: the true classes could be in {listing(rivals)}. "
             "Name their column with --label."
         )
+    if table.unnamed.issuperset(table.columns):
+        raise InputError(
+            f"{table.name} has no column names, so nothing says which column scores which class. "
+            "Add a header such as truth,CLASS,CLASS, or give column numbers as --label 1 "
+            "--scores CLASS=2,CLASS=3."
+        )
     raise InputError(
         f"{table.name}: no column clearly holds the true classes; a column of predicted classes "
         f"is never taken for them. The columns are {listing(table.columns, 20)}. "

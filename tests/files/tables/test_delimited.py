@@ -212,6 +212,11 @@ def test_a_ragged_row_deep_in_a_long_file_is_found(write, rows):
         read_table(write("\n".join(lines))).read("a", "y")
 
 
+def test_an_empty_first_cell_after_a_lone_carriage_return_shifts_nothing(write):
+    table = read_table(write(b"\r".join([b"a,b,c", b",2,3", *[b"1,2,3"] * 3000])))
+    assert set(table.read("abc").numbers("b")) == {2}
+
+
 def test_too_many_cells_are_refused_before_any_row_is_parsed(write):
     row = ",".join("1" * 2000) + "\n"
     content = (row * 300 + "x\n" * 250_000).encode()

@@ -165,3 +165,21 @@ def test_libsvm_fills_absent_features_with_zero(write):
 def test_a_broken_file_is_refused(write, content, message):
     with pytest.raises(InputError, match=message):
         read_features(write(content))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '{"y": ["n", "p", "n"], "p": [0.1, 0.9, 0.3]}',
+        '{"y": {"4": "n", "1": "p", "2": "n"}, "p": {"1": 0.9, "2": 0.3, "4": 0.1}}',
+    ],
+)
+def test_one_json_object_of_columns_is_a_table(write, text):
+    file = read_predictions(write(text))
+    assert (list(file.y_true), list(file.y_score["p"])) == (["n", "p", "n"], [0.1, 0.9, 0.3])
+
+
+def test_a_tar_archive_is_not_taken_for_text(write):
+    frame = pd.DataFrame({"y": [0, 1] * 400, "p": [0.1, 0.9] * 400})
+    with pytest.raises(InputError, match="Unpack it"):
+        read_table(write(saved(lambda stream: frame.to_csv(stream, compression="tar"))))

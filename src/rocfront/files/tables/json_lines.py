@@ -1,8 +1,9 @@
-"""JSON Lines: one object a row. A JSON array of such objects is read too."""
+"""JSON Lines: one object a row. An array of such objects, or one of columns, is read too."""
 
 import json
 import re
 from collections.abc import Iterator, Sequence
+from itertools import chain, islice
 from typing import Any
 
 from rocfront.data.capacity import check_cells
@@ -39,8 +40,6 @@ class JsonTable(RecordTable):
         self._widths = {name: max(s) if len(s) == 1 else 0 for name, s in lengths.items()}
         names = [column for name, n in self._widths.items() for column in spread_names(name, n)]
         super().__init__(text.source.name, names, text.notes)
-        if self._count == 1 and max(self._widths.values(), default=0) and len(lengths) > 1:
-            self.note("The file holds one JSON object, which is read as one row.")
         if ragged := [name for name, sizes in lengths.items() if len(sizes) > 1]:
             self.note(f"The lists in {listing(ragged)} vary in length, so they are read as text.")
 
@@ -60,7 +59,11 @@ class JsonTable(RecordTable):
         is_lines = first.startswith("{") and first.endswith("}")
         number = 1
         try:
-            for number, value in self._by_line() if is_lines else self._in_one_text():
+            values = self._by_line() if is_lines else self._in_one_text()
+            head = list(islice(values, 2))
+            if len(head) == 1 and first.startswith("{"):
+                head = [(head[0][0], row) for row in _rows_within(head[0][1])]
+            for number, value in chain(head, values):
                 yield number, dict(_flattened(value, ""))
         except (RecursionError, AttributeError) as error:
             raise self._refusal(number, "a row is not a plain JSON object") from error
@@ -97,6 +100,20 @@ class JsonTable(RecordTable):
 def spread_names(name: str, width: int) -> list[str]:
     """Name the columns of a list of this length; 0 stands for a plain value."""
     return [f"{name}_{at}" for at in range(width)] if width > 1 else [name]
+
+
+def _rows_within(only: dict[str, Any]) -> list[dict[str, Any]]:
+    """Give the rows of a file's one object: itself, unless it holds columns of one length."""
+    columns = list(only.values())
+    # As pandas writes a frame: each column maps the same row numbers to its values.
+    if all(isinstance(c, dict) and c.keys() == columns[0].keys() for c in columns):
+        keys = [key for column in columns[:1] for key in column]
+        if all(map(str.isdecimal, keys)):
+            columns = [[column[key] for key in keys] for column in columns]
+    lengths = {len(column) if isinstance(column, list) else 0 for column in columns}
+    if len(columns) < 2 or len(lengths) > 1 or lengths == {0}:
+        return [only]
+    return [dict(zip(only, row, strict=True)) for row in zip(*columns, strict=True)]
 
 
 def _flattened(fields: dict[str, Any], prefix: str) -> Iterator[tuple[str, Any]]:

@@ -38,7 +38,9 @@ class Text:
     source: Source
     encoding: str
     is_utf8: bool
+    is_ascii: bool
     has_nul: bool
+    has_lone_return: bool
     line_count: int
 
     @property
@@ -66,17 +68,24 @@ def survey(source: Source) -> Text:
     """Find the encoding of a source, and count its lines."""
     encoding = _wide_encoding(source) or _UTF8
     decoder = codecs.getincrementaldecoder("utf-8")()
-    is_utf8, has_nul, feeds, returns = encoding == _UTF8, False, 0, 0
+    is_utf8, is_ascii, has_nul = encoding == _UTF8, True, False
+    feeds, lone_returns, last = 0, 0, b""
     for block in source.blocks():
         feeds += count_byte(block, "\n")
-        returns += 0 if feeds else count_byte(block, "\r")
+        if b"\r" in block or last == b"\r":
+            lone_returns += count_byte(block, "\r") - (last + block).count(b"\r\n")
+        last = block[-1:]
         has_nul = has_nul or b"\0" in block
-        if is_utf8 and (decoder.getstate()[0] or not block.isascii()):
+        is_ascii = is_ascii and block.isascii()
+        if is_utf8 and not is_ascii:
             try:
                 decoder.decode(block)
             except UnicodeDecodeError:
                 is_utf8 = False
-    return Text(source, encoding, is_utf8 and not decoder.getstate()[0], has_nul, feeds or returns)
+    is_utf8 = is_utf8 and not decoder.getstate()[0]
+    return Text(
+        source, encoding, is_utf8, is_ascii, has_nul, lone_returns > 0, feeds or lone_returns
+    )
 
 
 def count_byte(block: bytes, character: str) -> int:
@@ -92,9 +101,10 @@ def _wide_encoding(source: Source) -> str | None:
     even, odd = head[::2].count(0), head[1::2].count(0)
     if max(even, odd) > len(head) / 4 and min(even, odd) <= len(head) / 100:
         return "utf-16-le" if odd > even else "utf-16-be"
-    if len(head) - len(head.translate(None, _CONTROL_BYTES)) > len(head) / 50:
+    is_tar = head[257:263] in (b"ustar\0", b"ustar ") and b"\0" in head[:257]
+    if is_tar or len(head) - len(head.translate(None, _CONTROL_BYTES)) > len(head) / 50:
         raise InputError(
             f"{source.name} is neither text nor a kind of table that rocfront reads. "
-            "Save it as CSV, Excel, Parquet, JSON Lines or .npz."
+            "Unpack it, or save it as CSV, Excel, Parquet, JSON Lines or .npz."
         )
     return None
