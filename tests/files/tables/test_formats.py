@@ -4,6 +4,7 @@ import sys
 
 import numpy as np
 import openpyxl
+import pandas as pd
 import pytest
 
 from rocfront import InputError
