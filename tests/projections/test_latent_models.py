@@ -17,7 +17,7 @@ def test_a_mixture_finds_two_planes_that_pca_cannot_both_hold():
     points = rng.normal(0, 0.01, (200, 4))
     points[:100, :2] += rng.normal(size=(100, 2)) + 4
     points[100:, 2:] += rng.normal(size=(100, 2)) + 4
-    result = ppca_mixture(points, 2)
+    result = ppca_mixture(points, n_patches=2)
     assert result.groups.tolist() in ([0] * 100 + [1] * 100, [1] * 100 + [0] * 100)
     assert result.faithfulness["variance_explained"] > 0.999
     assert pca(points).faithfulness["variance_explained"] < 0.97

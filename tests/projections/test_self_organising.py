@@ -26,7 +26,7 @@ def test_the_map_reports_its_units_errors_and_u_matrix(sheet):
     result = som(sheet, (4, 5))
     gaps = np.linalg.norm(sheet[:, None] - result.weights, axis=2)
     assert_array_equal(result.groups, gaps.argmin(axis=1))
-    assert_allclose(result.faithfulness["quantisation_error"], gaps.min(axis=1).mean())
+    assert_allclose(result.faithfulness["quantization_error"], gaps.min(axis=1).mean())
     assert result.faithfulness["topographic_error"] < 0.1
     to_neighbours = np.linalg.norm(result.weights[[1, 5]] - result.weights[0], axis=1)
     assert_allclose(result.u_matrix[0], to_neighbours.mean())

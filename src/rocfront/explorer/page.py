@@ -8,6 +8,8 @@ from importlib.resources import files
 from string import Template
 from typing import TYPE_CHECKING
 
+from threadpoolctl import threadpool_limits
+
 from rocfront.explorer.packing import script_json
 from rocfront.explorer.payload import page_payload
 from rocfront.files.atomic import write_text
@@ -72,7 +74,9 @@ def render_report(
             label = baseline.replace("_", " ")
             shown[f"{name}: {label}" if len(fronts) > 1 or label in shown else label] = other
     tables = [] if comparison is None else comparison_tables(comparison)
-    payload = page_payload(shown, front_files or {}, n_jobs)
+    # The pictures take many small products, which BLAS's own threads only slow down.
+    with threadpool_limits(1, user_api="blas"):
+        payload = page_payload(shown, front_files or {}, n_jobs)
     return Template(_asset("report.html")).substitute(
         title=html.escape(title),
         style="\n".join(map(_asset, _STYLE_SHEETS)),

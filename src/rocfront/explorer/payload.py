@@ -20,7 +20,7 @@ from rocfront.views.parameters import parameters_of
 from rocfront.views.roc import positive_class
 
 # Past this, a front's rules stay out of the page, and the command is the way to get one.
-MOST_RULE_BYTES = 6_000_000
+_MOST_RULE_BYTES = 6_000_000
 _MOST_INTERVAL_KNOTS = 1_500
 
 
@@ -63,7 +63,8 @@ def _key(cloud: Cloud) -> Json:
         "errorColours": cloud.colours,
         "legend": [{"name": name, "colour": colour} for name, colour in cloud.legend],
         "legendTitle": f"{cloud.legend_title}:",
-        "firstAxes": cloud.first_axes,
+        "firstAxes": cloud.first_axes(),
+        "largestError": cloud.by_size[0],
     }
 
 
@@ -114,10 +115,13 @@ def _rules(front: Front, file: str | None) -> Json:
     if front.rules.template.model.holds_rows:
         note = "These rules contain training rows, so they stay out of the page. Use the command."
         return record | {"ruleNote": note}
-    fields = [
+    fields: list[Json] = [
         {"path": path.split("."), "shape": values.shape[1:], "values": pack(values)}
         for path, values in front.rules.fields.items()
     ]
-    if sum(len(field["values"]["packed"]) for field in fields) > MOST_RULE_BYTES:  # type: ignore[call-overload]
+    if sum(len(field["values"]["packed"]) for field in fields) > _MOST_RULE_BYTES:
         return record | {"ruleNote": "These rules are too large for the page. Use the command."}
-    return record | {"rules": {"template": front.rules.template.to_json(), "fields": fields}}
+    template = front.rules.template
+    if list(front.rules.fields) == ["policy.cuts"]:
+        record["scoreName"] = template.model.margin_name
+    return record | {"rules": {"template": template.to_json(), "fields": fields}}

@@ -1,17 +1,17 @@
 """The views' records, in the form that the page reads."""
 
 from collections.abc import Callable, Sequence
-from typing import cast
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
-from threadpoolctl import threadpool_limits
 
+from rocfront.data.errors import counted
 from rocfront.data.types import Floats, Ints, Json
 from rocfront.fronts.front import Front
 from rocfront.fronts.overview import CURVE_GRID
 from rocfront.kernels.threads import map_threads
-from rocfront.projections import Projection, SelfOrganisingMap, shell_layout, som
+from rocfront.projections import SelfOrganizingMap, shell_layout, som
 from rocfront.views import costs, spaces
 from rocfront.views.cloud import Cloud
 from rocfront.views.roc import roc_of
@@ -19,6 +19,8 @@ from rocfront.views.roc import roc_of
 # A map of fewer members shows nothing that their lines do not.
 _FEWEST_TO_MAP = 8
 _SHELL_SAMPLE = 150
+_SOM_EPOCHS = 25
+_SPACE_TICKS = (0.01, 0.1, 0.25, 0.5, 1, 2)
 
 
 def for_drawing(values: Floats) -> NDArray[np.float32]:
@@ -31,6 +33,7 @@ def front_pictures(cloud: Cloud, front: Front, start: int, positive: int) -> Jso
     objectives = [positive] if size == 2 else list(range(len(cloud.names)))
     record: Json = {
         "knees": (cloud.knees + start).tolist(),
+        "stretchedCurves": costs.is_stretched(cloud),
         "curves": [_curve(curve, front, start) for curve in costs.weight_curves(cloud, objectives)],
     }
     if size == 2:
@@ -83,71 +86,63 @@ def shared_pictures(fronts: Sequence[Front], n_jobs: int | None) -> Json:
 
 
 def _false_positive_space(errors: Floats, classes: Sequence[str]) -> Json:
-    points = spaces.false_positives(errors)
+    # On a linear scale, the good rules would all crowd into one corner.
+    points = np.sqrt(spaces.false_positives(errors))
     useful = spaces.better_than_chance(errors)
-    reach = np.maximum(points[useful].max(axis=0, initial=0), 0.1)
-    note = "Each axis sums two error rates, so it cannot show which true class they come from."
+    reach = float(points[useful].max(initial=0.4))
+    note = "Each axis sums two error rates, on a square-root scale."
     if not useful.all():
-        note += f" Left out, as no better than chance: {(~useful).sum():,}."
+        note += f" Left out, as no better than chance: {counted((~useful).sum(), 'rule')}."
     return {
         "title": "False-positive space",
         "columns": list(for_drawing(np.where(useful[:, None], points, np.nan)).T),
-        "box": [[0, float(reach.max())]] * 3,
-        "axisNames": spaces.false_positive_names(classes),
+        "box": {
+            "side": reach,
+            "names": spaces.false_positive_names(classes),
+            "ticks": [[tick**0.5, f"{tick:.0%}"] for tick in _SPACE_TICKS if tick**0.5 <= reach],
+        },
         "note": note,
     }
 
 
 def _projections(fronts: Sequence[Front], errors: Floats, n_jobs: int | None) -> Json:
     neuroscale = spaces.METHODS["neuroscale"]
-    flat = {name: method for name, method in spaces.METHODS.items() if method is not neuroscale}
-    jobs: dict[str, Callable[[Floats], Projection]] = {
-        "som": som,
-        "neuroscale2d": neuroscale.quick(),
-        "neuroscale3d": neuroscale.quick(3),
-        **{name: method.quick() for name, method in flat.items()},
+    jobs: dict[str, Callable[[], Json]] = {
+        "som": lambda: _som(som(errors, epochs=_SOM_EPOCHS)),
+        "neuroscale3d": lambda: _map(neuroscale, errors, dimensions=3),
+        **{name: partial(_map, method, errors) for name, method in spaces.METHODS.items()},
     }
     if all(front.held_out is not None for front in fronts):
-        jobs = {"shells": lambda _: _shells(fronts), **jobs}
-    # These are many small products, which BLAS's own threads only slow down.
-    with threadpool_limits(1, user_api="blas"):
-        done = map_threads(lambda job: job(errors), list(jobs.values()), n_jobs)
-    results = dict(zip(jobs, done, strict=True))
+        jobs = {"shells": lambda: _shells(fronts), **jobs}
+    maps = dict(zip(jobs, map_threads(lambda job: job(), list(jobs.values()), n_jobs), strict=True))
+    flat = [name for name, method in spaces.METHODS.items() if method is not neuroscale]
+    return {"som": maps.pop("som"), "maps": maps, "flatMaps": flat}
 
-    maps = {name: _map(results[name], method.hint) for name, method in flat.items()}
-    maps["ppca_mixture"]["frames"] = spaces.patch_frames(results["ppca_mixture"])
-    maps["neuroscale2d"] = _map(results["neuroscale2d"], neuroscale.hint)
-    turning = "Rules that make similar mistakes lie close. Drag to turn, shift-drag to select."
-    maps["neuroscale3d"] = _map(results["neuroscale3d"], turning)
-    if "shells" in results:
-        hint = "On held-out rows, no rule beats those on the inner arc; outer arcs were luck."
-        maps["shells"] = _map(results["shells"], hint) | {"shells": results["shells"].groups}
+
+def _shells(fronts: Sequence[Front]) -> Json:
+    """Peel each front by itself, so that the work grows only in step with their number."""
+    layouts = [shell_layout(front.reported.errors, sample_size=_SHELL_SAMPLE) for front in fronts]
+    least_faithful = min(layouts, key=lambda layout: layout.faithfulness["dominance_kept"])
     return {
-        "maps": maps,
-        "flatMaps": list(flat),
-        "som": _som(cast(SelfOrganisingMap, results["som"])),
+        "title": least_faithful.method,
+        "columns": list(for_drawing(np.concatenate([layout.coordinates for layout in layouts])).T),
+        "shellOf": np.concatenate([np.asarray(layout.groups) for layout in layouts]),
+        "note": least_faithful.describe(),
     }
 
 
-def _shells(fronts: Sequence[Front]) -> Projection:
-    """Peel each front by itself, so that the work grows only in step with their number."""
-    layouts = [shell_layout(front.reported.errors, sample_size=_SHELL_SAMPLE) for front in fronts]
-    coordinates = np.concatenate([layout.coordinates for layout in layouts])
-    kept = min(layout.faithfulness["dominance_kept"] for layout in layouts)
-    shells = np.hypot(*coordinates.T).round().astype(np.int64)
-    return Projection(layouts[0].method, coordinates, {"dominance_kept": kept}, shells)
-
-
-def _map(projection: Projection, hint: str) -> Json:
+def _map(method: spaces.Method, errors: Floats, **options: int) -> Json:
+    projection = method.quick(errors, **options)
     return {
         "title": projection.method,
         "columns": list(for_drawing(projection.coordinates).T),
-        "hint": hint,
+        "frames": spaces.patch_frames(projection),
+        "hint": method.hint,
         "note": projection.describe(),
     }
 
 
-def _som(trained: SelfOrganisingMap) -> Json:
+def _som(trained: SelfOrganizingMap) -> Json:
     across, up = trained.positions.T
     return {
         "x": across,

@@ -10,7 +10,9 @@ _TILE = 128
 
 
 def cheapest(points: Floats, weights: Floats, n_jobs: int | None = None) -> Ints:
-    """Return ``(weights @ points.T).argmin(axis=1)``, for an even number of rates."""
+    """Return ``(weights @ points.T).argmin(axis=1)``."""
+    if points.shape[1] % 2:  # The kernel takes rates two at a time.
+        points, weights = (np.pad(each, [(0, 0), (0, 1)]) for each in (points, weights))
     points, weights = np.require(points, np.float64, "CW"), np.require(weights, np.float64, "CW")
     found = np.empty(len(weights), dtype=np.int64)
     least = _TILE * (1 + 200_000 // points.size)

@@ -7,11 +7,11 @@ least cost, over evenly drawn weights, when that member is taken away.
 import numpy as np
 
 from rocfront.data.types import Floats, Ints
+from rocfront.kernels.cheapest import cheapest
 from rocfront.measures.cost_curves import cost_curve, lower_hull
-from rocfront.measures.expected_cost import cheapest, condition_draws
+from rocfront.measures.expected_cost import condition_draws
 
-_DRAWS = 4_000
-_DRAWS_AT_ONCE = 250
+_DRAWS = 2_000
 
 
 def marginal_utility(
@@ -27,12 +27,8 @@ def marginal_utility(
         return np.array([np.inf])
     if points.shape[1] == 2:
         return _exact_utility(points)[: len(objectives)]
-    utility = np.zeros(len(points))
-    weights = condition_draws(points.shape[1], draws, seed)
-    for start in range(0, draws, _DRAWS_AT_ONCE):
-        best, _, lead = _two_cheapest(weights[start : start + _DRAWS_AT_ONCE] @ points.T)
-        utility += np.bincount(best, lead, len(points))
-    return utility[: len(objectives)] / draws
+    best, _, lead = _two_cheapest(condition_draws(points.shape[1], draws, seed) @ points.T)
+    return np.bincount(best, lead, len(points))[: len(objectives)] / draws
 
 
 def find_knees(
@@ -57,24 +53,22 @@ def find_knees(
         weights = condition_draws(points.shape[1], _DRAWS, seed)
         contenders = np.arange(len(points))
     kept = np.union1d(np.arange(fixed), contenders[cheapest(points[contenders], weights)])
-    order = _thin(weights @ points[kept].T, fixed, count)
-    return (kept[order] - fixed).astype(np.int64)
+    knees = (kept[_thin(weights @ points[kept].T, fixed, count)] - fixed).astype(np.int64)
+    utility = marginal_utility(objectives[knees], fallbacks=fallbacks, seed=seed)
+    return knees[np.argsort(-utility, kind="stable")]
 
 
 def _thin(costs: Floats, fixed: int, count: int) -> Ints:
     """Drop columns of ``costs`` past the first ``fixed`` until ``count`` of them are left."""
     alive = np.arange(costs.shape[1]) >= fixed
     best, second, lead = _two_cheapest(costs.copy())
-    while True:
-        utility = np.bincount(best, lead, len(alive))
-        left = np.flatnonzero(alive)
-        if len(left) <= count:
-            return left[np.argsort(-utility[left], kind="stable")]
-        weakest = left[utility[left].argmin()]
+    while len(left := np.flatnonzero(alive)) > count:
+        weakest = left[np.bincount(best, lead, len(alive))[left].argmin()]
         alive[weakest] = False
         costs[:, weakest] = np.inf
         stale = np.flatnonzero((best == weakest) | (second == weakest))
         best[stale], second[stale], lead[stale] = _two_cheapest(costs[stale])
+    return left
 
 
 def _two_cheapest(costs: Floats) -> tuple[Ints, Ints, Floats]:

@@ -1,7 +1,10 @@
 """Figures of a front, by Matplotlib.
 
 Each function draws on ``ax``, or on new axes, and returns them. In place of a `rocfront.Front`,
-each takes any array of objective vectors, all minimised, with the objectives' ``names``.
+each takes any array of objective vectors, all minimised, with the objectives' ``names``. Members
+are placed by their rates on the selection rows, unless a plot says otherwise, and coloured by
+their largest. ``choice`` marks a `rocfront.Choice` or the member of that index, and ``knees``
+letters the knees from A, the one that would be missed most.
 """
 
 from rocfront.plots.choice import save_choice
@@ -13,12 +16,14 @@ from rocfront.plots.maps import false_positive_space, projection, shell_plot
 from rocfront.plots.movie import save_rotation
 from rocfront.plots.pairs import pairwise
 from rocfront.plots.parallel import parallel_coordinates
+from rocfront.plots.prototypes import decision_regions
 from rocfront.plots.roc import roc_curve
 
 __all__ = [
     "confusion_matrix",
     "cost_curves",
     "cost_triangle",
+    "decision_regions",
     "false_positive_space",
     "pairwise",
     "parallel_coordinates",

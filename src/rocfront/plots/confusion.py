@@ -55,7 +55,9 @@ def confusion_matrix(
     axes.spines[:].set_visible(False)
     axes.set_xlabel("Called", size=style.TEXT)
     axes.set_ylabel("True class", size=style.TEXT)
-    axes.set_title(f"Counts on {table.rows}", loc="left", size=style.TEXT)
+    detail = ", rates and intervals" if size <= _MOST_WITH_INTERVALS else ""
+    title = f"Counts{detail} on {table.rows}"
+    axes.set_title(title, loc="left", size=style.TEXT)
     return axes
 
 
@@ -72,15 +74,15 @@ def _write_cells(ax: Axes, table: Confusion) -> None:
         rate, lower, upper = (
             100 * each[true, called] for each in (table.rates, table.lower, table.upper)
         )
-        detail = "no rows" if np.isnan(rate) else f"{rate:.1f}%\n{lower:.1f} to {upper:.1f}"
-        style_ = {
+        detail = "no rows" if np.isnan(rate) else f"{rate:.1f}%\n{lower:.1f} to {upper:.1f}%"
+        place = {
             "xy": (called, true),
             "textcoords": "offset points",
             "color": style.INK,
             **centred,
         }
-        ax.annotate(text, xytext=(0, 10), size=11, weight="bold", **style_)
-        ax.annotate(detail, xytext=(0, -8), size=7, **style_)
+        ax.annotate(text, xytext=(0, 10), size=11, weight="bold", **place)
+        ax.annotate(detail, xytext=(0, -8), size=7, **place)
 
 
 def draw_error_rates(ax: Axes, table: Confusion) -> None:

@@ -12,7 +12,7 @@ from matplotlib.patches import Polygon
 from rocfront.data.errors import InputError
 from rocfront.data.types import Data
 from rocfront.measures.cost_curves import rate_ends
-from rocfront.plots import marks, style
+from rocfront.plots import highlights, marks, style
 from rocfront.views import costs
 from rocfront.views.cloud import Cloud, Markable, cloud_of, marked, shown_rows
 from rocfront.views.roc import positive_class
@@ -36,9 +36,10 @@ def cost_curves(
     ----------
     front : Front or array-like of shape (members, objectives)
     focus : name, position or (true, called), optional
-        The objective whose curve is drawn strongly, and carries the knees and the choice.
+        The objective whose curve is drawn strongly, and carries the knees and the choice. By
+        default the one that is typically largest.
     names : sequence of str, optional
-        The names of an array's objectives.
+        The names of an array's objectives. They are scaled to their range before weighting.
     choice : Choice or int, optional
         One member's cost is a straight line.
     knees : bool
@@ -51,7 +52,7 @@ def cost_curves(
     elif lone:
         main = 1 if cloud.front is None else positive_class(cloud.front)
     else:
-        main = cloud.first_axes[0]
+        main = cloud.by_size[0]
     others = [] if lone else [axis for axis in range(len(cloud.names)) if axis != main]
     curve, *rest = costs.weight_curves(cloud, [main, *others])
     colour = style.INK if lone else cloud.colours[main]
@@ -66,29 +67,32 @@ def cost_curves(
         entries.append((shown_rows(cloud.front), paid))
     if cloud.front is not None and cloud.front.held_out is not None:
         entries.append(("selection", axes.plot(*curve.path(curve.promised).T, ":", c=colour)[0]))
-    low, high = axes.get_ylim()
-    axes.set(
-        xlim=(0, 1),
-        ylim=(low if costs.candidates(cloud)[0].min() < 0 else 0, high + 0.15 * (high - low)),
-    )
+    top = 1.15 * axes.get_ylim()[1]
+    if costs.is_stretched(cloud):
+        style.stretch(axes, "x")
+    axes.set(xlim=(0, 1), ylim=(0, top))
     if chosen is not None:
-        ends = chosen.reported @ rate_ends(len(cloud.names), main)
-        entries.append(("choice", axes.plot([0, 1], ends, "--", c=style.INK, lw=1)[0]))
-    for rank, spot in enumerate(curve.knee_spots if knees else ()):
-        if spot[1] <= axes.get_ylim()[1]:
-            style.mark_knee(axes, rank, spot)
+        ends = cloud.comparable(chosen.reported) @ rate_ends(len(cloud.names), main)
+        path = costs.path_of(np.array([0.0, 1.0]), ends[None])
+        entries.append(("choice", axes.plot(*path.T, "--", c=style.INK, lw=1)[0]))
+    if knees:
+        highlights.mark(axes, np.where(curve.knee_spots[:, 1:] <= top, curve.knee_spots, np.nan))
     entries += marks.marker_entries(marks.knees_of(cloud, knees), None)
     style.in_percent(axes.xaxis)
     axes.grid(color=style.GRID, linewidth=0.6)
     axes.set_xlabel(style.plain(f"Share of the weight on {cloud.names[main]}"), size=style.TEXT)
-    axes.set_ylabel("Normalised expected cost", size=style.TEXT)
-    style.add_legend(axes, entries, inside="lower center" if lone else None)
+    up = "Least weighted share of range" if cloud.front is None else "Normalised expected cost"
+    axes.set_ylabel(up, size=style.TEXT)
+    if lone:
+        style.add_legend(axes, entries, inside="lower center")
+    else:
+        style.add_legend(axes, entries, cloud.noun.capitalize())
     return axes
 
 
 def cost_triangle(
     front: Data,
-    colour: Literal["cost", "member"] = "cost",
+    by: Literal["cost", "member"] = "cost",
     *,
     names: Sequence[object] | None = None,
     choice: Markable = None,
@@ -101,9 +105,10 @@ def cost_triangle(
     ----------
     front : Front or array-like of shape (members, 6) or (members, 3)
         Six columns are three classes' error rates, row by row. Three get a corner each.
-    colour : {"cost", "member"}
+    by : {"cost", "member"}
+        What gives the colour.
     names : sequence of str, optional
-        The names of an array's objectives.
+        The names of an array's objectives. They are scaled to their range before weighting.
     choice : Choice or int, optional
         A choice is marked at its priors, and a member where it comes closest to being the best.
     knees : bool
@@ -115,18 +120,16 @@ def cost_triangle(
             f"The cost triangle is for three classes, not {len(cloud.names)} objectives. "
             "Use cost_curves."
         )
-    if colour not in ("cost", "member"):
-        raise InputError(f"The colour is {colour!r}. Give 'cost' or 'member'.")
+    if by not in ("cost", "member"):
+        raise InputError(f"by is {by!r}. Give 'cost' or 'member'.")
     chosen = marked(cloud, choice)
     lettered = marks.knees_of(cloud, knees).tolist()
-    located = (
-        lettered if chosen is None or chosen.member in lettered else [*lettered, chosen.member]
-    )
+    located = list(dict.fromkeys(lettered if chosen is None else [*lettered, chosen.member]))
     triangle = costs.cost_triangle_of(cloud, np.array(located, dtype=np.int64))
-    axes: Axes = style.new_axes(ax, (5.6, 4))
-    cells = PolyCollection(list(costs.triangle_cells() @ costs.TRIANGLE), ec="face", lw=0.3)
+    axes: Axes = style.new_axes(ax, (5.8, 4))
+    cells = PolyCollection(list(costs.triangle_cells() @ costs.TRIANGLE), ec="face", lw=0.7)
     axes.add_collection(cells)
-    if colour == "cost":
+    if by == "cost":
         cells.set(array=triangle.costs, cmap="Blues")
         rows = "" if cloud.front is None else f", {shown_rows(cloud.front)}"
         style.add_colour_bar(axes, cells, f"Least cost{rows}")
@@ -151,12 +154,12 @@ def cost_triangle(
             va="center",
             size=style.TEXT,
         )
-    for rank, spot in enumerate(triangle.spots[: len(lettered)]):
-        style.mark_knee(axes, rank, spot)
+    ring = None
     if chosen is not None and chosen.priors is not None:
-        style.mark_choice(axes, (chosen.priors @ costs.TRIANGLE).tolist())
+        ring = chosen.priors @ costs.TRIANGLE
     elif chosen is not None:
-        style.mark_choice(axes, triangle.spots[located.index(chosen.member)])
+        ring = triangle.spots[located.index(chosen.member)]
+    highlights.mark(axes, triangle.spots[: len(lettered)], ring)
     axes.set(aspect="equal", xlim=(-0.04, 1.04), ylim=(-0.08, 0.94))
     axes.set_axis_off()
     return axes

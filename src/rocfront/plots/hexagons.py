@@ -6,24 +6,26 @@ from typing import Literal
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
+from matplotlib.colors import LinearSegmentedColormap
 
 from rocfront.data.errors import InputError
 from rocfront.data.types import Data
-from rocfront.plots import marks, style
-from rocfront.projections import SelfOrganisingMap, som
+from rocfront.plots import highlights, marks, style
+from rocfront.projections import SelfOrganizingMap, som
 from rocfront.views.cloud import Markable, cloud_of, marked
 from rocfront.views.spaces import unit_categories
 
 _ANGLES = np.radians(np.arange(30, 360, 60))
 _HEXAGON = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)]) / np.sqrt(3)
+_GREYS = LinearSegmentedColormap.from_list("greys", [style.GRID, style.INK])
 
 
 def som_map(
     front: Data,
-    colour: Literal["worst", "best", "u_matrix"] = "worst",
+    by: Literal["worst", "best", "u_matrix"] = "worst",
     *,
     names: Sequence[object] | None = None,
-    trained: SelfOrganisingMap | None = None,
+    trained: SelfOrganizingMap | None = None,
     choice: Markable = None,
     knees: bool = True,
     ax: Axes | None = None,
@@ -33,19 +35,19 @@ def som_map(
     Parameters
     ----------
     front : Front or array-like of shape (members, objectives)
-    colour : {"worst", "best", "u_matrix"}
+    by : {"worst", "best", "u_matrix"}
         Colour each hexagon by its largest objective, by its smallest, or by its distance from its
         neighbours, which is dark at the borders between clusters.
     names : sequence of str, optional
         The names of an array's objectives. They are scaled to their range before training.
-    trained : SelfOrganisingMap, optional
+    trained : SelfOrganizingMap, optional
         A map of the same members from `rocfront.projections.som`, for other settings.
     choice : Choice or int, optional
     knees : bool
     ax : matplotlib.axes.Axes, optional
     """
-    if colour not in ("worst", "best", "u_matrix"):
-        raise InputError(f"The colour is {colour!r}. Give 'worst', 'best' or 'u_matrix'.")
+    if by not in ("worst", "best", "u_matrix"):
+        raise InputError(f"by is {by!r}. Give 'worst', 'best' or 'u_matrix'.")
     cloud = cloud_of(front, names)
     if trained is None:
         trained = som(cloud.comparable(cloud.values))
@@ -60,27 +62,17 @@ def som_map(
     axes: Axes = style.new_axes(ax, (5.8, 4.2))
     hexagons = PolyCollection(list(trained.positions[:, None] + _HEXAGON), ec="white", lw=1)
     axes.add_collection(hexagons)
-    if colour == "u_matrix":
-        hexagons.set(array=trained.u_matrix, cmap="Greys")
+    if by == "u_matrix":
+        hexagons.set(array=trained.u_matrix, cmap=_GREYS)
         style.add_colour_bar(axes, hexagons, "Distance to neighbours")
     else:
-        hexagons.set_facecolor([cloud.colours[index] for index in unit_categories(weights)[colour]])
-        title = cloud.legend_title
-        if colour == "best":
-            title = title.replace("Largest", "Smallest").replace("Worst", "Best")
+        hexagons.set_facecolor([cloud.colours[index] for index in unit_categories(weights)[by]])
+        title = cloud.legend_title if by == "worst" else f"Smallest {cloud.noun}"
         entries = [*marks.colour_entries(cloud), *marks.marker_entries(knee_members, name)]
         style.add_legend(axes, entries, title)
 
-    points = trained.coordinates.copy()
-    for member in knee_members:
-        # Knees that share a unit stand side by side.
-        together = [
-            k for k in knee_members if (trained.coordinates[k] == trained.coordinates[member]).all()
-        ]
-        points[member, 0] += 0.36 * (together.index(member) - (len(together) - 1) / 2)
-    marks.mark_members(
-        axes, points, knee_members, None if chosen is None else points[chosen.member]
-    )
+    points = trained.coordinates
+    highlights.mark(axes, points[knee_members], None if chosen is None else points[chosen.member])
     axes.set_aspect("equal")
     axes.margins(0.01)
     axes.set_axis_off()

@@ -7,6 +7,7 @@ from matplotlib.axes import Axes
 
 from rocfront.data.types import Data
 from rocfront.plots import style
+from rocfront.plots.highlights import knee_letter
 from rocfront.views.cloud import Markable, cloud_of, marked, shown_rows
 
 
@@ -32,13 +33,11 @@ def shortlist(
     """
     cloud = cloud_of(front, names)
     values = cloud.comparable(cloud.reported)
-    bars = {
-        f"{chr(65 + rank)}\nmember {knee}": values[knee] for rank, knee in enumerate(cloud.knees)
-    }
+    bars = {f"{knee_letter(rank)}\n({knee})": values[knee] for rank, knee in enumerate(cloud.knees)}
     if (chosen := marked(cloud, choice)) is not None:
         bars["choice"] = cloud.comparable(chosen.reported)
-    shown = cloud.first_axes
-    axes: Axes = style.new_axes(ax, (7, 2.9))
+    shown = cloud.first_axes()
+    axes: Axes = style.new_axes(ax, (7, 3.1))
     offsets = 0.8 * ((np.arange(len(shown)) + 0.5) / len(shown) - 0.5)
     colours = [cloud.colours[axis] for axis in shown]
     for position, heights in enumerate(bars.values()):
@@ -49,6 +48,7 @@ def shortlist(
     axes.set_ylim(bottom=0)
     style.in_percent(axes.yaxis)
     label = "Share of range" if cloud.front is None else f"Error rate, {shown_rows(cloud.front)}"
+    axes.set_xlabel("Knee (member)", size=style.TEXT)
     axes.set_ylabel(label, size=style.TEXT)
     style.add_legend(axes, [(cloud.names[axis], style.dot(cloud.colours[axis])) for axis in shown])
     return axes

@@ -9,7 +9,7 @@ from matplotlib.patches import Arc, Rectangle
 
 from rocfront.data.errors import InputError, listing
 from rocfront.data.types import Data, Floats
-from rocfront.plots import marks, style
+from rocfront.plots import highlights, marks, style
 from rocfront.projections import Projection, shell_layout
 from rocfront.views import spaces
 from rocfront.views.cloud import Cloud, Markable, cloud_of, marked
@@ -32,8 +32,8 @@ def projection(
     ----------
     front : Front or array-like of shape (members, objectives)
     method : str or Projection
-        "neuroscale", "dominance", "pca", "factor_analysis", "ppca_mixture", "gtm" or "lle"; or a
-        result of `rocfront.projections` for the same members.
+        "neuroscale", "dominance_map", "pca", "factor_analysis", "ppca_mixture", "gtm" or "lle";
+        or a result of `rocfront.projections` for the same members.
     names : sequence of str, optional
         The names of an array's objectives. They are scaled to their range before projecting.
     dimensions : {2, 3}
@@ -53,11 +53,13 @@ def projection(
             "Project the front that you draw."
         )
     solid = points.shape[1] == 3
-    axes = style.new_axes(ax, (6, 4.4), solid=solid)
+    if top_down and not solid:
+        raise InputError("Only a 3-D projection has a top-down view. Give dimensions=3.")
+    axes = style.new_axes(ax, (6, 4.7 if solid else 4.4), solid=solid)
     if solid:
         _style_box(axes, np.ptp(points, axis=0), top_down)
-        axes.set(xticklabels=[], yticklabels=[], zticklabels=[])
-        axes.tick_params(color="none")
+        axes.set(xticks=[], yticks=[], zticks=[])
+        axes.margins(0)
     else:
         axes.set_aspect("equal", adjustable="datalim")
         axes.set_axis_off()
@@ -65,7 +67,8 @@ def projection(
             box = Rectangle((left, bottom), right - left, top - bottom, fill=False, ec=style.FADED)
             axes.add_patch(box)
     _draw(axes, cloud, points, choice, knees)
-    axes.set_title(result.method, size=style.TEXT, loc="left")
+    title = f"{result.method}, from above" if top_down else result.method
+    axes.set_title(title, size=style.TEXT, loc="left")
     style.add_note(axes, result.describe())
     return axes  # type: ignore[no-any-return]
 
@@ -84,17 +87,19 @@ def shell_plot(
     members are in the first shell. The parameters are those of `projection`.
     """
     cloud = cloud_of(front, names)
-    result = shell_layout(cloud.reported)
+    result = shell_layout(cloud.comparable(cloud.reported))
     axes: Axes = style.new_axes(ax, (5.6, 4.4))
-    count = round(float(np.hypot(*result.coordinates.T).max()))
+    sizes = spaces.shell_sizes(result)
+    count = len(sizes)
     for shell in range(1, count + 1):
         axes.add_patch(Arc((0, 0), 2 * shell, 2 * shell, theta2=90, color=style.GRID, zorder=0))
     _draw(axes, cloud, result.coordinates, choice, knees)
     reach = (-0.04 * count, 1.04 * count)
-    ticks = range(1, count + 1, -(-count // 10))
-    axes.set(aspect="equal", xlim=reach, ylim=reach, xticks=ticks, yticks=[])
+    ticks = range(1, count + 1, -(-count // 8))
+    axes.set(aspect="equal", xlim=reach, ylim=reach, yticks=[])
+    axes.set_xticks(ticks, [f"{shell}\n({sizes[shell - 1]:,})" for shell in ticks])
     axes.spines[:].set_visible(False)
-    axes.set_xlabel(f"Shell\n{result.describe()}", size=style.SMALL, color=style.MUTED)
+    axes.set_xlabel(f"Shell (members)\n{result.describe()}", size=style.SMALL, color=style.MUTED)
     return axes
 
 
@@ -136,13 +141,17 @@ def false_positive_space(
         spot = None if spot is None else spaces.false_positives(spot)
         classes = ("0", "1", "2") if cloud.front is None else cloud.front.class_set.texts
         labels = spaces.false_positive_names(classes)
-    axes = style.new_axes(ax, (6.4, 4.6), solid=True)
+    axes = style.new_axes(ax, (6.4, 4.8), solid=True)
     _style_box(axes, np.ones(3), top_down=False)
+    # From here the origin is the far corner, and the surface faces the reader.
+    axes.view_init(24, 40)
     marks.scatter_members(axes, cloud, points)
-    marks.mark_members(axes, points, marks.knees_of(cloud, knees), spot)
+    highlights.mark(axes, points[marks.knees_of(cloud, knees)], spot)
     for axis, label in zip((axes.xaxis, axes.yaxis, axes.zaxis), labels, strict=True):
         axis.set_label_text(style.plain(label), size=style.TEXT)
-    marks.add_key(axes, cloud, marks.knees_of(cloud, knees), marks.choice_name(chosen), gap=0.08)
+    axes.set_box_aspect((1, 1, 1), zoom=0.86)
+    axes.margins(0)
+    marks.add_key(axes, cloud, marks.knees_of(cloud, knees), marks.choice_name(chosen), gap=0)
     return axes  # type: ignore[no-any-return]
 
 
@@ -158,7 +167,7 @@ def _project(cloud: Cloud, name: str, dimensions: int) -> Projection:
 def _draw(ax: Axes, cloud: Cloud, points: Floats, choice: Markable, knees: bool) -> None:
     chosen, knee_members = marked(cloud, choice), marks.knees_of(cloud, knees)
     marks.scatter_members(ax, cloud, points)
-    marks.mark_members(ax, points, knee_members, None if chosen is None else points[chosen.member])
+    highlights.mark(ax, points[knee_members], None if chosen is None else points[chosen.member])
     marks.add_key(ax, cloud, knee_members, marks.choice_name(chosen, at_member=True))
 
 
@@ -166,7 +175,7 @@ def _style_box(ax: Any, spans: Floats, top_down: bool) -> None:
     # Markers are to stay in front of the members, whatever their depth.
     ax.computed_zorder = False
     ax.set_proj_type("ortho")
-    ax.set_box_aspect(np.maximum(spans, 0.1 * spans.max() or 1), zoom=1.2 if top_down else 0.95)
+    ax.set_box_aspect(np.maximum(spans, 0.1 * spans.max() or 1), zoom=1.35 if top_down else 1)
     ax.view_init(*((90, -90) if top_down else (22, -55)))
     ax.locator_params(nbins=4)
     for axis in (ax.xaxis, ax.yaxis, ax.zaxis):

@@ -1,4 +1,4 @@
-"""Members, knees and the choice, as every scatter plot draws them."""
+"""Members as coloured dots, and the key that goes with them."""
 
 from collections.abc import Iterator
 
@@ -39,17 +39,6 @@ def scatter_members(ax: Axes, cloud: Cloud, points: Floats, *, scale: float = 1)
         rasterized=len(order) > MOST_VECTOR_MARKS,
         **depth,  # type: ignore[arg-type]
     )
-
-
-def mark_members(
-    ax: Axes, points: Floats, knees: Ints, chosen: Floats | None, *, small: bool = False
-) -> None:
-    """Letter the knees among ``points``, and ring the point ``chosen``."""
-    for rank, member in enumerate(knees):
-        if np.isfinite(points[member]).all():
-            style.mark_knee(ax, rank, points[member].tolist(), small=small)
-    if chosen is not None and np.isfinite(chosen).all():
-        style.mark_choice(ax, chosen.tolist(), small=small)
 
 
 def knees_of(cloud: Cloud, wanted: bool) -> Ints:

@@ -10,8 +10,8 @@ from matplotlib.ticker import MaxNLocator
 
 from rocfront.data.errors import InputError
 from rocfront.data.types import Data
-from rocfront.plots import marks, style
-from rocfront.views.cloud import Markable, cloud_of, marked
+from rocfront.plots import highlights, marks, style
+from rocfront.views.cloud import MOST_FIRST_AXES, Markable, cloud_of, marked
 from rocfront.views.parameters import parameters_of
 
 _GAP = 0.14
@@ -29,7 +29,8 @@ def pairwise(
 ) -> Axes:
     """Draw a scatter plot of each pair of objectives, or of the rules' parameters.
 
-    The panels are the ``child_axes`` of the axes returned.
+    The panels are the ``child_axes`` of the axes returned. Past two classes, a front's rates are
+    on a square-root scale.
 
     Parameters
     ----------
@@ -39,8 +40,8 @@ def pairwise(
     of : {"objectives", "parameters"}
         Parameters need a front with rules. A lone parameter is drawn against the rates.
     order : sequence, optional
-        The objectives to draw, as for `parallel_coordinates`; or the positions of the parameters,
-        by default the first six.
+        The objectives to draw, as for `parallel_coordinates`: by default all or, past twelve, the
+        six that are typically largest. Or the positions of the parameters, by default six.
     choice : Choice or int, optional
     knees : bool
     ax : matplotlib.axes.Axes, optional
@@ -48,7 +49,8 @@ def pairwise(
     cloud = cloud_of(front, names)
     chosen = marked(cloud, choice)
     if of == "objectives":
-        shown = cloud.first_axes if order is None else [cloud.axis(name) for name in order]
+        first = cloud.first_axes() if len(cloud.names) <= MOST_FIRST_AXES else cloud.first_axes(6)
+        shown = first if order is None else [cloud.axis(name) for name in order]
         labels, values = [cloud.names[axis] for axis in shown], cloud.values[:, shown]
         spot = None if chosen is None else chosen.values[shown]
     elif of == "parameters":
@@ -76,17 +78,22 @@ def pairwise(
         points = values[:, [across, up]]
         marks.scatter_members(panel, cloud, points, scale=max(0.3, 1 / side))
         ring = None if spot is None else spot[[across, up]]
-        marks.mark_members(panel, points, knee_members, ring, small=side > 2)
+        highlights.mark(panel, points[knee_members], ring, small=side > 2)
         panel.tick_params(labelbottom=up == side, labelleft=across == 0, labelsize=7, length=2)
-        for axis, index, outer in (
-            (panel.xaxis, across, up == side),
-            (panel.yaxis, up, not across),
+        for name, axis, index, outer in (
+            ("x", panel.xaxis, across, up == side),
+            ("y", panel.yaxis, up, not across),
         ):
-            axis.set_major_locator(MaxNLocator(2 if side > 2 else 5))
+            is_rate = cloud.front is not None and labels[index] in cloud.names
+            axis.set_major_locator(MaxNLocator(2 if side > 2 else 5, steps=[1, 2, 5, 10]))
+            if is_rate and side > 1 and of == "objectives":
+                style.stretch(panel, name, few_ticks=True)
+            if is_rate:
+                style.in_percent(axis)
             if outer:
                 text = labels[index].replace(" → ", "\n→ ") if side > 2 else labels[index]
                 axis.set_label_text(style.plain(text), size=style.SMALL)
-    name = marks.choice_name(chosen, at_member=of == "parameters")
-    entries = [*marks.colour_entries(cloud), *marks.marker_entries(knee_members, name)]
+    ring_name = marks.choice_name(chosen, at_member=of == "parameters")
+    entries = [*marks.colour_entries(cloud), *marks.marker_entries(knee_members, ring_name)]
     style.add_legend(frame, entries, cloud.legend_title, inside="upper right" if side > 1 else None)
     return frame

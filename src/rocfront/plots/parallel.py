@@ -1,6 +1,7 @@
 """Parallel coordinates, with constraints."""
 
 from collections.abc import Mapping, Sequence
+from numbers import Real
 from typing import Any, Literal
 
 import numpy as np
@@ -9,12 +10,10 @@ from matplotlib.collections import LineCollection
 from matplotlib.patheffects import withStroke
 
 from rocfront.data.errors import InputError
-from rocfront.data.limits import SLACK
+from rocfront.data.limits import SLACK, checked_mapping
 from rocfront.data.types import Bools, Data, Floats, Ints
-from rocfront.plots import marks, style
+from rocfront.plots import highlights, marks, style
 from rocfront.views.cloud import Cloud, Markable, cloud_of, marked
-
-_ROOT_TICKS = np.array([0, 0.01, 0.05, 0.1, 0.25, 0.5, 0.75, 1])
 
 
 def parallel_coordinates(
@@ -52,10 +51,10 @@ def parallel_coordinates(
     if scale not in ("linear", "root"):
         raise InputError(f"The scale is {scale!r}. Give 'linear' or 'root'.")
     cloud = cloud_of(front, names)
-    shown = cloud.first_axes if order is None else [cloud.axis(name) for name in order]
+    shown = cloud.first_axes() if order is None else [cloud.axis(name) for name in order]
     if len(shown) < 2:
         raise InputError("Parallel coordinates need two axes or more. Add some to order.")
-    bounds = {cloud.axis(name): float(bound) for name, bound in (limits or {}).items()}
+    bounds = _bounds(cloud, limits)
     chosen = marked(cloud, choice)
     axes: Axes = style.new_axes(ax, (max(6.5, 2 + 0.62 * len(shown)), 3.4))
 
@@ -86,6 +85,16 @@ def parallel_coordinates(
         entries.append(("choice", style.dot(style.INK, linestyle="-", lw=1.8, ms=4)))
     style.add_legend(axes, entries, cloud.legend_title, gap=0)
     return axes
+
+
+def _bounds(cloud: Cloud, limits: Mapping[Any, float] | None) -> dict[int, float]:
+    given = checked_mapping(limits, "limits", '{("sick", "well"): 0.05}')
+    for name, bound in given.items():
+        is_number = isinstance(bound, Real) and np.isfinite(float(bound))
+        if not is_number or (cloud.front is not None and not 0 <= bound <= 1):
+            wanted = "a finite number" if cloud.front is None else "a share from 0 to 1"
+            raise InputError(f"The limit on {name!r} is {bound!r}. Give {wanted}.")
+    return {cloud.axis(name): float(bound) for name, bound in given.items()}
 
 
 def _draw_lines(ax: Axes, cloud: Cloud, heights: Floats, allowed: Bools) -> None:
@@ -123,23 +132,29 @@ def _draw_axes(ax: Axes, cloud: Cloud, shown: list[int], scale: str) -> None:
     ax.tick_params(length=0)
     ax.tick_params(axis="x", labelcolor=style.INK, pad=4 if cloud.front is not None else 14)
     if cloud.front is not None:
-        ticks = _ROOT_TICKS if scale == "root" else np.linspace(0, 1, 5)
+        ticks = np.array(style.ROOT_TICKS) if scale == "root" else np.linspace(0, 1, 5)
         ax.set_yticks(np.sqrt(ticks) if scale == "root" else ticks, [f"{t:.0%}" for t in ticks])
-        ax.set_ylabel("Error rate", size=style.TEXT)
+        ax.set_ylabel("Error rate, selection rows", size=style.TEXT)
         ax.grid(axis="y", color=style.GRID, linewidth=0.6)
         return
     ax.set_yticks([])
     small: dict[str, Any] = {"ha": "center", "size": style.SMALL, "color": style.MUTED}
     for position, values in enumerate(cloud.values[:, shown].T):
-        ax.text(position, -0.025, f"{values.min():.3g}", va="top", **small)
-        ax.text(position, 1.02, f"{values.max():.3g}", va="bottom", **small)
+        ax.text(position, -0.025, _brief(values.min()), va="top", **small)
+        ax.text(position, 1.02, _brief(values.max()), va="bottom", **small)
+
+
+def _brief(value: float) -> str:
+    return f"{value:,.0f}" if 1e3 <= abs(value) < 1e7 else f"{value:.3g}"
 
 
 def _draw_knees(ax: Axes, heights: Floats, knees: Ints) -> None:
     positions = np.arange(heights.shape[1])
+    spots = np.zeros((len(knees), 2))
     for rank, member in enumerate(knees):
         ax.plot(heights[member], color=style.INK, linewidth=0.6, alpha=0.7, zorder=6)
         # Each letter sits at its own distance along the picture, so that none hides another.
         gap, share = divmod((rank + 0.5) / len(knees) * positions[-1], 1)
         across = gap + 0.2 + 0.6 * share
-        style.mark_knee(ax, rank, [across, float(np.interp(across, positions, heights[member]))])
+        spots[rank] = across, np.interp(across, positions, heights[member])
+    highlights.mark(ax, spots)

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 
 from rocfront.data.errors import InputError
 from rocfront.data.types import Data, Floats
-from rocfront.plots import marks, style
+from rocfront.plots import highlights, marks, style
 from rocfront.views.cloud import Markable, cloud_of, marked
 from rocfront.views.roc import positive_class, roc_of
 
@@ -62,7 +62,7 @@ def roc_curve(
     marks.scatter_members(axes, cloud, place(roc.selection), scale=0.6)
     knee_members = marks.knees_of(cloud, knees)
     spot = None if chosen is None else place(chosen.reported[[1 - positive, positive]])
-    marks.mark_members(axes, place(roc.selection), knee_members, spot)
+    highlights.mark(axes, place(roc.selection[knee_members]), spot)
 
     alarm, miss = cloud.names[1 - positive], cloud.names[positive]
     across, up = (

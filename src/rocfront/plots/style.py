@@ -1,6 +1,6 @@
 """The look that all figures share. It is set on each axes, never on Matplotlib as a whole."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.cm import ScalarMappable
 from matplotlib.lines import Line2D
-from matplotlib.ticker import FuncFormatter
+from matplotlib.ticker import FixedLocator, FuncFormatter
 
 from rocfront.data.errors import InputError
 
@@ -18,6 +18,7 @@ FADED = "#d8d9da"
 GRID = "#ebebe8"
 SMALL = 8
 TEXT = 9
+ROOT_TICKS = (0, 0.01, 0.05, 0.1, 0.25, 0.5, 0.75, 1)
 
 
 def plain(text: object) -> str:
@@ -49,6 +50,17 @@ def in_percent(*axes: Axis) -> None:
         axis.set_major_formatter(FuncFormatter(lambda share, _: f"{100 * share:g}%"))
 
 
+def stretch(ax: Axes, which: str, *, few_ticks: bool = False) -> None:
+    """Put the "x" or "y" axis, of shares from 0 to 1, on a square-root scale."""
+
+    def root(shares: Any) -> Any:
+        return np.sign(shares) * np.sqrt(np.abs(shares))
+
+    getattr(ax, f"set_{which}scale")("function", functions=(root, lambda at: at * np.abs(at)))
+    ticks = (0, 0.1, 0.5) if few_ticks else ROOT_TICKS
+    getattr(ax, f"{which}axis").set_major_locator(FixedLocator(ticks))
+
+
 def dot_area(count: int) -> float:
     """Dots shrink as they crowd."""
     return float(np.clip(6_000 / (count + 1), 2.5, 24))
@@ -74,6 +86,8 @@ def add_legend(
     place: dict[str, Any] = {"loc": inside or "upper left"}
     if inside is None:
         place["bbox_to_anchor"] = (1 + gap, 1)
+        # Axes of a fixed shape must shrink towards the legend, or the layout cuts it off.
+        ax.set_anchor("E")
     # Matplotlib may drop a label that begins with an underscore, so the texts are set afterwards.
     legend = ax.legend(
         [mark for _, mark in listed],
@@ -93,6 +107,7 @@ def add_legend(
 
 def add_colour_bar(ax: Axes, colours: ScalarMappable, label: str) -> None:
     """Explain a colour scale beside the axes."""
+    ax.set_anchor("E")
     bar = ax.figure.colorbar(colours, cax=ax.inset_axes((1.03, 0.25, 0.03, 0.5)))
     bar.set_label(label, size=SMALL)
     bar.ax.tick_params(labelsize=SMALL, color=MUTED, labelcolor=MUTED, width=0.6)
@@ -112,26 +127,3 @@ def add_note(ax: Axes, text: str) -> None:
         size=SMALL,
         color=MUTED,
     )
-
-
-def mark_knee(ax: Axes, rank: int, point: Sequence[float], *, small: bool = False) -> None:
-    """Mark a knee with its letter."""
-    where = [[value] for value in point]
-    ring: dict[str, Any] = {"mfc": "white", "mec": INK, "mew": 0.7, "clip_on": False}
-    ax.plot(*where, "o", ms=3.5 if small else 9, zorder=20 - rank / 10, **ring)
-    if not small:
-        letter = rf"$\mathrm{{\mathsf{{{chr(65 + rank)}}}}}$"
-        ax.plot(
-            *where, marker=letter, ms=5, mew=0.2, c=INK, zorder=20.05 - rank / 10, clip_on=False
-        )
-
-
-def mark_choice(ax: Axes, point: Sequence[float], *, small: bool = False) -> None:
-    """Ring the chosen rule."""
-    where = [[value] for value in point]
-    size = 7 if small else 12.5
-    for colour, width, layer in (("white", 3.2, 10), (INK, 1.5, 30)):
-        ax.plot(
-            *where, "o", ms=size, mfc="none", mec=colour, mew=width, zorder=layer, clip_on=False
-        )
-    ax.plot(*where, "o", ms=size / 3.5, c=INK, mec="white", mew=0.4, zorder=11, clip_on=False)

@@ -10,7 +10,7 @@ from rocfront.projections.linear import factor_analysis, pca
 from rocfront.projections.locally_linear import lle
 from rocfront.projections.mixture import ppca_mixture
 from rocfront.projections.result import Projection
-from rocfront.projections.self_organising import SelfOrganisingMap, som
+from rocfront.projections.self_organising import SelfOrganizingMap, som
 from rocfront.projections.shadow_targets import neuroscale
 from rocfront.projections.shells import shell_layout
 from rocfront.projections.shortlist import knees
@@ -18,7 +18,7 @@ from rocfront.projections.topographic import gtm
 
 __all__ = [
     "Projection",
-    "SelfOrganisingMap",
+    "SelfOrganizingMap",
     "dominance_map",
     "factor_analysis",
     "gtm",

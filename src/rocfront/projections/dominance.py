@@ -36,7 +36,7 @@ def dominance_map(
     truth = dominance_distances(points, checked, checked)
     faithfulness = {
         "stress": relative_stress(truth, distances(coordinates[checked])),
-        "neighbours_kept": neighbours_kept(points, coordinates),
+        "neighbors_kept": neighbours_kept(points, coordinates),
     }
     return Projection("Dominance map", coordinates, faithfulness)
 

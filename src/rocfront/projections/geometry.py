@@ -25,9 +25,9 @@ def distances(points: Floats) -> Floats:
 
 def nearest(points: Floats, others: Floats) -> Ints:
     """Return, for each point, the index of the nearest of ``others``."""
-    scores = points @ (-2 * others.T)
-    scores += np.einsum("ij,ij->i", others, others)
-    return scores.argmin(axis=1)
+    # A column of ones folds the offsets into the product, which spares a pass over its result.
+    offsets = np.einsum("ij,ij->i", others, others)
+    return (np.c_[points, np.ones(len(points))] @ np.c_[-2 * others, offsets].T).argmin(axis=1)
 
 
 def sample(size: int, most: int, seed: int) -> Ints:

@@ -25,7 +25,7 @@ def pca(objectives: Data, dimensions: int = 2) -> Projection:
     Examples
     --------
     >>> pca([[0, 2, 1], [1, 1, 1], [2, 0, 1]]).describe()
-    'Explains 100% of the variance and keeps 100% of near neighbours.'
+    'Explains 100% of the variance; keeps 100% of near neighbours.'
     """
     check_dimensions(dimensions)
     points = as_objectives(objectives)
@@ -72,6 +72,6 @@ def variance_explained(centred: Floats, rebuilt: Floats) -> float:
 def _described(method: str, centred: Floats, scores: Floats, rebuilt: Floats) -> Projection:
     faithfulness = {
         "variance_explained": variance_explained(centred, rebuilt),
-        "neighbours_kept": neighbours_kept(centred, scores),
+        "neighbors_kept": neighbours_kept(centred, scores),
     }
     return Projection(method, scores, faithfulness)

@@ -25,7 +25,7 @@ def lle(
     objectives: Data,
     dimensions: int = 2,
     *,
-    neighbours: int = 12,
+    n_neighbors: int = 12,
     sample_size: int = 1_500,
     random_state: int = 0,
 ) -> Projection:
@@ -35,21 +35,21 @@ def lle(
     ----------
     objectives : Front or array-like of shape (members, objectives)
     dimensions : {2, 3}
-    neighbours : int
+    n_neighbors : int
     sample_size : int
         The most members to fit on. The others are placed as blends of those.
     random_state : int
     """
     check_dimensions(dimensions)
-    if neighbours < 1:
-        raise InputError(f"The number of neighbours is {neighbours}. Give 1 or more.")
+    if n_neighbors < 1:
+        raise InputError(f"The number of neighbours is {n_neighbors}. Give 1 or more.")
     points = as_objectives(objectives)
     points = points - points.mean(axis=0)
     rows = sample(len(points), sample_size, random_state)
-    anchors, count = points[rows], min(neighbours, len(rows) - 1)
+    anchors, count = points[rows], min(n_neighbors, len(rows) - 1)
     coordinates = np.zeros((len(points), dimensions))
     if count == 0:
-        return Projection("LLE", coordinates, {"neighbours_kept": 1.0})
+        return Projection("LLE", coordinates, {"neighbors_kept": 1.0})
 
     squared = squared_distances(anchors, anchors)
     np.fill_diagonal(squared, np.inf)
@@ -70,7 +70,7 @@ def lle(
     return Projection(
         "LLE",
         coordinates,
-        {"neighbours_kept": neighbours_kept(points, coordinates)},
+        {"neighbors_kept": neighbours_kept(points, coordinates)},
         warnings=() if _connected(residual != 0) else (split,),
     )
 

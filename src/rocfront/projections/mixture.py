@@ -32,7 +32,7 @@ class _Patch:
 
 
 def ppca_mixture(
-    objectives: Data, components: int = 4, *, sample_size: int = 2_000, random_state: int = 0
+    objectives: Data, *, n_patches: int = 4, sample_size: int = 2_000, random_state: int = 0
 ) -> Projection:
     """Cover the front with flat patches, and lay the patches side by side.
 
@@ -42,19 +42,17 @@ def ppca_mixture(
     Parameters
     ----------
     objectives : Front or array-like of shape (members, objectives)
-    components : int
+    n_patches : int
         The most patches to use.
     sample_size : int
         The most members to fit on. All are then placed.
     random_state : int
     """
-    if components < 1:
-        raise InputError(f"The mixture has {components} components. Give 1 or more.")
+    if n_patches < 1:
+        raise InputError(f"The number of patches is {n_patches}. Give 1 or more.")
     points = as_objectives(objectives)
     centred = points - points.mean(axis=0)
-    patches = _fit(
-        centred[sample(len(points), sample_size, random_state)], components, random_state
-    )
+    patches = _fit(centred[sample(len(points), sample_size, random_state)], n_patches, random_state)
     owner = np.argmax([patch.log_density(centred) for patch in patches], axis=0)
     used, groups = np.unique(owner, return_inverse=True)
     local, rebuilt = np.zeros((len(points), 2)), np.zeros_like(centred)
@@ -68,13 +66,13 @@ def ppca_mixture(
     coordinates = local + np.column_stack([column, -row]) * np.where(step > 0, step, 1)
     faithfulness = {
         "variance_explained": variance_explained(centred, rebuilt),
-        "neighbours_kept": neighbours_kept(points, coordinates),
+        "neighbors_kept": neighbours_kept(points, coordinates),
     }
     return Projection("Mixture of probabilistic PCA", coordinates, faithfulness, groups)
 
 
-def _fit(points: Floats, components: int, seed: int) -> list[_Patch]:
-    centres = k_means(points, components, seed)
+def _fit(points: Floats, count: int, seed: int) -> list[_Patch]:
+    centres = k_means(points, count, seed)
     shares = np.eye(len(centres))[nearest(points, centres)]
     least_noise = 1e-4 * float(points.var(axis=0).mean()) or 1.0
     likelihood = -np.inf

@@ -12,11 +12,11 @@ _SAMPLE = 300
 _NEIGHBOURS = 10
 _WORDING = {
     "variance_explained": "explains {:.0%} of the variance",
-    "stress": "has stress {:.3f} (0 is perfect)",
+    "stress": "stress {:.3f} (0 is perfect)",
     "dominance_kept": "keeps {:.0%} of the pairs in which one member beats another",
-    "quantisation_error": "has quantisation error {:.3g}",
-    "topographic_error": "tears at {:.0%} of members",
-    "neighbours_kept": "keeps {:.0%} of near neighbours",
+    "quantization_error": "quantisation error {:.3g}",
+    "topographic_error": "topographic error {:.0%} (0 is perfect for both)",
+    "neighbors_kept": "keeps {:.0%} of near neighbours",
 }
 
 
@@ -30,8 +30,8 @@ class Projection:
         The method's name.
     coordinates : ndarray of shape (members, 2 or 3)
     faithfulness : mapping of str to float
-        The method's own measures, and ``neighbours_kept``: in a sample of at most 300 members,
-        the share of each one's 10 nearest that are also among its 10 nearest in the picture.
+        The measures that suit the method. Most have ``neighbors_kept``: in a sample of at most
+        300 members, the share of each one's 10 nearest in the picture that are truly so near.
     groups : ndarray of shape (members,), or None
         Each member's mixture component, shell or map unit, where the method has them.
     warnings : tuple of str
@@ -46,8 +46,9 @@ class Projection:
 
     def describe(self) -> str:
         """Say in a sentence how faithful the picture is."""
-        *first, last = [_WORDING[key].format(value) for key, value in self.faithfulness.items()]
-        sentence = f"{', '.join(first)} and {last}" if first else last
+        sentence = "; ".join(
+            _WORDING[key].format(self.faithfulness[key]) for key in self.faithfulness
+        )
         return " ".join([f"{sentence[0].upper()}{sentence[1:]}.", *self.warnings])
 
 

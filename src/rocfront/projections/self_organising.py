@@ -12,7 +12,7 @@ from rocfront.projections.result import Projection
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class SelfOrganisingMap(Projection):
+class SelfOrganizingMap(Projection):
     """A trained map. Each member lies at its nearest unit, which ``groups`` names.
 
     Attributes
@@ -36,7 +36,7 @@ def som(
     *,
     epochs: int = 50,
     sigma: tuple[float, float] = (2.5, 0.4),
-) -> SelfOrganisingMap:
+) -> SelfOrganizingMap:
     """Fit a sheet of hexagons to the front, so that neighbouring hexagons hold similar members.
 
     The sheet starts on the plane of the first two principal components, so no seed is needed.
@@ -69,7 +69,7 @@ def som(
 
     adjacent = neighbouring(positions)
     units, faithfulness = _assess(centred, weights, adjacent)
-    return SelfOrganisingMap(
+    return SelfOrganizingMap(
         "Self-organising map",
         positions[units],
         faithfulness,
@@ -104,6 +104,6 @@ def _assess(points: Floats, weights: Floats, adjacent: Bools) -> tuple[Ints, dic
     units = squared.argmin(axis=1)
     squared[np.arange(len(points)), units] = np.inf
     return units, {
-        "quantisation_error": float(np.linalg.norm(points - weights[units], axis=1).mean()),
+        "quantization_error": float(np.linalg.norm(points - weights[units], axis=1).mean()),
         "topographic_error": float(1 - adjacent[units, squared.argmin(axis=1)].mean()),
     }

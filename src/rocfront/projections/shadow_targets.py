@@ -69,7 +69,7 @@ def neuroscale(
     coordinates = basis @ train(basis[rows], wanted, start, sammon=sammon, steps=steps)
     faithfulness = {
         "stress": relative_stress(truth, distances(coordinates[checked])),
-        "neighbours_kept": neighbours_kept(points, coordinates),
+        "neighbors_kept": neighbours_kept(points, coordinates),
     }
     return Projection("Neuroscale", coordinates, faithfulness)
 

@@ -39,7 +39,7 @@ def gtm(
     coordinates = shares @ _square_grid(15)
     faithfulness = {
         "variance_explained": variance_explained(centred, shares @ nodes),
-        "neighbours_kept": neighbours_kept(points, coordinates),
+        "neighbors_kept": neighbours_kept(points, coordinates),
     }
     return Projection("GTM", coordinates, faithfulness)
 

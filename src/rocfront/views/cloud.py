@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 
-from rocfront.data.classes import label_text
 from rocfront.data.errors import InputError, listing
 from rocfront.data.types import Data, Floats, Ints
 from rocfront.fronts.front import Front
@@ -23,7 +22,7 @@ if TYPE_CHECKING:
 # A choice, or the index of a member.
 Markable: TypeAlias = "Choice | int | None"
 
-_MOST_FIRST_AXES = 12
+MOST_FIRST_AXES = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +35,8 @@ class Cloud:
     names, colours : tuple of str
         One for each objective.
     legend : tuple of (name, colour)
-    legend_title : str
+    noun : str
+        What a colour stands for, as in "largest error".
     front : Front or None
         Where the values are a front's error rates, that front.
     """
@@ -45,8 +45,12 @@ class Cloud:
     names: tuple[str, ...]
     colours: tuple[str, ...]
     legend: tuple[tuple[str, str], ...]
-    legend_title: str
+    noun: str
     front: Front | None = None
+
+    @property
+    def legend_title(self) -> str:
+        return f"Largest {self.noun}"
 
     @property
     def reported(self) -> Floats:
@@ -67,16 +71,21 @@ class Cloud:
         return knees(self.values if self.front is None else self.front)
 
     @cached_property
-    def first_axes(self) -> list[int]:
-        """The objectives to show when there are too many: those that are typically largest."""
-        size = np.median(self.comparable(self.values), axis=0)
-        size += 1e-3 * self.comparable(self.values).mean(axis=0)
-        return sorted(np.argsort(-size, kind="stable")[:_MOST_FIRST_AXES].tolist())
+    def by_size(self) -> list[int]:
+        """The objectives, from the one that is typically largest."""
+        values = self.comparable(self.values)
+        size = np.median(values, axis=0) + 1e-3 * values.mean(axis=0)
+        return np.argsort(-size, kind="stable").tolist()  # type: ignore[no-any-return]
+
+    def first_axes(self, most: int = MOST_FIRST_AXES) -> list[int]:
+        """Return the objectives to show, in order: where there are too many, the largest."""
+        return sorted(self.by_size[:most])
 
     def axis(self, name: object) -> int:
         """Find an objective by name, by position or, for a front, by (true, called)."""
-        if isinstance(name, tuple) and len(name) == 2:
-            name = error_name(*map(label_text, name))
+        if isinstance(name, tuple) and len(name) == 2 and self.front is not None:
+            true, called = (self.front.class_set.index(each, "the axes") for each in name)
+            name = error_name(self.front.class_set.texts[true], self.front.class_set.texts[called])
         if name in self.names:
             return self.names.index(name)
         if isinstance(name, Integral) and 0 <= int(name) < len(self.names):
@@ -109,7 +118,7 @@ def cloud_of(source: Front | Data, names: Sequence[object] | None = None) -> Clo
     if count > palette.MOST_COLOURS:
         return Cloud(values, texts, tuple(palette.class_colours(1)) * count, (), "")
     colours = tuple(palette.class_colours(count))
-    return Cloud(values, texts, colours, tuple(zip(texts, colours, strict=True)), "Worst at")
+    return Cloud(values, texts, colours, tuple(zip(texts, colours, strict=True)), "objective")
 
 
 def _cloud_of_front(front: Front, values: Floats) -> Cloud:
@@ -120,9 +129,9 @@ def _cloud_of_front(front: Front, values: Floats) -> Cloud:
     colours = tuple(palette.error_colours(len(classes)))
     if len(classes) <= palette.MOST_CLASSES_COLOURED_BY_TYPE:
         legend = tuple(zip(names, colours, strict=True))
-        return Cloud(values, names, colours, legend, "Largest error", front)
+        return Cloud(values, names, colours, legend, "error", front)
     legend = tuple(zip(classes, palette.class_colours(len(classes)), strict=True))
-    return Cloud(values, names, colours, legend, "Largest error on true", front)
+    return Cloud(values, names, colours, legend, "error on true", front)
 
 
 @dataclass(frozen=True, eq=False)

@@ -19,7 +19,7 @@ _ROWS = {
     "held_out": "held-out rows",
     "out_of_fold": "out-of-fold rows",
     "certifying": "the certifying rows",
-    "in_sample": "the rows that chose the rule",
+    "in_sample": "in-sample rows",
 }
 
 

@@ -13,6 +13,8 @@ TRIANGLE = np.array([[0, 0], [1, 0], [0.5, np.sqrt(3) / 2]])
 NO_MEMBER = -1
 
 _TRIANGLE_STEPS = 48
+_MOST_UNSTRETCHED = 6
+_POINTS_PER_PIECE = 16
 _KNEE_PLACES = np.linspace(0.03, 0.97, 95)
 _KNEE_SPACING = 0.045
 
@@ -41,10 +43,8 @@ class WeightCurve:
     knee_spots: Floats
 
     def path(self, ends: Floats) -> Floats:
-        """Return the corners, as (share, cost), of `promised` or `paid`."""
-        shares = np.column_stack([self.edges[:-1], self.edges[1:]])
-        costs = (1 - shares) * ends[:, :1] + shares * ends[:, 1:]
-        return np.column_stack([shares.ravel(), costs.ravel()])
+        """Return points, as (share, cost), along `promised` or `paid`."""
+        return path_of(self.edges, ends)
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,16 +59,29 @@ class CostTriangle:
     spots: Floats
 
 
+def is_stretched(cloud: Cloud) -> bool:
+    """Say whether shares go on a square-root scale: among many objectives, a fair one is small."""
+    return len(cloud.names) > _MOST_UNSTRETCHED
+
+
+def path_of(edges: Floats, ends: Floats) -> Floats:
+    """Return points along straight pieces: enough of them to follow a stretched scale."""
+    shares = np.linspace(np.sqrt(edges[:-1]), np.sqrt(edges[1:]), _POINTS_PER_PIECE, axis=1) ** 2
+    costs = (1 - shares) * ends[:, :1] + shares * ends[:, 1:]
+    return np.column_stack([shares.ravel(), costs.ravel()])
+
+
 def candidates(cloud: Cloud) -> tuple[Floats, Floats]:
     """Return the objectives on which members are selected, and those that they then pay."""
     if cloud.front is None:
-        return cloud.values, cloud.values
+        return cloud.comparable(cloud.values), cloud.comparable(cloud.values)
     return with_constants(cloud.values), with_constants(cloud.reported)
 
 
 def weight_curves(cloud: Cloud, objectives: list[int]) -> list[WeightCurve]:
     selection, paid = candidates(cloud)
-    places = np.column_stack([1 - _KNEE_PLACES, _KNEE_PLACES])
+    shares = _KNEE_PLACES**2 if is_stretched(cloud) else _KNEE_PLACES
+    places = np.column_stack([1 - shares, shares])
     curves = []
     for objective in objectives:
         curve = cost_curve(selection, paid, objective, constants=False)
@@ -76,7 +89,7 @@ def weight_curves(cloud: Cloud, objectives: list[int]) -> list[WeightCurve]:
         promised = selection[curve.members] @ ends
         regrets = selection[cloud.knees] @ ends @ places.T - (promised @ places.T).min(axis=0)
         at = _spread_minima(regrets, _KNEE_PLACES[:, None])
-        spots = np.column_stack([_KNEE_PLACES[at], (paid[cloud.knees] @ ends * places[at]).sum(1)])
+        spots = np.column_stack([shares[at], (paid[cloud.knees] @ ends * places[at]).sum(1)])
         members = np.where(curve.members < len(cloud.values), curve.members, NO_MEMBER)
         curves.append(WeightCurve(objective, curve.breaks, members, promised, curve.paid, spots))
     return curves

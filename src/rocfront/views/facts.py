@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from rocfront.fronts.front import Front
 from rocfront.measures.estimate import Estimate
 
@@ -25,7 +27,8 @@ class Fact:
 def facts_of(front: Front) -> list[Fact]:
     rows = "held-out rows" if front.held_out else "the rows that chose it, which flatters it"
     others = "; ".join(
-        f"{_BASELINES.get(name, name)} {cost.value:.3g}" for name, cost in front.baselines.items()
+        f"{_BASELINES.get(name, name.replace('_', ' '))} {cost.value:#.3g}"
+        for name, cost in front.baselines.items()
     )
     facts = [
         Fact("Classes", _classes(front), "Rows of the matrix are true classes; columns are calls."),
@@ -34,16 +37,16 @@ def facts_of(front: Front) -> list[Fact]:
             "AEC",
             brief(front.aec),
             "Average expected cost; lower is better. For each weighting of the mistakes the "
-            f"cheapest rule is chosen, then paid for on {rows}. It is {front.aec}. "
-            f"Beside it: {others}.",
+            f"cheapest rule is chosen, then paid for on {rows}.{_errors(front.aec)} "
+            f"For comparison: {others}.",
             compares=True,
         ),
         Fact(
             "Gini",
             brief(front.gini),
             "The share of better-than-chance outcomes that some rule beats; 1 is perfect. It takes "
-            "the best rule after the fact, and falls steeply with more classes. "
-            f"It is {front.gini}.",
+            "the best rule after the fact, and falls steeply with more classes."
+            f"{_errors(front.gini)}",
             compares=True,
         ),
     ]
@@ -60,6 +63,16 @@ def brief(estimate: Estimate) -> str:
     if not estimate.sampling_error:
         return f"{estimate.value:#.3g}"
     return f"{estimate.value:#.3g} ± {float(f'{estimate.sampling_error:.2g}'):g}"
+
+
+def _errors(estimate: Estimate) -> str:
+    if estimate.upper_bound is not None:
+        return f" Here it is under {estimate.upper_bound:.1g}, too small to measure."
+    sentences = " The ± is its sampling error." if estimate.sampling_error else ""
+    if estimate.monte_carlo_error:
+        error = np.format_float_positional(estimate.monte_carlo_error, 1, fractional=False)
+        sentences += f" Its Monte Carlo error is {error}."
+    return sentences
 
 
 def _classes(front: Front) -> str:

@@ -42,7 +42,7 @@ def parameters_of(front: Front, positions: Sequence[object] | None = None) -> Pa
         varied = np.flatnonzero(np.ptp(np.nan_to_num(table), axis=0) > 0)
         shown = (varied if len(varied) else np.arange(len(names))).tolist()
         if list(front.rules.fields) == ["policy.loss"] and len(shown) > _MOST_SHOWN:
-            shown = cloud_of(front).first_axes
+            shown = cloud_of(front).first_axes(_MOST_SHOWN)
         shown = shown[:_MOST_SHOWN]
     else:
         shown = [

@@ -1,8 +1,7 @@
 """The spaces in which members are drawn, besides that of their rates."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from functools import partial
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -18,26 +17,23 @@ class Method:
     project: Callable[..., Projection]
     hint: str
     solid: bool = True
-    # How many members a report fits on: few enough that all its maps take about a second.
-    report_sample: int | None = None
+    # A report's settings, under which all its maps together take under a second.
+    quick_options: Mapping[str, int] = field(default_factory=dict)
 
-    def quick(self, dimensions: int = 2) -> Callable[[Floats], Projection]:
-        options = {"sample_size": self.report_sample} if self.report_sample else {}
-        if dimensions != 2:
-            options["dimensions"] = dimensions
-        return partial(self.project, **options)
+    def quick(self, points: Floats, **options: int) -> Projection:
+        return self.project(points, **self.quick_options, **options)
 
 
 METHODS = {
     "neuroscale": Method(
         projections.neuroscale,
         "Rules that make similar mistakes lie close together; the axes have no units.",
-        report_sample=250,
+        quick_options={"sample_size": 250, "steps": 80},
     ),
-    "dominance": Method(
+    "dominance_map": Method(
         projections.dominance_map,
         "Rules lie close together if they beat, and lose to, the same other rules.",
-        report_sample=150,
+        quick_options={"sample_size": 150},
     ),
     "pca": Method(
         projections.pca,
@@ -50,18 +46,18 @@ METHODS = {
         projections.ppca_mixture,
         "The curved front cut into flat patches; compare places within a patch only.",
         solid=False,
-        report_sample=1_000,
+        quick_options={"sample_size": 1_000},
     ),
     "gtm": Method(
         projections.gtm,
         "A square sheet bent through the front, then laid flat; neighbours are similar rules.",
         solid=False,
-        report_sample=400,
+        quick_options={"sample_size": 400, "steps": 25},
     ),
     "lle": Method(
         projections.lle,
         "The front unrolled so that neighbours stay neighbours; long distances mean little.",
-        report_sample=400,
+        quick_options={"sample_size": 300},
     ),
 }
 
@@ -74,6 +70,11 @@ def patch_frames(projection: Projection) -> list[list[float]]:
     half = 0.54 * np.max([np.ptp(patch, axis=0) for patch in patches], axis=0)
     centres = [(patch.min(axis=0) + patch.max(axis=0)) / 2 for patch in patches]
     return [np.column_stack([centre - half, centre + half]).ravel().tolist() for centre in centres]
+
+
+def shell_sizes(layout: Projection) -> list[int]:
+    """Count the members of each shell, from the innermost."""
+    return np.bincount(np.asarray(layout.groups))[1:].tolist()  # type: ignore[no-any-return]
 
 
 def false_positives(errors: Floats) -> Floats:

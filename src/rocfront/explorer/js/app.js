@@ -43,6 +43,7 @@ export function createApp(data) {
     axis,
     scene: null,
     hovered: null,
+    firstState: fromFragment(schema, ""),
     get state() {
       return state;
     },

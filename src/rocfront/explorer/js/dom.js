@@ -16,6 +16,9 @@ export function element(selector, attributes = {}, ...children) {
 export const button = (label, onclick, attributes = {}) =>
   element("button", { type: "button", onclick, ...attributes }, label);
 
+export const row = (tag, cells) =>
+  element("tr", {}, ...cells.map((cell) => element(tag, {}, cell)));
+
 export const swatch = (colour) => element("span.swatch", { "--colour": colour });
 
 /** A field for one number. `onvalue` gets null when it is emptied, and never an invalid number. */

@@ -7,6 +7,12 @@ export const counted = (count, noun) => `${whole(count)} ${noun}${count === 1 ? 
 export const figure = (value) =>
   Math.abs(value) >= 1000 ? whole(Math.round(value)) : value.toPrecision(3);
 
+/** A count in at most four characters, such as 870, 12k or 1.2M. */
+export const brief = (count) =>
+  count < 1e4
+    ? whole(count >= 100 ? Math.round(count) : count).replace(",", "")
+    : count.toLocaleString("en-US", { notation: "compact" }).replace("K", "k");
+
 /** A share as a bare percentage. Rounding never makes a rate look like exactly 0 or 100. */
 export function points(share) {
   const value = 100 * share;
@@ -17,6 +23,8 @@ export function points(share) {
 }
 
 export const percent = (share) => `${points(share)}%`;
+
+export const precisePercent = (share) => `${Number((100 * share).toPrecision(3))}%`;
 
 export const tickLabel = (value, inPercent) =>
   inPercent

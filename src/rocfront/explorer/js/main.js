@@ -9,6 +9,7 @@ import { masthead, warningsPanel } from "./panels/masthead.js";
 import { matrixPanel } from "./panels/matrix.js";
 import { tooltip } from "./panels/tooltip.js";
 import { verdictPanel } from "./panels/verdict.js";
+import { inRows } from "./views/card.js";
 import { costCurvesView } from "./views/costCurves.js";
 import { falsePositivesView } from "./views/falsePositives.js";
 import { kneesView } from "./views/knees.js";
@@ -25,17 +26,17 @@ import { triangleView } from "./views/triangle.js";
 const VIEWS = [
   warningsPanel,
   frontsView,
+  comparisonViews,
   parallelView,
   rocView,
   falsePositivesView,
   categoryMapView,
-  costCurvesView,
-  triangleView,
   kneesView,
-  comparisonViews,
-  pairsView,
   neuroscaleView,
   uMatrixView,
+  costCurvesView,
+  triangleView,
+  pairsView,
   mapsView,
   shellsView,
   baselinesView,
@@ -43,9 +44,9 @@ const VIEWS = [
 
 async function start() {
   const app = createApp(createData(await readPayload(document.getElementById("data").textContent)));
-  const rule = [verdictPanel(app), matrixPanel(app), actionsPanel(app)];
+  const rule = [verdictPanel(app), matrixPanel(app), ...actionsPanel(app)];
   const filters = filtersPanel(app);
-  const views = VIEWS.flatMap((view) => view(app) ?? []);
+  const views = inRows(VIEWS.flatMap((view) => view(app) ?? []));
   document
     .getElementById("page")
     .replaceChildren(

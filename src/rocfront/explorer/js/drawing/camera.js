@@ -1,46 +1,47 @@
 // Turning three-dimensional points for the screen.
 import { extent, max } from "d3-array";
 
-const boxes = new WeakMap();
+export const radians = (degrees) => (degrees * Math.PI) / 180;
 
-/** The box drawn round a cloud: its [low, high] on each axis, its centre, and its half diagonal. */
-export function boxOf(map) {
-  if (!boxes.has(map)) {
-    const spans = map.box ?? map.columns.map((column) => extent(column));
-    const least = 0.1 * max(spans, ([low, high]) => high - low) || 1;
-    const sides = spans.map(([low, high]) => [low, Math.max(high, low + least)]);
-    const centre = sides.map(([low, high]) => (low + high) / 2);
-    const radius = Math.hypot(...sides.map(([low, high]) => high - low)) / 2;
-    boxes.set(map, { sides, centre, radius });
-  }
-  return boxes.get(map);
-}
+/** The point that a map turns about: the middle of its box, or else of its members. */
+export const centreOf = ({ box, columns }) =>
+  columns.map((column) => {
+    const [low, high] = box ? [0, box.side] : extent(column);
+    return (low + high) / 2;
+  });
 
-/** Returns a function from a point to [across, up, depth], each within [-1, 1]. */
-export function camera(map, yaw, pitch) {
-  const { centre, radius } = boxOf(map);
-  const [cosYaw, sinYaw, cosPitch, sinPitch] = [yaw, pitch].flatMap((degrees) => [
-    Math.cos((degrees * Math.PI) / 180),
-    Math.sin((degrees * Math.PI) / 180),
-  ]);
+/** Returns a function from a point to [across, up, depth]. */
+export function camera(centre, yaw, pitch) {
+  const [cosYaw, sinYaw, cosPitch, sinPitch] = [yaw, pitch]
+    .map(radians)
+    .flatMap((angle) => [Math.cos(angle), Math.sin(angle)]);
   return (x, y, z) => {
-    const across = ((x - centre[0]) * cosYaw - (y - centre[1]) * sinYaw) / radius;
-    const away = ((x - centre[0]) * sinYaw + (y - centre[1]) * cosYaw) / radius;
-    const height = (z - centre[2]) / radius;
+    const across = (x - centre[0]) * cosYaw - (y - centre[1]) * sinYaw;
+    const away = (x - centre[0]) * sinYaw + (y - centre[1]) * cosYaw;
+    const height = z - centre[2];
     return [across, away * sinPitch + height * cosPitch, away * cosPitch - height * sinPitch];
   };
 }
 
+/** The members' columns as the camera sees them. */
 export function turn(map, yaw, pitch) {
-  const view = camera(map, yaw, pitch);
+  const view = camera(centreOf(map), yaw, pitch);
   const [xs, ys, zs] = map.columns;
-  const turned = map.columns.map(() => new Float32Array(xs.length));
-  for (let member = 0; member < xs.length; member++) {
-    [turned[0][member], turned[1][member], turned[2][member]] = view(
-      xs[member],
-      ys[member],
-      zs[member],
-    );
-  }
-  return turned;
+  const [across, up, depth] = map.columns.map(() => new Float32Array(xs.length));
+  for (let at = 0; at < xs.length; at++)
+    [across[at], up[at], depth[at]] = view(xs[at], ys[at], zs[at]);
+  return [across, up, depth];
+}
+
+/** Returns a function from a pitch to how far a map can reach, across and up, at any yaw. */
+export function reachOf(map) {
+  const centre = centreOf(map);
+  const [xs, ys, zs] = map.box ? [[0], [0], [0]] : map.columns;
+  const radii = xs.map((x, at) => Math.hypot(x - centre[0], ys[at] - centre[1]));
+  const across = max(radii) || 1;
+  return (pitch) => {
+    const [sin, cos] = [Math.sin(radians(pitch)), Math.cos(radians(pitch))];
+    const up = max(radii, (radius, at) => radius * sin + Math.abs(zs[at] - centre[2]) * cos);
+    return [across, Math.max(up, across * sin)];
+  };
 }

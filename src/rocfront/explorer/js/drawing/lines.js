@@ -11,13 +11,14 @@ function stroke(context, members, total, { xs, yOf, colourOf }) {
   const ratio = window.devicePixelRatio;
   // A line one device pixel wide is drawn many times faster than any wider one.
   context.lineWidth = total <= FEW ? 1.25 : 1 / ratio;
-  context.globalAlpha = Math.min(0.85, (total <= FEW ? 1 : ratio) * 11 * total ** -0.56);
+  context.globalAlpha = Math.min(0.85, (total <= FEW ? 1 : ratio) * 11 * total ** -0.53);
   for (const member of members) {
     context.strokeStyle = colourOf(member);
     context.beginPath();
     for (let axis = 0; axis < xs.length; axis++) context.lineTo(xs[axis], yOf(axis, member));
     context.stroke();
   }
+  context.globalAlpha = 1;
 }
 
 export function createLineLayer({ complete }) {

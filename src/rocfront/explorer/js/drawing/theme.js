@@ -11,12 +11,16 @@ export function blend(from, to, share) {
 
 export function readTheme(data, state) {
   const style = getComputedStyle(document.documentElement);
-  const byFront = state.colour === "front";
+  const [palette, paletteIndex] =
+    state.colour === "front"
+      ? [data.fronts.map(({ colour }) => colour), data.frontOf]
+      : [data.errorColours, data.types];
   return {
     ...Object.fromEntries(NAMES.map((name) => [name, style.getPropertyValue(`--${name}`).trim()])),
     dark: style.colorScheme === "dark",
     font: style.fontFamily,
-    palette: byFront ? data.fronts.map(({ colour }) => colour) : data.errorColours,
-    paletteIndex: byFront ? data.frontOf : data.types,
+    palette,
+    paletteIndex,
+    colourOf: (member) => palette[paletteIndex[member]],
   };
 }

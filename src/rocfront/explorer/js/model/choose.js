@@ -1,7 +1,7 @@
 // From conditions to a rule. This mirrors `Front.pick`, and a test holds the two together.
 import { sum } from "d3-array";
 
-const SLACK = 1e-12;
+export const SLACK = 1e-12;
 
 /** Classes without a prior of their own share the rest as in the file. Null if none can. */
 function priorsFor(front, given) {
@@ -24,6 +24,9 @@ export function expectedCost(data, rates, member, weights) {
   }
   return cost;
 }
+
+export const baselineCost = (data, baseline, weights) =>
+  sum(data.errors, ({ cell, index }) => weights[index] * baseline.rates[cell]);
 
 /** One flag for each member: does it lie within all the ranges, and in one of the map's units? */
 export function membersWithin(data, ranges, units, axisOf) {

@@ -51,6 +51,10 @@ export function createData(payload) {
   };
 }
 
+/** A member of a front that was made from counts goes by its place among those counts. */
+export const memberName = ({ start, origins }, member) =>
+  origins ? `Classifier ${origins[member - start]}` : `Rule ${member - start}`;
+
 /** The interval for a rate within one true class, read from the table that Python made. */
 export function interval(front, truth, rate) {
   const { rates, lower, upper } = front.intervals[truth];

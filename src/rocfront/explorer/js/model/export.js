@@ -1,26 +1,6 @@
 // What the user takes away: the rule's file, and the command that picks the same rule.
 import { cheapest, membersWithin } from "./choose.js";
-
-/** The ranges that `rocfront pick` can state: ceilings on errors, floors on recall and precision. */
-export function limitsOf(data, ranges) {
-  return Object.entries(ranges).flatMap(([key, [low, high]]) => {
-    const [kind, position] = key.split(":");
-    const [truth, called] = [Math.floor(position / data.q), position % data.q];
-    const limit = (fields, bound, ends) =>
-      bound !== null && bound >= 0 && bound <= 1
-        ? [{ key, ends, limit: { ...fields, bound } }]
-        : [];
-    if (kind === "precision") return limit({ kind, true: null, called }, low, [low, null]);
-    if (kind !== "cell") return [];
-    if (truth === called)
-      return limit({ kind: "recall", true: truth, called: null }, low, [low, null]);
-    return limit({ kind: "rate", true: truth, called }, high, [null, high]);
-  });
-}
-
-/** A rule picked by hand may break the limits; then they say nothing about it. */
-const limitsMet = (data, { state, remains, chosen }) =>
-  remains[chosen] ? limitsOf(data, state.ranges) : [];
+import { limitsMet } from "./limits.js";
 
 const quoted = (word) =>
   /^[\w%+,./:=@-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
@@ -35,11 +15,12 @@ function limitOption({ classes }, { kind, true: truth, called, bound }) {
   return option(`min-${kind}`, `${classes[truth ?? called]}=${share}`);
 }
 
+/** The parts of the command: each option with its value. */
 export function pickCommand(data, scene) {
   const { state, front, chosen, weights, axisOf } = scene;
   const { classes, errors } = data;
   const limits = limitsMet(data, scene);
-  const ranges = Object.fromEntries(limits.map(({ key, ends }) => [key, ends]));
+  const ranges = Object.fromEntries(limits.map(({ key, range }) => [key, range]));
   const byLimits = cheapest(data, front, membersWithin(data, ranges, [], axisOf), weights);
   return [
     "rocfront pick",
@@ -55,7 +36,7 @@ export function pickCommand(data, scene) {
     ...(byLimits === chosen ? [] : [`--member ${chosen - front.start}`]),
     ...(limits.length ? ["--no-certify"] : []),
     "--out rule.json",
-  ].join(" ");
+  ];
 }
 
 function nested(values, shape) {

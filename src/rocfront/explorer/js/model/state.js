@@ -18,16 +18,16 @@ export function stateSchema(data, axis) {
   const several = data.fronts.length > 1;
   return {
     front: [0, isIndex(data.fronts.length)],
-    costs: [{}, isTableOf((error, cost) => isError(Number(error)) && isAmount(cost))],
-    priors: [{}, isTableOf((truth, share) => isIndex(data.q)(Number(truth)) && isAmount(share))],
+    costs: [{}, isTableOf((error, cost) => isError(parsed(error)) && isAmount(cost))],
+    priors: [{}, isTableOf((truth, share) => isIndex(data.q)(parsed(truth)) && isAmount(share))],
     ranges: [{}, isTableOf((key, ends) => axis(key) !== undefined && isRange(ends))],
     units: [[], isListOf(isIndex(data.som?.x.length ?? 0))],
     pinned: [null, isIndex(data.size)],
     axes: [data.firstAxes, (list) => isListOf(isError)(list) && list.length >= 2],
-    cell: [1, isIndex(data.q * data.q)],
-    curve: [data.q === 2 ? 0 : data.firstAxes[0], isIndex(data.fronts[0].curves.length)],
+    cell: [data.errors[data.largestError].cell, isIndex(data.q * data.q)],
+    curve: [data.q === 2 ? 0 : data.largestError, isIndex(data.fronts[0].curves.length)],
     map: either(...(data.flatMaps.length ? data.flatMaps : [null])),
-    spaceAngles: [[35, 22], isAngles],
+    spaceAngles: [[220, 22], isAngles],
     neuroscaleAngles: [[35, 22], isAngles],
     neuroscale: either("3d", "2d"),
     scale: either("root", "linear"),
@@ -65,6 +65,9 @@ export function toFragment(schema, state) {
     .filter(([key, text]) => text !== JSON.stringify(schema[key][0]));
   return new URLSearchParams(changed).toString();
 }
+
+export const hasConditions = ({ costs, priors, ranges, units }) =>
+  [costs, priors, ranges, units].some((table) => Object.keys(table).length);
 
 /** A copy of a table with some entries changed; null removes an entry. */
 export const edited = (table, changes) =>

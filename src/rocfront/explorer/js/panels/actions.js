@@ -1,5 +1,6 @@
 // Leaving with the rule: its file, and the command that picks it.
 import { button, element } from "../dom.js";
+import { memberName } from "../model/data.js";
 import { pickCommand, ruleFile } from "../model/export.js";
 
 const FEEDBACK_MS = 1500;
@@ -39,15 +40,22 @@ export function actionsPanel(app) {
     save.disabled = chosen === null || !front.rules;
     copier.disabled = chosen === null || !front.file;
     command.hidden = !front.file;
-    const text = copier.disabled ? "–" : pickCommand(data, scene);
-    if (command.textContent !== text) command.textContent = text;
-    withheld.textContent = front.ruleNote;
+    const parts = copier.disabled ? ["–"] : pickCommand(data, scene);
+    if (command.textContent !== parts.join(" ")) {
+      command.replaceChildren(
+        ...parts.flatMap((part) => [" ", element("span", {}, part)]).slice(1),
+      );
+    }
+    const mine =
+      front.origins && chosen !== null
+        ? ` This is your ${memberName(front, chosen).toLowerCase()}, counting from 0.`
+        : "";
+    withheld.textContent = front.ruleNote + mine;
     withheld.hidden = !front.ruleNote;
   });
-  return element(
-    "section.actions",
+  const afterword = element(
+    "section.afterword",
     {},
-    element("div.controls", {}, save, copier),
     command,
     withheld,
     element(
@@ -61,4 +69,5 @@ export function actionsPanel(app) {
       ".",
     ),
   );
+  return [element("div.actions.controls", {}, save, copier), afterword];
 }

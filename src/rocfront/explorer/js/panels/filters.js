@@ -2,6 +2,7 @@
 import { button, chooser, element, numberField, swatch } from "../dom.js";
 import { counted, whole } from "../format.js";
 import { namedKeys } from "../model/axes.js";
+import { hasConditions } from "../model/state.js";
 
 const remover = (label, onclick) => button("×", onclick, { "aria-label": `Remove ${label}` });
 
@@ -102,7 +103,7 @@ function legend(app) {
     "div.legend.markers",
     {},
     element("span", {}, element("span.ring"), "chosen"),
-    element("span", {}, element("span.badge", {}, "A"), "knee"),
+    element("span", { title: "A rule on the shortlist" }, element("span.badge", {}, "A"), "knee"),
   );
   const switcher = data.fronts.length > 1 && chooser(app, "colour", "Colour", kinds);
   return element("div.key", {}, switcher, byType, byFront, markers);
@@ -116,8 +117,7 @@ export function filtersPanel(app) {
   app.subscribe(({ state, front, remaining, pinned }) => {
     count.textContent = whole(remaining);
     rest.textContent = ` of ${counted(front.size, "rule")} ${remaining === 1 ? "remains" : "remain"}`;
-    const tables = [state.costs, state.priors, state.ranges, state.units];
-    reset.disabled = !pinned && tables.every((table) => !Object.keys(table).length);
+    reset.disabled = !pinned && !hasConditions(state);
   });
   const remaining = element("p.remaining", { role: "status" }, count, rest);
   return element(

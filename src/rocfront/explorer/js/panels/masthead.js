@@ -36,5 +36,5 @@ export function warningsPanel({ data }) {
     ),
   );
   const items = [...new Set(named)].map((text) => element("li", {}, text));
-  return items.length ? element("ul.warnings", { "aria-label": "Warnings" }, items) : null;
+  return items.length ? element("ul.warnings.wide", { "aria-label": "Warnings" }, items) : null;
 }

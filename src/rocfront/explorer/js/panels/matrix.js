@@ -1,9 +1,10 @@
 // The confusion matrix of the chosen rule, which is also the form for costs, priors and limits.
-import { range } from "d3-array";
-import { element } from "../dom.js";
-import { percent, points, whole } from "../format.js";
+import { max, range } from "d3-array";
+import { element, swatch } from "../dom.js";
+import { brief, percent, points, precisePercent, whole } from "../format.js";
 import { precision } from "../model/axes.js";
 import { interval } from "../model/data.js";
+import { limitsSlipped } from "../model/limits.js";
 import { costField, limitField, priorField } from "./fields.js";
 
 // With more classes the cells hold counts alone, and one cell at a time is opened below them.
@@ -28,7 +29,12 @@ function fullCell(app, cell, tag) {
   const node = element(
     `${tag}.cell.${error ? "wrong" : "right"}`,
     { "data-cell": cell, "--colour": error?.colour ?? "var(--muted)" },
-    element("div.figures", {}, element("div", {}, count, change), element("div", {}, rate, bounds)),
+    element(
+      "div.figures",
+      {},
+      element("div", {}, error && swatch(error.colour), count, change),
+      element("div", {}, rate, bounds),
+    ),
     element(
       "div.fields",
       {},
@@ -51,7 +57,7 @@ function fullCell(app, cell, tag) {
       .join("–");
     const gain = front.argmax ? data.countsOf(chosen)[cell] - front.argmax.counts[cell] : 0;
     if (Math.abs(gain) < 0.05) return;
-    change.textContent = `${gain > 0 ? "+" : "−"}${rounded(Math.abs(gain))}`;
+    change.textContent = `${gain > 0 ? "+" : "−"}${brief(Math.abs(gain))}`;
     change.className = `change ${gain > 0 === !error ? "better" : "worse"}`;
     change.title = `Argmax has ${rounded(front.argmax.counts[cell])} here`;
   }
@@ -83,9 +89,7 @@ function compactCell(app, cell) {
   function show(scene) {
     const { state, chosen } = scene;
     const count = chosen === null ? null : data.countsOf(chosen)[cell];
-    const short =
-      count >= 1e4 ? `${Math.round(count / 1e3)}k` : rounded(count ?? 0).replace(",", "");
-    open.textContent = count === null ? "–" : short;
+    open.textContent = count === null ? "–" : brief(count);
     open.tabIndex = state.cell === cell ? 0 : -1;
     open.setAttribute("aria-label", `${name}: ${open.textContent}`);
     open.setAttribute("aria-pressed", state.cell === cell);
@@ -139,10 +143,19 @@ function cellEditor(app) {
   return { node, show };
 }
 
+function slippedLimits(data, scene) {
+  const slips = limitsSlipped(data, scene).map(
+    ({ key, value }) => `${scene.axisOf(key).label} is ${precisePercent(value)}`,
+  );
+  if (!slips.length) return "";
+  return `On held-out rows ${slips.join(" and ")}, past your limit${slips.length > 1 ? "s" : ""}. Leave a margin for chance.`;
+}
+
 function key({ heldOut, argmax, intervalMethod }) {
-  const rows = heldOut ? "Held-out counts" : "In-sample counts, which flatter the rule,";
+  const rows = heldOut ? "Held-out counts" : "In-sample counts (which flatter the rule)";
   const change = argmax ? " and their change from argmax" : "";
-  return `${rows}${change}; each rate with its ${intervalMethod}. Costs and limits apply to the selection rows.`;
+  const choice = heldOut ? " The rule is chosen on the other rows." : "";
+  return `${rows}${change}; each rate with its ${intervalMethod}.${choice}`;
 }
 
 export function matrixPanel(app) {
@@ -195,11 +208,24 @@ export function matrixPanel(app) {
       ),
   );
   table.classList.toggle("upright", compact && classes.some((text) => text.length > 4));
+  table.classList.toggle("long", max(app.data.countsOf(0)) >= 5_000);
   const editor = compact && use(cellEditor(app));
-  const note = element("p.note");
+  const [slipped, note] = [element("p.slipped", { role: "status" }), element("p.note")];
   app.subscribe((scene) => {
     for (const part of parts) part.show(scene);
+    slipped.textContent = slippedLimits(app.data, scene);
     note.textContent = key(scene.front);
   });
-  return element("section.confusion", {}, table, editor, note);
+  const invitation = compact
+    ? "Open a cell to type what that mistake costs you, or a limit on it."
+    : "Type what each mistake costs you, or a limit on it. The rule follows.";
+  return element(
+    "section.confusion",
+    {},
+    element("p.hint", {}, invitation),
+    table,
+    editor,
+    slipped,
+    note,
+  );
 }

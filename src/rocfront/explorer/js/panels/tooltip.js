@@ -1,6 +1,7 @@
 // The hovered rule's largest error rates, beside the pointer.
-import { element, swatch } from "../dom.js";
+import { element, row, swatch } from "../dom.js";
 import { percent } from "../format.js";
+import { memberName } from "../model/data.js";
 
 const MOST_RATES = 6;
 const OFFSET = 16;
@@ -12,8 +13,7 @@ function contents(data, member) {
     .slice(0, MOST_RATES);
   const sources = front.heldOut ? [data.selection, data.shown] : [data.selection];
   const headings = front.heldOut ? ["selection", "held out"] : ["in-sample"];
-  const name = `${data.fronts.length > 1 ? `${front.name}, rule` : "Rule"} ${member - front.start}`;
-  const row = (tag, cells) => element("tr", {}, ...cells.map((cell) => element(tag, {}, cell)));
+  const name = `${data.fronts.length > 1 ? `${front.name} · ` : ""}${memberName(front, member)}`;
   return [
     row("th", [name, ...headings]),
     ...largest.map(({ cell, colour, name }) =>

@@ -3,12 +3,11 @@ import { greatest, sum } from "d3-array";
 import { button, element } from "../dom.js";
 import { kneeLetter } from "../drawing/markers.js";
 import { figure, percent, whole } from "../format.js";
-import { expectedCost, membersWithin } from "../model/choose.js";
+import { baselineCost, expectedCost, membersWithin } from "../model/choose.js";
+import { memberName } from "../model/data.js";
+import { hasConditions } from "../model/state.js";
 
 const strong = (text) => element("strong", {}, text);
-
-export const baselineCost = (data, baseline, weights) =>
-  sum(data.errors, ({ cell, index }) => weights[index] * baseline.rates[cell]);
 
 function performance(data, { state, front, chosen, priors, weights }) {
   const rate = ({ cell }) => data.shown[cell][chosen];
@@ -21,10 +20,10 @@ function performance(data, { state, front, chosen, priors, weights }) {
   const [truth, called] = [costliest.truth, costliest.called].map((at) => data.classes[at]);
   return [
     ...lead,
-    "Its costliest mistake: it calls ",
-    element("mark", { "--colour": costliest.colour }, `${percent(rate(costliest))} of ${truth}`),
-    " rows ",
-    strong(called),
+    "Its costliest mistake: ",
+    element("mark", { "--colour": costliest.colour }, `${percent(rate(costliest))} of “${truth}”`),
+    " is called ",
+    strong(`“${called}”`),
     ".",
   ];
 }
@@ -34,9 +33,8 @@ function saving(data, { front, chosen, weights }) {
   const lead = ["It costs ", strong(figure(cost)), " a row"];
   if (!front.argmax) return [...lead, "."];
   const plain = baselineCost(data, front.argmax, weights);
-  const argmax = `taking the top score (argmax, ${figure(plain)}).`;
-  if (Math.abs(cost - plain) <= 1e-9 * plain)
-    return [...lead, ", the same as taking the top score (argmax)."];
+  const argmax = "argmax (the top score).";
+  if (Math.abs(cost - plain) <= 1e-9 * plain) return [...lead, `, the same as ${argmax}`];
   if (plain === 0) return [...lead, `, more than ${argmax}`];
   const ratio = cost / plain;
   const change =
@@ -72,13 +70,28 @@ function wayOut(data, { state, front, axisOf }) {
   return ["Ease or remove some of them."];
 }
 
+/** Writes a threshold briefly, unless that would make 0.9999999 look like 1. */
+function short(cut) {
+  const brief = String(Number(cut.toPrecision(6)));
+  return brief.length < 4 && Math.abs(brief - cut) > 1e-15 ? String(cut) : brief;
+}
+
+/** A rule that is one threshold can simply be stated. */
+function threshold({ classes }, { front, chosen }) {
+  if (!front.scoreName) return [];
+  const cut = front.rules.fields[0].values[chosen - front.start];
+  const [below, above] = front.rules.template.policy.calls.map((at) => `“${classes[at]}”`);
+  if (Math.abs(cut) === Number.MAX_VALUE)
+    return [`It calls every row ${cut < 0 ? above : below}. `];
+  return [`It calls ${above} where ${front.scoreName} is above `, strong(short(cut)), ". "];
+}
+
 function origin({ state, front, chosen, pinned, remains }) {
   if (chosen === null) return "No rule";
   const knee = front.knees.indexOf(chosen);
-  const name = knee < 0 ? `Rule ${chosen - front.start}` : `Knee ${kneeLetter(knee)}`;
+  const name = knee < 0 ? memberName(front, chosen) : `Knee ${kneeLetter(knee)}`;
   if (pinned) return `${name}, your pick${remains[chosen] ? "" : ", outside your limits"}`;
-  const tables = [state.costs, state.priors, state.ranges, state.units];
-  return tables.some((table) => Object.keys(table).length)
+  return hasConditions(state)
     ? "The cheapest rule for your conditions"
     : "The cheapest rule if all mistakes cost the same";
 }
@@ -101,7 +114,7 @@ export function verdictPanel(app) {
     node.dataset.member = chosen === null ? "" : chosen - front.start;
     if (chosen !== null) {
       first.replaceChildren(...performance(data, scene));
-      second.replaceChildren(...saving(data, scene));
+      second.replaceChildren(...threshold(data, scene), ...saving(data, scene));
     } else {
       first.replaceChildren(problem ?? "No rule meets all of your limits.");
       second.replaceChildren(...(problem ? [] : wayOut(data, scene)));

@@ -12,6 +12,17 @@ export function card({ id, title, hint, controls = [], wide = false, note }, ...
   );
 }
 
+/** Orders cards so that no row has a gap: narrow ones go in pairs, and an odd one out widens. */
+export function inRows(cards) {
+  const narrow = cards.filter((each) => !each.classList.contains("wide"));
+  if (narrow.length % 2) narrow.pop().classList.add("wide");
+  return cards.flatMap((each) => {
+    const at = narrow.indexOf(each);
+    if (at < 0) return each;
+    return at % 2 ? [] : [each, narrow[at + 1]];
+  });
+}
+
 /** Text that follows the scene. */
 export function liveText(app, textOf) {
   const node = document.createTextNode("");

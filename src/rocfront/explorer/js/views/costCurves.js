@@ -2,13 +2,13 @@
 import { bisectRight, max, range, sum } from "d3-array";
 import { scaleLinear } from "d3-scale";
 import { chooser } from "../dom.js";
-import { kneeMarker } from "../drawing/markers.js";
+import { drawKnees } from "../drawing/markers.js";
 import { label, line, segment } from "../drawing/pen.js";
 import { createPlot } from "../drawing/plot.js";
-import { drawFrame } from "../drawing/scales.js";
+import { drawFrame, rateScale } from "../drawing/scales.js";
 import { card, liveText } from "./card.js";
 
-const costAt = (ends, piece, share) => (1 - share) * ends.start[piece] + share * ends.end[piece];
+const PIXELS_PER_STEP = 10;
 
 export function costCurvesView(app) {
   const { data } = app;
@@ -16,16 +16,24 @@ export function costCurvesView(app) {
   let [x, y] = [null, null];
   const errorOf = (curve) => data.errors[curve.error];
   const focusOf = ({ front, state }) => front.curves[state.curve];
-  const pieceOf = (curve, ends, piece) =>
-    [curve.edges[piece], curve.edges[piece + 1]].map((at) => [x(at), y(costAt(ends, piece, at))]);
+
+  /** One rule's cost between two shares: a straight line, unless the scale is stretched. */
+  function straight(start, end, from = 0, to = 1) {
+    const steps = Math.ceil((x(to) - x(from)) / PIXELS_PER_STEP) || 1;
+    return range(steps + 1)
+      .map((step) => x(from) + (step / steps) * (x(to) - x(from)))
+      .map((across) => [across, y(start + x.invert(across) * (end - start))]);
+  }
+  const pieceOf = ({ edges }, { start, end }, piece) =>
+    straight(start[piece], end[piece], edges[piece], edges[piece + 1]);
   const pathOf = (curve, ends) =>
     range(curve.members.length).flatMap((piece) => pieceOf(curve, ends, piece));
 
   /** The curve is strong where its rule remains, and grey where that is ruled out. */
   function drawPaid(context, { theme, remains }, curve, colour) {
-    const path = pathOf(curve, curve.paid);
+    let stretch = [];
     for (const [piece, member] of curve.members.entries()) {
-      const stretch = path.slice(Math.max(2 * piece - 1, 0), 2 * piece + 2);
+      stretch = [...stretch.slice(-1), ...pieceOf(curve, curve.paid, piece)];
       line(context, stretch, member < 0 || remains[member] ? colour : theme.line, { width: 2.25 });
     }
   }
@@ -34,10 +42,14 @@ export function costCurvesView(app) {
     const { theme, state, front } = scene;
     const focus = focusOf(scene);
     const shown = several ? data.fronts.map(({ curves }) => curves[state.curve]) : front.curves;
-    x = scaleLinear([0, 1], [56, width - 18]);
+    x = rateScale(front.stretchedCurves ? "root" : "linear", [56, width - 18]);
     y = scaleLinear([0, 1.2 * max(shown, ({ peak }) => peak) || 0.1], [height - 40, 12]).nice();
     const xAxis = { percent: true, label: `Share of the weight on ${errorOf(focus).name}` };
     drawFrame(context, theme, { x, y, xAxis, yAxis: { label: "Normalised expected cost" } });
+    if (focus.rawBayes) {
+      const path = focus.rawBayes.map(([share, cost]) => [x(share), y(cost)]);
+      withinFrame(context, () => line(context, path, theme.line, { width: 1.5 }));
+    }
     for (const [index, curve] of shown.entries()) {
       const own = data.q === 2 ? theme.ink : errorOf(curve).colour;
       const colour = several ? data.fronts[index].colour : own;
@@ -49,16 +61,20 @@ export function costCurvesView(app) {
     }
   }
 
-  /** A single rule's cost is a straight line. */
-  function drawRule(context, focus, member, colour, width) {
-    const rates = data.errors.map(({ cell }) => data.shown[cell][member]);
-    const others = (sum(rates) - rates[focus.error]) / (rates.length - 1);
+  function withinFrame(context, paint) {
     context.save();
     context.beginPath();
     context.rect(x(0), y.range()[1], x(1) - x(0), y(0) - y.range()[1] + 1);
     context.clip();
-    segment(context, x(0), y(others), x(1), y(rates[focus.error]), colour, { width, dash: [7, 4] });
+    paint();
     context.restore();
+  }
+
+  function drawRule(context, focus, member, colour, width) {
+    const rates = data.errors.map(({ cell }) => data.shown[cell][member]);
+    const others = (sum(rates) - rates[focus.error]) / (rates.length - 1);
+    const path = straight(others, rates[focus.error]);
+    withinFrame(context, () => line(context, path, colour, { width, dash: [7, 4] }));
   }
 
   const shareOf = (scene) => scene.weights[focusOf(scene).error] / sum(scene.weights);
@@ -73,11 +89,10 @@ export function costCurvesView(app) {
       label(context, theme, "your costs", at + shift, top + 8, { align, halo: true });
     }
     if (chosen !== null) drawRule(context, focus, chosen, theme.ink, 1.25);
-    for (const [rank, [share, cost]] of focus.kneeSpots.entries()) {
-      if (cost <= y.domain()[1]) kneeMarker(context, scene, rank, [x(share), y(cost)]);
-    }
+    const spotOf = ([share, cost]) => (cost <= y.domain()[1] ? [x(share), y(cost)] : null);
+    drawKnees(context, scene, focus.kneeSpots.map(spotOf));
     if (app.hovered !== null) {
-      drawRule(context, focus, app.hovered, theme.palette[theme.paletteIndex[app.hovered]], 2);
+      drawRule(context, focus, app.hovered, theme.colourOf(app.hovered), 2);
     }
   }
 
@@ -114,15 +129,22 @@ export function costCurvesView(app) {
     drag: () => (point) => moveTo(shareAt(point)),
     arrow([dx]) {
       const share = data.q === 2 ? shareOf(app.scene) : lastShare;
-      moveTo(shareAt([x(share + 0.02 * dx)]));
+      moveTo(shareAt([x(Math.max(0, share + 0.02 * dx))]));
     },
   });
   plot.classList.toggle("roomy", data.q === 2);
   const rates = data.errors.map(({ index, name }) => [index, name]);
-  const note = ({ front }) =>
-    front.heldOut
-      ? "Solid: paid on held-out rows. Dotted: on selection rows. Dashed: the chosen rule."
-      : "Solid: the cheapest rule, in-sample. Dashed: the chosen rule.";
+  const note = (scene) =>
+    [
+      scene.front.heldOut
+        ? "Bold: on held-out rows. Dotted: on selection rows."
+        : "Bold: in-sample.",
+      "Dashed: the chosen rule.",
+      focusOf(scene).rawBayes && "Grey: the Bayes rule on the raw scores.",
+      data.q > 2 && !several && "Thin: the other mistakes.",
+    ]
+      .filter(Boolean)
+      .join(" ");
   return card(
     {
       id: "costs",

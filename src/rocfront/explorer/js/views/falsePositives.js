@@ -9,7 +9,7 @@ export function falsePositivesView(app) {
     {
       id: "space",
       title: "False-positive space",
-      hint: "How much goes wrongly into each class; nearer 0 is better. Drag to turn, shift-drag to select.",
+      hint: "How much goes wrongly into each class; the corner at 0 is perfect. Drag to turn, shift-drag to select.",
       controls: [topDown],
       note: app.data.maps.space.note,
     },

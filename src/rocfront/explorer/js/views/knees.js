@@ -6,11 +6,9 @@ import { figure, percent } from "../format.js";
 import { expectedCost } from "../model/choose.js";
 import { card } from "./card.js";
 
-const MOST_BARS = 12;
-
 function entry(app, front, member, rank) {
   const { data } = app;
-  const errors = data.firstAxes.slice(0, MOST_BARS).map((index) => data.errors[index]);
+  const errors = data.firstAxes.map((index) => data.errors[index]);
   const rate = ({ cell }, each = member) => data.shown[cell][each];
   const tallest = max(front.knees, (knee) => max(errors, (error) => rate(error, knee))) || 1;
   const bars = errors.map((error) =>

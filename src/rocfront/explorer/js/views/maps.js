@@ -16,7 +16,7 @@ export function flatMap(app, name, nameOf) {
     },
     under(context, { state, theme }, [{ x, y }]) {
       context.strokeStyle = theme.faded;
-      for (const [left, right, bottom, top] of app.data.maps[nameOf(state)].frames ?? []) {
+      for (const [left, right, bottom, top] of app.data.maps[nameOf(state)].frames) {
         context.strokeRect(x(left), y(top), x(right) - x(left), y(bottom) - y(top));
       }
     },

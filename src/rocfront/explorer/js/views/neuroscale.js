@@ -8,12 +8,17 @@ export function neuroscaleView(app) {
   const { maps } = app.data;
   if (!maps.neuroscale3d) return null;
   const { plot, topDown } = createSpace(app, "neuroscale3d", "neuroscaleAngles");
+  // This must come before the flat map's own listener, which draws it only if it is shown.
   app.subscribe(({ state }) => {
     flat.hidden = state.neuroscale === "3d";
     plot.hidden = topDown.hidden = !flat.hidden;
   });
-  const flat = flatMap(app, "Neuroscale", () => "neuroscale2d");
-  const shown = ({ state }) => maps[`neuroscale${state.neuroscale}`];
+  const flat = flatMap(app, "Neuroscale", () => "neuroscale");
+  const shown = ({ state }) => (state.neuroscale === "3d" ? maps.neuroscale3d : maps.neuroscale);
+  const hint = (scene) =>
+    scene.state.neuroscale === "3d"
+      ? "Rules that make similar mistakes lie close together. Drag to turn, shift-drag to select."
+      : maps.neuroscale.hint;
   const dimensions = [
     ["3d", "3-D"],
     ["2d", "2-D"],
@@ -22,7 +27,7 @@ export function neuroscaleView(app) {
     {
       id: "neuroscale",
       title: "Neuroscale",
-      hint: liveText(app, (scene) => shown(scene).hint),
+      hint: liveText(app, hint),
       controls: [topDown, chooser(app, "neuroscale", "Dimensions", dimensions)],
       note: liveText(app, (scene) => shown(scene).note),
     },

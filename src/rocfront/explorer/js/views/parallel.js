@@ -2,13 +2,13 @@
 import { leastIndex } from "d3-array";
 import { chooser, element } from "../dom.js";
 import { createLineLayer } from "../drawing/lines.js";
-import { kneeMarker } from "../drawing/markers.js";
+import { drawKnees } from "../drawing/markers.js";
 import { crisp, disc, label, line, segment } from "../drawing/pen.js";
 import { createPlot, stepAlong } from "../drawing/plot.js";
 import { brushedRange, pixelsOf, rateScale } from "../drawing/scales.js";
 import { percent, tickLabel } from "../format.js";
 import { axisHeadings, axisPicker } from "./axisControls.js";
-import { card } from "./card.js";
+import { card, liveText } from "./card.js";
 
 const GUTTER = 34;
 const LEAST_SPACING = 62;
@@ -35,8 +35,7 @@ export function parallelView(app) {
       ruledOut.draw(data.order, size, { xs, yOf, colourOf: () => theme.faded });
     }
     if (lines !== drawn.lines || remains.some((flag, member) => flag !== drawn.remains[member])) {
-      const colourOf = (member) => theme.palette[theme.paletteIndex[member]];
-      remaining.draw(members, size, { xs, yOf, colourOf });
+      remaining.draw(members, size, { xs, yOf, colourOf: theme.colourOf });
     }
     drawn = { backdrop, lines, remains };
   }
@@ -67,22 +66,15 @@ export function parallelView(app) {
     }
   }
 
-  function drawKnees(context, scene) {
-    const { theme, front, remains } = scene;
-    for (const member of front.knees) {
-      const colour = remains[member] ? theme.ink : theme.line;
-      line(context, pathOf(member), colour, { alpha: 0.55 });
-    }
-    for (const [rank, member] of front.knees.entries()) {
-      // Each letter sits at its own distance along the picture, so that none hides another.
+  /** Each letter sits at its own distance along the picture, so that none hides another. */
+  const kneeSpots = ({ front, remains }) =>
+    front.knees.map((member, rank) => {
       const along = ((rank + 0.5) / front.knees.length) * (errors.length - 1);
       const gap = Math.floor(along);
       const share = 0.3 + 0.4 * (along - gap);
       const [from, to] = pathOf(member).slice(gap, gap + 2);
-      const point = from.map((start, at) => start + share * (to[at] - start));
-      kneeMarker(context, scene, rank, point);
-    }
-  }
+      return remains[member] ? from.map((start, at) => start + share * (to[at] - start)) : null;
+    });
 
   function drawRule(context, theme, member, colour, width) {
     line(context, pathOf(member), theme.card, { width: width + 3, alpha: 0.85 });
@@ -92,13 +84,16 @@ export function parallelView(app) {
   function mark(context, scene) {
     const { theme, chosen, front } = scene;
     drawAxes(context, scene);
+    for (const member of front.knees.filter((knee) => scene.remains[knee])) {
+      line(context, pathOf(member), theme.ink, { alpha: 0.5 });
+    }
     if (chosen !== null) {
       if (front.heldOut) {
         line(context, pathOf(chosen, data.shown), theme.ink, { width: 1.5, dash: [2, 4] });
       }
       drawRule(context, theme, chosen, theme.ink, 2.5);
     }
-    drawKnees(context, scene);
+    drawKnees(context, scene, kneeSpots(scene));
     for (const [axis, [x, top]] of (chosen === null ? [] : pathOf(chosen)).entries()) {
       disc(context, x, top, 4.5, errors[axis].colour, theme.ink, 1.8);
       const text = percent(data.selection[errors[axis].cell][chosen]);
@@ -106,7 +101,7 @@ export function parallelView(app) {
       label(context, theme, text, x, top + (top < 30 ? 15 : -14), style);
     }
     if (app.hovered !== null) {
-      drawRule(context, theme, app.hovered, theme.palette[theme.paletteIndex[app.hovered]], 2);
+      drawRule(context, theme, app.hovered, theme.colourOf(app.hovered), 2);
     }
   }
 
@@ -163,12 +158,17 @@ export function parallelView(app) {
     ["root", "Stretch small rates"],
     ["linear", "Linear"],
   ];
+  const note = ({ front }) =>
+    front.heldOut
+      ? "Lines are rates on the selection rows. Bold: the chosen rule. Dotted: the same rule on held-out rows."
+      : "Lines are in-sample rates. Bold: the chosen rule.";
   return card(
     {
       id: "parallel",
       title: "Every trade-off",
-      hint: "Each line is one rule, and lower is better: none is lowest on every mistake. Drag along an axis to set a limit.",
+      hint: "Each line is one rule. Lower is better, but none is lowest on every mistake. Drag along an axis to set a limit.",
       controls: [chooser(app, "scale", "Scale of the rates", scales), axisPicker(app)],
+      note: liveText(app, note),
       wide: true,
     },
     element("div.scrolls", {}, sheet),

@@ -64,15 +64,7 @@ function hexagonPlot(app, name, paint, drawKey) {
     const { state, theme } = scene;
     for (const unit of state.units) polygon(context, hexagon(unit, 1), null, theme.ink, 2);
     if (plot.matches(":focus-visible")) polygon(context, hexagon(cursor, 0.7), null, theme.ink, 3);
-    // Knees that share a unit stand side by side.
-    const place = (member) => {
-      const unit = som.unitOf[member];
-      const together = scene.front.knees.filter((knee) => som.unitOf[knee] === unit);
-      const shift = together.includes(member)
-        ? together.indexOf(member) - (together.length - 1) / 2
-        : 0;
-      return [x(som.x[unit]) + 13 * shift, y(som.y[unit])];
-    };
+    const place = (member) => [x(som.x[som.unitOf[member]]), y(som.y[som.unitOf[member]])];
     drawMarkers(context, scene, app.hovered, place);
   }
 

@@ -1,12 +1,9 @@
 // Figures side by side: the fronts against each other, and the chosen rule against plain ones.
 import { max } from "d3-array";
-import { element, swatch } from "../dom.js";
+import { element, row, swatch } from "../dom.js";
 import { figure, whole } from "../format.js";
-import { expectedCost } from "../model/choose.js";
-import { baselineCost } from "../panels/verdict.js";
+import { baselineCost, expectedCost } from "../model/choose.js";
 import { card } from "./card.js";
-
-const row = (tag, cells) => element("tr", {}, ...cells.map((cell) => element(tag, {}, cell)));
 
 const table = (headings, body) =>
   element("table.figures", {}, element("thead", {}, row("th", headings)), body);

@@ -1,7 +1,7 @@
 // The cost triangle of three classes: the best rule, and its cost, for every mix of the classes.
 import { extent, leastIndex, range, sum } from "d3-array";
 import { chooser } from "../dom.js";
-import { chosenMarker, kneeMarker } from "../drawing/markers.js";
+import { drawKnees, drawRing } from "../drawing/markers.js";
 import { colourBar, disc, label, polygon, title } from "../drawing/pen.js";
 import { createPlot } from "../drawing/plot.js";
 import { equalScales } from "../drawing/scales.js";
@@ -89,10 +89,9 @@ export function triangleView(app) {
     for (const [cell, member] of front.triangle.members.entries()) {
       if (member === app.hovered) disc(context, ...toScreen(centres[cell]), 1.5, theme.ink);
     }
-    chosenMarker(context, theme, toScreen(pointOf(priors)));
-    for (const [rank, spot] of front.triangle.kneeSpots.entries()) {
-      kneeMarker(context, scene, rank, toScreen(spot));
-    }
+    const mix = toScreen(pointOf(priors));
+    drawRing(context, theme, mix);
+    drawKnees(context, scene, front.triangle.kneeSpots.map(toScreen), { avoid: [mix] });
   }
 
   function moveTo(point) {
@@ -114,7 +113,7 @@ export function triangleView(app) {
     ["rule", "Rule"],
   ];
   const note = ({ front }) =>
-    `Every mistake costs 1 here; costs are ${front.heldOut ? "paid on held-out rows" : "in-sample"}. The ring is your class mix.`;
+    `Every mistake costs 1 here, ${front.heldOut ? "on held-out rows" : "in-sample"}. The ring is your class mix.`;
   return card(
     {
       id: "triangle",
