@@ -6,7 +6,6 @@ import sys
 import warnings
 from collections.abc import Callable
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Annotated, Any
 
 import typer
@@ -66,9 +65,8 @@ def _with_exit_codes(command: Callable[..., None]) -> Callable[..., None]:
 
 
 for _name in _COMMANDS:
-    if find_spec(f"rocfront.cli.commands.{_name}"):
-        _module = import_module(f"rocfront.cli.commands.{_name}")
-        app.command(_name)(_with_exit_codes(getattr(_module, _name)))
+    _module = import_module(f"rocfront.cli.commands.{_name}")
+    app.command(_name)(_with_exit_codes(getattr(_module, _name)))
 
 
 def main() -> None:

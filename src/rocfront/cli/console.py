@@ -1,10 +1,12 @@
 """Talking to the terminal: results on standard output, all else on standard error."""
 
 import json
+import math
 import re
 import shlex
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import typer
 from rich.console import Console
@@ -16,6 +18,13 @@ from rich.text import Text
 
 from rocfront.data.types import Json, Progress, no_progress
 
+BASELINE_NAMES = {
+    "argmax": "argmax (the highest score)",
+    "raw_bayes": "the Bayes rule on the raw scores",
+    "moved_threshold": "one member, with its threshold moved",
+    "climbed_weights": "one member, with its class weights moved",
+    "best_constant": "the best constant decision",
+}
 _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _PROSE_WIDTH = 100
 _UNWRAPPED = 10_000
@@ -29,6 +38,21 @@ def printable(text: str) -> str:
 def command_line(*words: object) -> str:
     """Write a command that a shell will read back as these words."""
     return shlex.join(["rocfront", *map(str, words)])
+
+
+def strict(record: Json) -> Json:
+    """Prepare for JSON: named tuples become objects, and NaN, which no rows show, null."""
+
+    def plain(value: Any) -> Any:
+        if hasattr(value, "_asdict"):
+            value = value._asdict()
+        if isinstance(value, dict):
+            return {str(key): plain(item) for key, item in value.items()}
+        if isinstance(value, list | tuple):
+            return list(map(plain, value))
+        return None if isinstance(value, float) and math.isnan(value) else value
+
+    return {key: plain(value) for key, value in record.items()}
 
 
 class Terminal:

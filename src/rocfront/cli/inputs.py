@@ -9,8 +9,11 @@ from rocfront.data.errors import InputError
 from rocfront.data.matching import name_finder
 from rocfront.data.predictions import Predictions
 from rocfront.data.sample import Sample
+from rocfront.data.types import Data
 from rocfront.files.predictions import read_predictions
-from rocfront.files.rule_rows import read_rows_like
+from rocfront.files.rule_rows import read_rows_like, read_rule_rows
+from rocfront.fronts.front import Front
+from rocfront.rules.rule import Rule
 
 
 @dataclass(frozen=True)
@@ -65,6 +68,14 @@ class Reader:
             return like.more_rows((file.y_true, file.rows, file.sample_weight, file.groups))
         except InputError as error:
             raise InputError(f"{source}: {error}") from None
+
+    def rule_rows(self, source: str, reader: Rule | Front, terminal: Terminal) -> tuple[Data, ...]:
+        """Read labels, rows, weights and groups for a saved rule or front."""
+        roles = {"label": self.label, "weight": self.weight, "group": self.group}
+        file = read_rule_rows(source, reader, scores=self.scores, **roles)
+        terminal.notes(file.notes)
+        terminal.warnings(file.warnings)
+        return file.y_true, file.rows, file.sample_weight, file.groups
 
 
 def name_list(text: str | None) -> list[str] | None:

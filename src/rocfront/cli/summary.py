@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from rocfront.cli.console import Terminal
+from rocfront.cli.console import BASELINE_NAMES, Terminal
 from rocfront.data.classes import label_text
 from rocfront.data.errors import counted
 from rocfront.data.limits import percent
@@ -15,13 +15,6 @@ from rocfront.files.front_table import write_front_table
 from rocfront.fronts.front import Front
 from rocfront.measures.rates import row_rates
 
-BASELINE_NAMES = {
-    "argmax": "argmax (the highest score)",
-    "raw_bayes": "the Bayes rule on the raw scores",
-    "moved_threshold": "one member, with its threshold moved",
-    "climbed_weights": "one member, with its class weights moved",
-    "best_constant": "the best constant decision",
-}
 _MOST_CLASSES_LISTED = 12
 _WORST_MISTAKES = 3
 
@@ -31,10 +24,12 @@ def front_files(folder: Path) -> tuple[Path, Path, Path]:
     return folder / "report.html", folder / "front.npz", folder / "front.csv"
 
 
-def write_front(front: Front, folder: Path, title: str) -> None:
+def write_front(front: Front, folder: Path, title: str, n_jobs: int | None) -> None:
     """Write the report, the front and its table."""
     report, archive, table = front_files(folder)
-    page = render_report({title: front}, title=title, front_files={title: str(archive)})
+    page = render_report(
+        {title: front}, title=title, front_files={title: str(archive)}, n_jobs=n_jobs
+    )
     with together():
         front.save(archive)
         write_front_table(front, table)
@@ -84,6 +79,11 @@ def print_front(terminal: Terminal, front: Front, title: str) -> None:
     for name, cost in front.baselines.items():
         rows.append((BASELINE_NAMES.get(name, name), f"{cost.value:#.3g}"))
     terminal.table(rows)
+    raw_bayes = front.baselines.get("raw_bayes")
+    if raw_bayes is not None and raw_bayes.value < front.aec.value:
+        terminal.say(
+            "  Choosing among many rules overfits. For known costs, use pick, as below.", "dim"
+        )
     terminal.heading("How well the classes are told apart (1 is perfect)")
     rows = [(f"Gini ({tag}; 0 is chance)", str(front.gini))]
     if front.auc is not None:

@@ -165,6 +165,14 @@ class Classes:
 
     def index(self, label: object, where: str) -> int:
         """Return the position of a class that the user named in ``where``."""
+        if label_text(label) in self.pooled:
+            raise InputError(
+                f"The class {label_text(label)!r} (in {where}) is pooled into {self.texts[-1]!r} "
+                "here, so it needs the rows. Pick from the predictions instead."
+            )
+        return self._position(label, where)
+
+    def _position(self, label: object, where: str) -> int:
         position = self.find(label)
         if position is None:
             raise InputError(
@@ -178,7 +186,7 @@ class Classes:
         rows, distinct = factorize(y_true)
         by_code = {code: index for index, code in enumerate(self.codes or ())}
         positions = [
-            by_code[label] if label in by_code else self.index(label, "the labels")
+            by_code[label] if label in by_code else self._position(label, "the labels")
             for label in distinct
         ]
         return np.array(positions, dtype=np.int64)[rows]

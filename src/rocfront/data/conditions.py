@@ -78,6 +78,22 @@ class Conditions:
         """What each rate adds to the mean cost of a row."""
         return self.priors[:, None] * self.costs
 
+    @property
+    def caps(self) -> Floats:
+        """The most that each limit's ratio may be."""
+        return np.array([limit.cap for limit in self.limits])
+
+    def limit_weights(self, limit: Limit) -> tuple[Floats, Floats]:
+        """Return what each rate adds to the top and to the bottom of a limit's ratio.
+
+        The bottom adds up to 1 for any rule, except in a precision.
+        """
+        against, among = limit.cells(*self.costs.shape)
+        # A rate within one class does not depend on the priors, even on a prior of 0.
+        mix = among.any(axis=1) * (self.priors if limit.true is None else 1.0)
+        mix = mix[:, None] / (mix.sum() or 1)
+        return against * mix, among * mix
+
     def expected_cost(self, rates: Floats) -> Floats:
         """Return the mean cost of a row, for rates of shape (..., classes, decisions)."""
         return np.asarray(np.einsum("...kj,kj->...", rates, self.weights))

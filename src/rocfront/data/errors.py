@@ -18,13 +18,25 @@ class InfeasibleError(Exception):
     ----------
     shortfalls : tuple of dict
         One for each limit that failed, with the keys ``limit`` (in words), ``asked``,
-        ``tightest`` (the tightest value within reach), ``rows`` (how many tested it) and
-        ``rows_needed``. A figure that does not exist is None.
+        ``tightest`` (the tightest value within reach), ``rows`` (how many of the given rows
+        concern it) and ``rows_needed``. A figure that does not exist is None.
     """
 
     def __init__(self, message: str, shortfalls: Iterable[Mapping[str, Any]] = ()) -> None:
         super().__init__(message)
         self.shortfalls = tuple(dict(shortfall) for shortfall in shortfalls)
+
+    @staticmethod
+    def shortfall(
+        limit: str,
+        asked: float,
+        tightest: float | None,
+        rows: int | None = None,
+        rows_needed: int | None = None,
+    ) -> dict[str, Any]:
+        """Return one entry of ``shortfalls``."""
+        figures = {"tightest": tightest, "rows": rows, "rows_needed": rows_needed}
+        return {"limit": limit, "asked": asked, **figures}
 
 
 class RocfrontWarning(UserWarning):

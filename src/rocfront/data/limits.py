@@ -10,7 +10,7 @@ import numpy as np
 from rocfront.data import records
 from rocfront.data.classes import REFER, Classes
 from rocfront.data.errors import InputError
-from rocfront.data.types import Bools, Floats, Json
+from rocfront.data.types import Bools, Json
 
 LimitKind = Literal["rate", "recall", "precision", "share"]
 
@@ -79,16 +79,10 @@ class Limit:
             return among & (true != called) & (called < n_classes), among
         return among & (called == self.called), among
 
-    def ratio(self, rates: Floats, priors: Floats) -> Floats:
-        """Return the capped ratio for rates of shape (..., classes, decisions).
-
-        The precision of a class that is never called counts as 0, so it meets no floor.
-        """
-        against, among = self.cells(*rates.shape[-2:])
-        # A rate within one class does not depend on the priors, even on a prior of 0.
-        mix = priors if self.true is None else np.ones(len(priors))
-        top, bottom = (rates[..., cells] @ mix[np.nonzero(cells)[0]] for cells in (against, among))
-        return np.divide(top, bottom, out=np.ones(np.shape(top)), where=bottom > 0)  # type: ignore[no-any-return]
+    def rounded_outward(self, ratio: float) -> float:
+        """Return the tightest bound of three digits that a ratio of `cells` meets."""
+        scale = 10.0 ** (2 - np.floor(np.log10(ratio))) if ratio > 0 else 1.0
+        return round(self.as_stated(np.ceil(ratio * scale * (1 - SLACK)) / scale), 15)
 
     def subject(self, classes: Classes) -> str:
         """Name the limited figure in words."""

@@ -82,13 +82,7 @@ class Predictions:
 
     def more_rows(self, test: tuple[Data, ...]) -> Sample:
         """Check separate test rows: (y_true, y_score), then optionally weights and groups."""
-        if not isinstance(test, tuple | list) or not 2 <= len(test) <= 4:
-            raise InputError(
-                "test must be (y_true, y_score), optionally followed by weights and groups."
-            )
-        sample = Sample.checked(self.sample.classes, test[0], self.layout.read(test[1]), *test[2:])
-        sample.require_every_class("the test rows")
-        return sample
+        return Sample.of_test(self.sample.classes, test, self.layout.read)
 
 
 def typed_scores(

@@ -1,5 +1,6 @@
 """Labelled rows, checked and ready to count."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
@@ -76,6 +77,17 @@ class Sample:
             return sample
         multiples, unit = whole_weights(weights)
         return replace(sample, weights=multiples * unit)
+
+    @classmethod
+    def of_test(cls, classes: Classes, test: Any, read: Callable[[Data], NDArray[Any]]) -> Self:
+        """Check separate test rows: labels and rows, then optionally weights and groups."""
+        if not isinstance(test, tuple | list) or not 2 <= len(test) <= 4:
+            raise InputError(
+                "test must be (y_true, y_score), optionally followed by weights and groups."
+            )
+        sample = cls.checked(classes, test[0], read(test[1]), *test[2:])
+        sample.require_every_class("the test rows")
+        return sample
 
     def __len__(self) -> int:
         return len(self.y)

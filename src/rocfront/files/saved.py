@@ -20,7 +20,7 @@ from rocfront.fronts.front import Front
 from rocfront.rules.rule import RULE_FORMAT, RULE_VERSION, Rule
 
 _HEADER = "header"
-_HOLDS_ROWS = "This rule contains its training rows, so share {} only as you would share those."
+HOLDS_ROWS = "This rule contains its training rows, so share {} only as you would share those."
 
 
 def load(path: str | os.PathLike[str]) -> Rule | Front:
@@ -46,6 +46,11 @@ def load_rule(path: str | os.PathLike[str]) -> Rule:
     return loaded
 
 
+def load_front(path: str | os.PathLike[str]) -> Front:
+    """Read a file that `is_front_file`."""
+    return _load_front(Path(path))
+
+
 def is_front_file(path: str | os.PathLike[str]) -> bool:
     """Tell a saved front, even a damaged one, from a table."""
     if not Path(path).is_file():
@@ -60,7 +65,7 @@ def save_rule(rule: Rule, path: str | os.PathLike[str]) -> None:
     """Write a rule as strict JSON."""
     write_text(path, _laid_out(rule.to_json()) + "\n")
     if rule.model.holds_rows:
-        warn_all([_HOLDS_ROWS.format(path)])
+        warn_all([HOLDS_ROWS.format(path)])
 
 
 def save_front(front: Front, path: str | os.PathLike[str]) -> None:
@@ -76,7 +81,7 @@ def save_front(front: Front, path: str | os.PathLike[str]) -> None:
             np.save(content, array, allow_pickle=False)
             archive.writestr(info, content.getbuffer(), zipfile.ZIP_DEFLATED, compresslevel=1)
     if front.rules is not None and front.rules.template.model.holds_rows:
-        warn_all([_HOLDS_ROWS.format(path)])
+        warn_all([HOLDS_ROWS.format(path)])
 
 
 def _laid_out(value: Any, indent: str = "") -> str:

@@ -1,6 +1,7 @@
 """Making a front out of candidate rules."""
 
 from collections.abc import Callable, Iterator
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -19,7 +20,7 @@ from rocfront.measures.rates import class_count, error_rates, non_dominated, row
 from rocfront.rules.rule_set import RuleSet
 
 _BLOCKS = 16
-_FEWEST_HALVES = 8
+FEWEST_HALVES = 8
 _ROUGH_DRAWS = 2_000
 
 
@@ -91,7 +92,7 @@ def half_sample_errors(blocks: Floats) -> Iterator[Floats]:
         signs = np.block([[signs, signs], [signs, -signs]])
     # Blocks are shuffled, or else the few rows of a rare class would fall in with the pattern.
     for half in signs[1:, np.random.default_rng(0).permutation(len(blocks))] > 0:
-        counts = sum(blocks[block] for block in np.flatnonzero(half))
+        counts = reduce(np.add, (blocks[block] for block in np.flatnonzero(half)))
         if counts[0].sum(axis=1).all():
             yield error_rates(row_rates(counts))
 
@@ -99,7 +100,7 @@ def half_sample_errors(blocks: Floats) -> Iterator[Floats]:
 def sampling_errors(selection: Floats, blocks: Floats, n_jobs: int | None) -> dict[str, float]:
     """Return the standard errors of the held-out AEC and Gini, if the rows are enough."""
     halves = list(half_sample_errors(blocks))
-    if len(halves) < _FEWEST_HALVES:
+    if len(halves) < FEWEST_HALVES:
         return {}
     members, weights = usage(selection, _ROUGH_DRAWS)
     region = region_points(blocks.shape[-1], 10 * _ROUGH_DRAWS, np.random.default_rng(0))

@@ -96,12 +96,16 @@ class Front:
         return len(self.selection.counts)
 
     def __getitem__(self, member: int) -> Rule:
+        return self._rule_set[range(len(self))[operator.index(member)]]
+
+    @property
+    def _rule_set(self) -> RuleSet:
         if self.rules is None:
             raise InputError(
                 "This front was made from counts alone, so it has no rules. "
                 "Find a member among your classifiers with front.source_index."
             )
-        return self.rules[range(len(self))[operator.index(member)]]
+        return self.rules
 
     def __iter__(self) -> Iterator[Rule]:
         return (self[member] for member in range(len(self)))
@@ -188,15 +192,20 @@ class Front:
         self, y_true: Data, rows: Data, *, sample_weight: Data = None, n_jobs: int | None = None
     ) -> Floats:
         """Return every member's rates on new labelled rows, of shape (members, Q, Q)."""
-        if self.rules is None:
-            raise InputError("This front was made from counts alone, so it has no rules to run.")
-        x = self.rules.template.model.read(rows)
-        sample = Sample.checked(self.class_set, y_true, x, sample_weight)
-        sample.require_every_class("these rows")
-        return row_rates(self.rules.count(sample, n_jobs))
+        sample = self.more_rows((y_true, rows, sample_weight))
+        return row_rates(self._rule_set.count(sample, n_jobs))
+
+    def more_rows(self, test: tuple[Data, ...]) -> Sample:
+        """Check new labelled rows for the members to run on."""
+        return Sample.of_test(self.class_set, test, self._rule_set.template.model.read)
 
     def pick(self, **conditions: Any) -> "Choice":
-        """Choose a member on the selection counts; see `rocfront.pick` for the conditions."""
+        """Choose a member on the selection counts, and certify any limits on the held-out ones.
+
+        Takes ``costs``, ``priors``, ``limits``, ``min_recall``, ``min_precision``, ``max_share``,
+        ``confidence``, ``certify``, ``randomize`` and ``test`` as `rocfront.pick` does, and
+        ``member``, the index of a member to take instead of the cheapest.
+        """
         from rocfront.choice.from_front import pick_member
 
         return pick_member(self, **conditions)

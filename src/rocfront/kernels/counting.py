@@ -20,6 +20,7 @@ _LANES = 32
 # Far above the rounding error of a sum of twelve products, relative to their size.
 _MARGIN = 1e-13
 _TINY = 1e-300
+_MANY_CLASSES, _PRODUCT_ROWS = 32, 2_048
 
 
 def least_risk(posteriors: Floats, loss: Floats, n_jobs: int | None = None) -> Ints:
@@ -27,13 +28,30 @@ def least_risk(posteriors: Floats, loss: Floats, n_jobs: int | None = None) -> I
     posteriors = np.require(posteriors, np.float64, "CW")
     loss = np.require(loss, np.float64, "CW")
     decisions = np.empty(len(posteriors), dtype=np.int64)
+    by_product = len(loss) >= _MANY_CLASSES and min(loss.min(), posteriors.min(initial=0)) >= 0
+    decide = _decide_by_product if by_product else _decide
     over_slices(
-        lambda rows: _decide(posteriors[rows], loss, decisions[rows]),
+        lambda rows: decide(posteriors[rows], loss, decisions[rows]),
         len(posteriors),
         n_jobs,
         least=1 + 2_000_000 // loss.size,
     )
     return decisions
+
+
+def _decide_by_product(posteriors: Floats, loss: Floats, decisions: Ints) -> None:
+    """Let BLAS settle the rows that are no near tie, since it rounds in its own way."""
+    for start in range(0, len(posteriors), _PRODUCT_ROWS):
+        rows = posteriors[start : start + _PRODUCT_ROWS]
+        risks = rows @ loss
+        best = risks.argmin(axis=1)
+        # With no negative term, a sum's relative error is bounded by its length.
+        reach = risks.min(axis=1) * (1 + 1e-15 * len(loss)) + _TINY
+        close = np.flatnonzero((risks <= reach[:, None]).sum(axis=1) > 1)
+        settled = np.empty(len(close), dtype=np.int64)
+        _decide(rows[close], loss, settled)
+        best[close] = settled
+        decisions[start : start + _PRODUCT_ROWS] = best
 
 
 class RiskCounter:

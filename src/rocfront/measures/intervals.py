@@ -1,10 +1,8 @@
-"""Exact binomial bounds and tests."""
-
-import math
+"""Exact binomial bounds (Clopper and Pearson 1934)."""
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import betainc, betaincinv
+from scipy.special import betaincinv
 
 from rocfront.data.errors import InputError
 from rocfront.data.types import Floats
@@ -19,53 +17,35 @@ def checked_confidence(confidence: float) -> float:
     return float(confidence)
 
 
-def upper_bound(errors: ArrayLike, rows: ArrayLike, risk: float) -> Floats:
-    """Return the Clopper-Pearson bound that the true rate exceeds with chance ``risk``."""
-    wrong = np.asarray(errors, dtype=np.float64)
-    right = np.asarray(rows, dtype=np.float64) - wrong
-    return np.where(right <= 0, 1.0, betaincinv(wrong + 1, np.maximum(right, 1e-300), 1 - risk))
+def upper_bound(rates: ArrayLike, rows: ArrayLike, risk: float | Floats) -> Floats:
+    """Return the bound that a true rate exceeds with chance ``risk``; with no rows, 1."""
+    wrong, total, chance = _broadcast(rates, rows, risk)
+    bound = np.ones(wrong.shape)
+    # Most cells of a large matrix are empty, and these have a closed form.
+    empty, partial = (wrong == 0) & (total > 0), (wrong > 0) & (wrong < total)
+    bound[empty] = -np.expm1(np.log(chance[empty]) / total[empty])
+    bound[partial] = betaincinv(wrong[partial] + 1, (total - wrong)[partial], 1 - chance[partial])
+    return bound
 
 
-def lower_bound(errors: ArrayLike, rows: ArrayLike, risk: float) -> Floats:
-    """Return the Clopper-Pearson bound that the true rate is below with chance ``risk``."""
-    wrong = np.asarray(errors, dtype=np.float64)
-    right = np.asarray(rows, dtype=np.float64) - wrong
-    return np.where(wrong <= 0, 0.0, betaincinv(np.maximum(wrong, 1e-300), right + 1, risk))
+def lower_bound(rates: ArrayLike, rows: ArrayLike, risk: float | Floats) -> Floats:
+    """Return the bound that a true rate is below with chance ``risk``; with no rows, 0."""
+    wrong, total, chance = _broadcast(rates, rows, risk)
+    bound, seen = np.zeros(wrong.shape), wrong > 0
+    bound[seen] = betaincinv(wrong[seen], (total - wrong)[seen] + 1, chance[seen])
+    return bound
 
 
 def interval(rates: ArrayLike, rows: ArrayLike, confidence: float = 0.95) -> tuple[Floats, Floats]:
-    """Return two-sided Clopper-Pearson intervals for rates observed on so many rows.
-
-    With no rows the interval is all of 0 to 1.
+    """Return two-sided intervals for rates observed on so many rows.
 
     >>> [round(float(end), 6) for end in interval(0.03, 100)]
     [0.00623, 0.085176]
     """
-    errors, risk = np.nan_to_num(rates) * rows, (1 - confidence) / 2
-    return lower_bound(errors, rows, risk), upper_bound(errors, rows, risk)
+    risk = (1 - confidence) / 2
+    return lower_bound(rates, rows, risk), upper_bound(rates, rows, risk)
 
 
-def p_value(errors: ArrayLike, rows: ArrayLike, cap: float) -> Floats:
-    """Return the chance of so few errors, were the true rate ``cap``."""
-    wrong = np.asarray(errors, dtype=np.float64)
-    right = np.asarray(rows, dtype=np.float64) - wrong
-    return np.where(right <= 0, 1.0, betainc(np.maximum(right, 1e-300), wrong + 1, 1 - cap))
-
-
-def rows_to_certify(rate: float, cap: float, risk: float) -> int | None:
-    """Return the fewest rows on which an observed ``rate`` certifies ``cap``, if any do.
-
-    >>> rows_to_certify(0, 0.02, 0.05)
-    149
-    """
-    if rate >= cap:
-        return None
-    low, high = 0, 1
-    while p_value(rate * high, high, cap) > risk:
-        low, high = high, 2 * high
-        if high > 1e15:
-            return None
-    while high - low > 1:
-        middle = math.ceil((low + high) / 2)
-        low, high = (middle, high) if p_value(rate * middle, middle, cap) > risk else (low, middle)
-    return high
+def _broadcast(rates: ArrayLike, rows: ArrayLike, risk: float | Floats) -> tuple[Floats, ...]:
+    total = np.asarray(rows, dtype=np.float64)
+    return tuple(np.broadcast_arrays(np.nan_to_num(rates) * total, total, risk))

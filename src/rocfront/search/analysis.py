@@ -135,7 +135,7 @@ def find_front(
     reported = selection if held_out is None else held_out
     overview, doubts = _overview(raw, division.everything, reported, n_jobs)
     progress("Counting and measuring", 0.4)
-    rare = rare_classes(reported, "row" if held_out is None else "held-out row")
+    rare = rare_classes(reported, pooled.classes, "row" if held_out is None else "held-out row")
     front = assemble(
         rules,
         Tally.on(selection, counts),

@@ -2,9 +2,11 @@
 
 import numpy as np
 
+from rocfront.data.classes import Classes
 from rocfront.data.errors import counted, listing
 from rocfront.data.sample import Sample
 from rocfront.data.types import Floats
+from rocfront.fronts.tally import Tally
 from rocfront.measures.auc import class_auc, class_aucs
 from rocfront.rules.score_model import ScoreModel
 
@@ -33,14 +35,14 @@ def diagnose(model: ScoreModel, sample: Sample) -> tuple[float, list[str]]:
     return auc, warnings
 
 
-def rare_classes(sample: Sample, rows: str = "row") -> list[str]:
+def rare_classes(tally: Tally | Sample, classes: Classes, rows: str = "row") -> list[str]:
     """Warn of classes with too few rows, among those that rates come from, to mean much."""
-    rare = np.flatnonzero(sample.effective_rows < _FEW_ROWS)
+    rare = np.flatnonzero((tally.effective_rows < _FEW_ROWS) & (tally.rows > 0))
     if not rare.size:
         return []
     sizes = [
-        f"{sample.classes.texts[k]!r} has {counted(sample.rows[k], rows)}"
-        + ("" if sample.independent else f", worth {sample.effective_rows[k]:.1f} independent ones")
+        f"{classes.texts[k]!r} has {counted(tally.rows[k], rows)}"
+        + ("" if tally.independent else f", worth {tally.effective_rows[k]:.1f} independent ones")
         for k in rare[:5]
     ]
     more = f", and {rare.size - 5:,} more classes have under {_FEW_ROWS}" if rare.size > 5 else ""

@@ -33,7 +33,7 @@ def comparison_tables(comparison: "Comparison") -> list[Table]:
             (
                 f"{first} against {second}",
                 f"{gap:+.3g}",
-                "not paired" if lower is None else f"{lower:+.3g} to {upper:+.3g}",
+                "not paired" if not comparison.paired else f"{lower:+.3g} to {upper:+.3g}",
                 brief(comparison.delta[first, second]),
                 brief(comparison.delta[second, first]),
             )

@@ -46,7 +46,7 @@ def analyze(
     with terminal.progress() as progress:
         front = find_front(division, rng, name_list(focus), jobs, progress)
         progress("Writing the report", 0.0)
-        summary.write_front(front, out, title)
+        summary.write_front(front, out, title, jobs)
     terminal.warnings(front.warnings)
     if as_json:
         terminal.json(summary.front_json(front))

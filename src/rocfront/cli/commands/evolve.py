@@ -117,7 +117,7 @@ def evolve(
     with terminal.progress() as progress:
         front = front_of(recipe, rows, rng, jobs, progress)
         progress("Writing the report", 0.0)
-        summary.write_front(front, out, title)
+        summary.write_front(front, out, title, jobs)
     terminal.notes(front.notes)
     terminal.warnings(front.warnings)
     if as_json:

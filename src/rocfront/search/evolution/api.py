@@ -14,6 +14,7 @@ from rocfront.fronts.assembly import assemble
 from rocfront.fronts.front import Front
 from rocfront.fronts.tally import Tally
 from rocfront.kernels.threads import thread_count
+from rocfront.search.diagnosis import rare_classes
 from rocfront.search.evolution.engine import Candidates, Evolution, evolve
 from rocfront.search.evolution.recipe import EVALUATIONS, Recipe, Smoothing
 from rocfront.search.evolution.rows import PreparedRows, prepare_rows
@@ -126,6 +127,10 @@ def front_of(
     with _deferred_interrupt() as interrupted:
         found = evolve(recipe, rows.preparation, rows.training, rng, n_jobs, progress, interrupted)
     notes, warnings = [*rows.notes, *_search_notes(recipe, rows, found)], list(rows.warnings)
+    held_out = rows.held_out
+    warnings += rare_classes(
+        held_out or rows.training, rows.training.classes, "held-out row" if held_out else "row"
+    )
     if found.evaluations < recipe.evaluations:
         warnings.append(
             f"The search was interrupted after {found.evaluations:,} of {recipe.evaluations:,} "
@@ -133,12 +138,12 @@ def front_of(
         )
 
     def assembled(candidates: Candidates, **extras: object) -> Front:
-        if found.width and rows.held_out is None:
+        if found.width and held_out is None:
             # These are then the only counts that anyone sees, so they must be of real rows.
             selection = Tally.on(rows.training, candidates.rules.count(rows.training, n_jobs))
         else:
             selection = found.tally(candidates)
-        return assemble(candidates.rules, selection, rows.held_out, n_jobs, **extras)
+        return assemble(candidates.rules, selection, held_out, n_jobs, **extras)
 
     progress("Counting the front and its baseline", 0.0)
     name = "moved_threshold" if len(rows.training.classes) == 2 else "climbed_weights"

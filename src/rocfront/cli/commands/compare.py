@@ -1,0 +1,86 @@
+"""``rocfront compare``."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from rocfront.cli import options
+
+
+def compare(
+    sources: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="PREDICTIONS|FRONT...",
+            help="Two or more models' predictions for the same rows, or their fronts.",
+        ),
+    ],
+    out: Annotated[
+        Path, typer.Option(metavar="DIR", help="The folder for the report and the fronts.")
+    ] = Path("rocfront-comparison"),
+    focus: options.FocusClasses = None,
+    confidence: options.Confidence = 0.95,
+    label: options.LabelColumn = None,
+    scores: options.ScoreColumns = None,
+    positive: options.Positive = None,
+    score_type: options.ScoreKind = None,
+    weight: options.WeightColumn = None,
+    group: options.GroupColumn = None,
+    holdout: options.Holdout = 0.5,
+    seed: options.Seed = 0,
+    jobs: options.Jobs = None,
+    as_json: options.AsJson = False,
+    quiet: options.Quiet = False,
+) -> None:
+    """Compare models over all costs, and say under which each one wins."""
+    from rocfront.choice.comparison import compare_fronts
+    from rocfront.choice.pairing import compare_predictions
+    from rocfront.cli import comparing
+    from rocfront.cli.console import Terminal
+    from rocfront.cli.inputs import Reader, name_list
+    from rocfront.data.errors import InputError
+    from rocfront.data.splits import generator
+    from rocfront.explorer.page import render_report
+    from rocfront.files.atomic import refuse_overwriting, together, write_text
+    from rocfront.files.saved import is_front_file, load_front
+    from rocfront.measures.intervals import checked_confidence
+
+    terminal, level, rng = Terminal(quiet), checked_confidence(confidence), generator(seed)
+    if len(sources) < 2:
+        raise InputError("Give two files or more: one for each model.")
+    files, report = comparing.named(sources), out / "report.html"
+    are_fronts = list(map(is_front_file, sources))
+    if any(are_fronts) and not all(are_fronts):
+        raise InputError("Give only predictions or only fronts. `analyze` makes a front.")
+    new_fronts = (
+        {} if any(are_fronts) else {n: out / f"front-{i + 1}.npz" for i, n in enumerate(files)}
+    )
+    refuse_overwriting([report, *new_fronts.values()], sources)
+    if new_fronts:
+        reader = Reader(label, scores, positive, score_type, weight, group)
+        models = {name: reader.predictions(file, terminal) for name, file in files.items()}
+        with terminal.progress() as progress:
+            result = compare_predictions(
+                models, holdout, name_list(focus), level, rng, jobs, progress
+            )
+    else:
+        result = compare_fronts(
+            {name: load_front(file) for name, file in files.items()}, None, level
+        )
+        terminal.notes(["Paired intervals need the rows: for those, compare the predictions."])
+    front_files = files | {name: str(path) for name, path in new_fronts.items()}
+    title = " against ".join(files)
+    page = render_report(
+        result.fronts, title=title, front_files=front_files, comparison=result, n_jobs=jobs
+    )
+    with together():
+        for name, path in new_fronts.items():
+            result.fronts[name].save(path)
+        write_text(report, page)
+    terminal.warnings(result.warnings)
+    if as_json:
+        terminal.json(comparing.comparison_json(result))
+    else:
+        comparing.print_comparison(terminal, result)
+        terminal.heading(f"Open {report} to see the fronts and cost curves overlaid.")

@@ -1,0 +1,103 @@
+"""Picking from whichever kind of file was given."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from rocfront.choice.choice import Choice
+from rocfront.choice.finding import Request
+from rocfront.choice.from_front import front_conditions, pick_from_front
+from rocfront.choice.from_rows import pick_from_rows
+from rocfront.cli.conditions import ConditionFlags
+from rocfront.cli.console import Terminal
+from rocfront.cli.inputs import Reader
+from rocfront.data.capacity import MAX_SURFACE_CLASSES
+from rocfront.data.conditions import Conditions
+from rocfront.data.errors import InputError
+from rocfront.data.splits import generator
+from rocfront.files.atomic import together
+from rocfront.files.saved import HOLDS_ROWS, is_front_file, load_front
+from rocfront.fronts.front import Front
+from rocfront.search.analysis import divide, find_front
+
+# A choice, and the way to the front on which to draw it.
+_Picked = tuple[Choice, Callable[[], Front | None]]
+
+
+@dataclass(frozen=True)
+class Picker:
+    """The flags of ``rocfront pick``."""
+
+    terminal: Terminal
+    reader: Reader
+    conditions: ConditionFlags
+    confidence: float
+    certify: bool
+    randomize: bool
+    member: int | None
+    holdout: float | None
+    test: str | None
+    seed: int
+    jobs: int | None
+
+    def pick_and_save(self, source: str, out: Path | None, figure: Path | None) -> Choice:
+        """Pick, and write the rule and the figure together or not at all."""
+        if figure is not None:
+            from rocfront.plots.choice import figure_format, save_choice
+
+            figure_format(figure)
+        choice, front = (self._from_front if is_front_file(source) else self._from_rows)(source)
+        with together():
+            if out is not None:
+                choice = _saved(choice, out)
+            if figure is not None:
+                save_choice(choice, figure, front=front())
+        return choice
+
+    def _request(self, conditions: Conditions) -> Request:
+        return Request.checked(
+            conditions, self.confidence, self.certify, self.randomize, self.seed, self.jobs
+        )
+
+    def _from_front(self, source: str) -> _Picked:
+        if self.holdout is not None:
+            raise InputError("A front's rows were divided when it was made. Leave out --holdout.")
+        front = load_front(source)
+        conditions = front_conditions(front, **self.conditions.arguments(front.class_set))
+        test = None
+        if self.test is not None:
+            test = front.more_rows(self.reader.rule_rows(self.test, front, self.terminal))
+        return pick_from_front(front, self._request(conditions), self.member, test), lambda: front
+
+    def _from_rows(self, source: str) -> _Picked:
+        if self.member is not None:
+            raise InputError("Only a front has members. Give its front.npz, or leave out --member.")
+        predictions = self.reader.predictions(source, self.terminal)
+        classes, shares = predictions.sample.classes, predictions.sample.shares
+        conditions = Conditions.checked(classes, shares, **self.conditions.arguments(classes))
+        test = self.reader.test_rows(self.test, predictions, self.terminal)
+        with self.terminal.progress() as progress:
+            request = replace(self._request(conditions), progress=progress)
+            choice = pick_from_rows(predictions, request, self.holdout, test)
+
+        def front() -> Front | None:
+            if len(classes) > MAX_SURFACE_CLASSES:
+                return None
+            rng = generator(self.seed)
+            holdout = self.holdout
+            if holdout is None:
+                holdout = (
+                    0.5 if test is not None or predictions.sample.effective_rows.min() >= 2 else 0
+                )
+            return find_front(divide(predictions, holdout, test, rng), rng, n_jobs=self.jobs)
+
+        return choice, front
+
+
+def _saved(choice: Choice, out: Path) -> Choice:
+    if choice.rule is None:
+        raise InputError("This front was made from counts, so it has no rule. Leave out --out.")
+    choice.rule.save(out)
+    if choice.rule.model.holds_rows:
+        return replace(choice, warnings=(*choice.warnings, HOLDS_ROWS.format(out)))
+    return choice
