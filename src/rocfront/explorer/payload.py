@@ -36,7 +36,7 @@ def page_payload(fronts: Mapping[str, Front], files: Mapping[str, str], n_jobs: 
     clouds = [cloud_of(front) for front in pool]
     first, positive = clouds[0], positive_class(pool[0])
     records, start = [], 0
-    for name, cloud, colour in zip(fronts, clouds, palette.class_colours(len(pool)), strict=True):
+    for name, cloud, colour in zip(fronts, clouds, palette.model_colours(len(pool)), strict=True):
         front = fronts[name]
         records.append(
             {"name": name, "colour": colour, "start": start, "size": len(front)}
@@ -52,6 +52,7 @@ def page_payload(fronts: Mapping[str, Front], files: Mapping[str, str], n_jobs: 
         "selectionCounts": np.concatenate([front.selection.counts for front in pool]),
         "shownCounts": np.concatenate([front.reported.counts for front in pool]),
         "types": np.concatenate([cloud.types for cloud in clouds]),
+        "allClasses": _all_classes(pool[0]) if len(pool) == 1 else None,
         **_key(first),
         **shared_pictures(pool, n_jobs),
     }
@@ -66,6 +67,13 @@ def _key(cloud: Cloud) -> Json:
         "firstAxes": cloud.first_axes(),
         "largestError": cloud.by_size[0],
     }
+
+
+def _all_classes(front: Front) -> Json | None:
+    """Give argmax's counts on every class, where the front pools some of them."""
+    if not front.class_set.pooled or front.overview is None or front.overview.confusion is None:
+        return None
+    return {"names": front.overview.classes.texts, "counts": front.overview.confusion}
 
 
 def _figures(front: Front) -> Json:
@@ -98,7 +106,7 @@ def _interval_table(tally: Tally, true: int) -> Json:
 
 
 def _rules(front: Front, file: str | None) -> Json:
-    """Describe the rules, or say in ``ruleNote`` why the page cannot hand one over."""
+    """Describe the rules, or say in ``ruleNote`` what keeps the page from handing one over."""
     record: Json = {"rules": None, "ruleNote": "", "file": file, "parameters": []}
     if front.rules is None:
         note = "This front was made from counts alone, so it has no rules to download."
@@ -110,8 +118,10 @@ def _rules(front: Front, file: str | None) -> Json:
             for name, values in zip(parameters.names, parameters.values.T, strict=True)
         ]
     if front.class_set.pooled:
-        note = "Some classes are pooled here. For a rule on all, give pick the predictions file."
-        return record | {"ruleNote": note, "file": None}
+        record["ruleNote"] = (
+            f"These rules decide “{front.class_set.texts[-1]}” for all the pooled classes. "
+            "For a rule on every class, give pick the predictions file."
+        )
     if front.rules.template.model.holds_rows:
         note = "These rules contain training rows, so they stay out of the page. Use the command."
         return record | {"ruleNote": note}

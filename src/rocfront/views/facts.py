@@ -7,10 +7,12 @@ import numpy as np
 from rocfront.fronts.front import Front
 from rocfront.measures.estimate import Estimate
 
-_BASELINES = {
-    "argmax": "argmax",
+BASELINE_NAMES = {
+    "argmax": "argmax (the highest score)",
     "raw_bayes": "the Bayes rule on the raw scores",
-    "best_constant": "calling every row one class",
+    "moved_threshold": "one member, with its threshold moved",
+    "climbed_weights": "one member, with its class weights moved",
+    "best_constant": "the best constant decision",
 }
 
 
@@ -27,7 +29,7 @@ class Fact:
 def facts_of(front: Front) -> list[Fact]:
     rows = "held-out rows" if front.held_out else "the rows that chose it, which flatters it"
     others = "; ".join(
-        f"{_BASELINES.get(name, name.replace('_', ' '))} {cost.value:#.3g}"
+        f"{cost.value:#.3g} for {BASELINE_NAMES.get(name, name)}"
         for name, cost in front.baselines.items()
     )
     facts = [

@@ -16,6 +16,9 @@ _TWELVE = (
     *("#8c2da2", "#906ca2", "#d289bc"),
 )
 
+# For models that are overlaid. These are unlike the six, so that none is taken for a mistake.
+_MODELS = ("#7b5cd6", "#b3a000", "#1fb5c4", "#b5304f", "#8d939c", "#6b4a1f")
+
 MOST_COLOURS = len(_TWELVE)
 MOST_CLASSES_COLOURED_BY_TYPE = 4
 
@@ -26,6 +29,10 @@ def class_colours(count: int) -> list[str]:
         return [_SIX[index] for index in (0, 2, 4, 5, 3, 1)[:count]]
     order = (0, 4, 7, 9, 3, 5, 6, 11, 1, 8, 10, 2)
     return list(islice(cycle(_TWELVE[index] for index in order), count))
+
+
+def model_colours(count: int) -> list[str]:
+    return list(islice(cycle(_MODELS + _TWELVE), count))
 
 
 def error_colours(n_classes: int) -> list[str]:

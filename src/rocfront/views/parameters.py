@@ -10,11 +10,12 @@ from rocfront.data.errors import InputError
 from rocfront.data.types import Floats
 from rocfront.fronts.front import Front
 from rocfront.measures.rates import error_rates
-from rocfront.rules.policies import FARTHEST
 from rocfront.views.cloud import cloud_of
 
 _MOST_SHOWN = 6
 _LEAST_COST_SHARE = 1e-6
+# Larger numbers stand for infinity, as in a rule that never calls some class.
+_LARGEST_DRAWN = 1e30
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +64,9 @@ def _field(front: Front, path: str, values: Floats) -> tuple[list[str], Floats]:
     flat = values.reshape(len(values), -1)
     name = "threshold" if path == "policy.cuts" else path.rpartition(".")[2]
     names = [f"{name} {list(index)}" for index in np.ndindex(values.shape[1:])]
-    return names if len(names) > 1 else [name], np.where(np.abs(flat) < FARTHEST, flat, np.nan)
+    return names if len(names) > 1 else [name], np.where(
+        np.abs(flat) < _LARGEST_DRAWN, flat, np.nan
+    )
 
 
 def _hint(paths: list[str], shown: int, total: int) -> str:

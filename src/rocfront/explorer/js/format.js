@@ -14,15 +14,22 @@ export const brief = (count) =>
     : count.toLocaleString("en-US", { notation: "compact" }).replace("K", "k");
 
 /** A share as a bare percentage. Rounding never makes a rate look like exactly 0 or 100. */
-export function points(share) {
+export function points(share, leastDecimals = 0) {
   const value = 100 * share;
   if (value === 0 || value === 100) return String(value);
-  if (value < 0.1) return value < 0.005 ? "<0.01" : value.toFixed(2);
+  if (value < 0.005) return "<0.01";
   if (value >= 99.95) return ">99.9";
-  return value.toFixed(value < 9.95 || value > 99 ? 1 : 0);
+  const usual = value < 0.1 ? 2 : Number(value < 9.95 || value > 99);
+  return value.toFixed(Math.max(usual, leastDecimals));
 }
 
 export const percent = (share) => `${points(share)}%`;
+
+/** A rate and its interval, with enough digits to tell the interval's ends apart. */
+export function rateWithin(share, [lower, upper]) {
+  const decimals = upper - lower < 0.002 ? 2 : Number(upper - lower < 0.02);
+  return [`${points(share, decimals)}%`, `${points(lower, decimals)}–${points(upper, decimals)}`];
+}
 
 export const precisePercent = (share) => `${Number((100 * share).toPrecision(3))}%`;
 

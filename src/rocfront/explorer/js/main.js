@@ -9,6 +9,7 @@ import { masthead, warningsPanel } from "./panels/masthead.js";
 import { matrixPanel } from "./panels/matrix.js";
 import { tooltip } from "./panels/tooltip.js";
 import { verdictPanel } from "./panels/verdict.js";
+import { allClassesView } from "./views/allClasses.js";
 import { inRows } from "./views/card.js";
 import { costCurvesView } from "./views/costCurves.js";
 import { falsePositivesView } from "./views/falsePositives.js";
@@ -32,6 +33,7 @@ const VIEWS = [
   falsePositivesView,
   categoryMapView,
   kneesView,
+  allClassesView,
   neuroscaleView,
   uMatrixView,
   costCurvesView,

@@ -40,9 +40,10 @@ export function createLineLayer({ complete }) {
 
   function draw(members, size, lines) {
     clearTimeout(timer);
-    const sample = members.slice(0, SAMPLE);
+    const sample = members.slice(-SAMPLE);
     stroke(cleared(canvas, size), sample, sample.length, lines);
     canvas.dataset.lines = sample.length;
+    canvas.classList.toggle("crowded", complete && members.length > FEW);
     if (complete && members.length > SAMPLE) {
       timer = setTimeout(() => finish(members, size, lines), PAUSE_MS);
     }

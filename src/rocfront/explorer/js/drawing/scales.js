@@ -69,6 +69,13 @@ export function drawFrame(context, theme, panel, { below = true, beside = true, 
     const text = tickLabel(tick, yAxis.percent).replace(small ? "%" : "", "");
     if (beside) label(context, theme, text, left - 7, y(tick), { align: "right", size });
   }
+  context.strokeStyle = theme.grid;
+  context.strokeRect(
+    crisp(left),
+    crisp(top),
+    crisp(right) - crisp(left),
+    crisp(bottom) - crisp(top),
+  );
   if (below) {
     title(context, theme, xAxis.label, (left + right) / 2, bottom + 30, {
       room: right - left + 10,

@@ -42,7 +42,7 @@ function drawEdgeLabels(context, theme, { side, ticks, names }, project) {
       last = tick;
     }
     const angle = Math.abs(x1 - x0) < 1 ? -Math.PI / 2 : Math.atan((y1 - y0) / (x1 - x0));
-    title(context, theme, names[along], x + 43 * outX, y + 31 * outY, { angle, room: length + 30 });
+    title(context, theme, names[along], x + 43 * outX, y + 31 * outY, { angle, room: length + 8 });
   }
 }
 

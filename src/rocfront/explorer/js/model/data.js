@@ -1,6 +1,8 @@
 // The members of all fronts, in one pool. A member is its index in that pool.
 import { bisectRight, range } from "d3-array";
 
+const GOLDEN = (Math.sqrt(5) - 1) / 2;
+
 /** One array for each cell of the confusion matrix, holding every member's rate. */
 function ratesByCell(counts, size, q) {
   const cells = range(q * q).map(() => new Float64Array(size));
@@ -14,17 +16,20 @@ function ratesByCell(counts, size, q) {
   return cells;
 }
 
-/** A fixed order in which any first part is an even sample, so that no colour hides another. */
-function scattered(size) {
-  const key = Float64Array.from(range(size), (member) => (member * 0.6180339887498949) % 1);
-  return Uint32Array.from(range(size)).sort((a, b) => key[a] - key[b]);
+/**
+ * A fixed order of drawing in which no colour hides another, and no large front a small one: any
+ * last part holds an even sample of each front, all of about one size.
+ */
+function drawingOrder(fronts, frontOf) {
+  const depth = Float64Array.from(frontOf, (front, at) => ((at * GOLDEN) % 1) * fronts[front].size);
+  return Uint32Array.from(range(frontOf.length)).sort((a, b) => depth[b] - depth[a]);
 }
 
 export function createData(payload) {
   const { classes, fronts } = payload;
   const q = classes.length;
   const size = payload.types.length;
-  const frontOf = new Uint8Array(size);
+  const frontOf = new Uint16Array(size);
   for (const [index, front] of fronts.entries()) {
     frontOf.fill(index, front.start, front.start + front.size);
   }
@@ -44,7 +49,7 @@ export function createData(payload) {
     size,
     frontOf,
     errors,
-    order: scattered(size),
+    order: drawingOrder(fronts, frontOf),
     selection: ratesByCell(payload.selectionCounts, size, q),
     shown: ratesByCell(payload.shownCounts, size, q),
     countsOf: (member) => payload.shownCounts.subarray(member * q * q, (member + 1) * q * q),

@@ -1,8 +1,11 @@
 // How many rules remain, every brushed range as numbers, and the key to the colours.
+import { sum } from "d3-array";
 import { button, chooser, element, numberField, swatch } from "../dom.js";
 import { counted, whole } from "../format.js";
 import { namedKeys } from "../model/axes.js";
 import { hasConditions } from "../model/state.js";
+
+const MOST_LEGEND_LETTERS = 150;
 
 const remover = (label, onclick) => button("×", onclick, { "aria-label": `Remove ${label}` });
 
@@ -84,11 +87,14 @@ function rangeMenu(app) {
 function legend(app) {
   const { data } = app;
   const entry = ({ name, colour }) => element("span", { title: name }, swatch(colour), name);
+  const dotOnly = ({ name, colour }) => element("span", { title: name }, swatch(colour));
+  // The bar stays on screen, so it must not grow tall. The matrix is a key to the colours too.
+  const terse = sum(data.legend, ({ name }) => name.length) > MOST_LEGEND_LETTERS;
   const byType = element(
-    "div.legend",
+    terse ? "div.legend.terse" : "div.legend",
     {},
-    element("span", {}, data.legendTitle),
-    data.legend.map(entry),
+    element("span", {}, terse ? "Coloured by largest error, as in the matrix:" : data.legendTitle),
+    data.legend.map(terse ? dotOnly : entry),
   );
   const byFront = element("div.legend", {}, data.fronts.map(entry));
   app.subscribe(({ state }) => {

@@ -1,7 +1,7 @@
 // The confusion matrix of the chosen rule, which is also the form for costs, priors and limits.
 import { max, range } from "d3-array";
 import { element, swatch } from "../dom.js";
-import { brief, percent, points, precisePercent, whole } from "../format.js";
+import { brief, percent, precisePercent, rateWithin, whole } from "../format.js";
 import { precision } from "../model/axes.js";
 import { interval } from "../model/data.js";
 import { limitsSlipped } from "../model/limits.js";
@@ -9,6 +9,9 @@ import { costField, limitField, priorField } from "./fields.js";
 
 // With more classes the cells hold counts alone, and one cell at a time is opened below them.
 const MOST_CLASSES_WITH_FIELDS = 4;
+
+// From these counts on, by the number of classes, a cell needs a third line.
+const LONG_COUNT = { 2: 10_000, 3: 10_000, 4: 2_000 };
 
 const errorAt = (data, cell) => data.errors.find((error) => error.cell === cell);
 const rounded = (count) => whole(count >= 100 ? Math.round(count) : count);
@@ -51,10 +54,8 @@ function fullCell(app, cell, tag) {
     count.textContent = chosen === null ? "–" : rounded(data.countsOf(chosen)[cell]);
     if (chosen === null) return;
     const share = data.shown[cell][chosen];
-    rate.textContent = percent(share);
-    bounds.textContent = interval(front, Math.floor(cell / data.q), share)
-      .map(points)
-      .join("–");
+    const ends = interval(front, Math.floor(cell / data.q), share);
+    [rate.textContent, bounds.textContent] = rateWithin(share, ends);
     const gain = front.argmax ? data.countsOf(chosen)[cell] - front.argmax.counts[cell] : 0;
     if (Math.abs(gain) < 0.05) return;
     change.textContent = `${gain > 0 ? "+" : "−"}${brief(Math.abs(gain))}`;
@@ -208,7 +209,7 @@ export function matrixPanel(app) {
       ),
   );
   table.classList.toggle("upright", compact && classes.some((text) => text.length > 4));
-  table.classList.toggle("long", max(app.data.countsOf(0)) >= 5_000);
+  table.classList.toggle("long", max(app.data.shownCounts) >= LONG_COUNT[q]);
   const editor = compact && use(cellEditor(app));
   const [slipped, note] = [element("p.slipped", { role: "status" }), element("p.note")];
   app.subscribe((scene) => {

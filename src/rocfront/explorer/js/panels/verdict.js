@@ -37,6 +37,7 @@ function saving(data, { front, chosen, weights }) {
   if (Math.abs(cost - plain) <= 1e-9 * plain) return [...lead, `, the same as ${argmax}`];
   if (plain === 0) return [...lead, `, more than ${argmax}`];
   const ratio = cost / plain;
+  if (Math.abs(ratio - 1) < 0.001) return [...lead, `, about the same as ${argmax}`];
   const change =
     ratio >= 2
       ? `${ratio.toFixed(1)} times as much`

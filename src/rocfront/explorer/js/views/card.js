@@ -1,4 +1,4 @@
-import { element } from "../dom.js";
+import { element, row } from "../dom.js";
 
 /** The frame round a view: its title, its controls, and one line on how to read it. */
 export function card({ id, title, hint, controls = [], wide = false, note }, ...content) {
@@ -11,6 +11,9 @@ export function card({ id, title, hint, controls = [], wide = false, note }, ...
     note && element("p.note", {}, note),
   );
 }
+
+export const table = (headings, body) =>
+  element("table.figures", {}, element("thead", {}, row("th", headings)), body);
 
 /** Orders cards so that no row has a gap: narrow ones go in pairs, and an odd one out widens. */
 export function inRows(cards) {

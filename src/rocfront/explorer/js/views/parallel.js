@@ -1,5 +1,5 @@
 // Parallel coordinates: one axis for each kind of mistake, one line for each rule.
-import { leastIndex } from "d3-array";
+import { leastIndex, range } from "d3-array";
 import { chooser, element } from "../dom.js";
 import { createLineLayer } from "../drawing/lines.js";
 import { drawKnees } from "../drawing/markers.js";
@@ -11,8 +11,14 @@ import { axisHeadings, axisPicker } from "./axisControls.js";
 import { card, liveText } from "./card.js";
 
 const GUTTER = 34;
-const LEAST_SPACING = 62;
 const GRIP = 16;
+
+/** Enough room between axes to tell the classes apart by the start of their names. */
+function leastSpacing(classes) {
+  const tellsApart = (letters) =>
+    new Set(classes.map((name) => name.slice(0, letters))).size === classes.length;
+  return 30 + 6.5 * (range(4, 18).find(tellsApart) ?? 18);
+}
 
 export function parallelView(app) {
   const { data } = app;
@@ -140,10 +146,10 @@ export function parallelView(app) {
     }
   }
 
-  const headings = axisHeadings(app);
+  const [headings, spacing] = [axisHeadings(app), leastSpacing(data.classes)];
   const sheet = element("div.parallel", { "--gutter": `${GUTTER}px` }, headings);
   app.subscribe(({ state }) => {
-    sheet.style.minWidth = `${GUTTER + LEAST_SPACING * state.axes.length}px`;
+    sheet.style.minWidth = `${GUTTER + spacing * state.axes.length}px`;
   });
   sheet.append(
     createPlot(app, {

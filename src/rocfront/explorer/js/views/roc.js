@@ -72,7 +72,9 @@ export function rocView(app) {
       title: "ROC curve",
       hint: liveText(app, hint),
       controls: [chooser(app, "roc", "Form of the curve", forms)],
-      note: `Solid: the convex hull.${data.fronts[0].heldOut ? " Dotted: the same rules on held-out rows." : ""}`,
+      note: data.fronts[0].heldOut
+        ? "Dots and their convex hull are on the selection rows. Dotted: the same rules on held-out rows."
+        : "Dots and their convex hull are in-sample.",
     },
     plot,
   );

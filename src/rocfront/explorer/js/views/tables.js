@@ -3,10 +3,7 @@ import { max } from "d3-array";
 import { element, row, swatch } from "../dom.js";
 import { figure, whole } from "../format.js";
 import { baselineCost, expectedCost } from "../model/choose.js";
-import { card } from "./card.js";
-
-const table = (headings, body) =>
-  element("table.figures", {}, element("thead", {}, row("th", headings)), body);
+import { card, table } from "./card.js";
 
 const bar = (cost, most, colour) => [
   element("i.bar", { "--share": (cost ?? 0) / (most || 1), "--colour": colour }),
