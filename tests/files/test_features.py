@@ -67,6 +67,7 @@ def test_spellings_that_may_be_one_category_are_pointed_out(read):
         ("a,b / 1,.5 / 2,.7", "does not look like classes"),
         ("class,target,x / a,c,1 / b,d,2", "'class', 'target'"),
         ("class / a / b / a", "no features"),
+        ("class,x,sex / ,1,m / ,2,f", "column 'class' is empty"),
         ("x,x,class / 1,2,a / 3,4,b", "more than one column"),
         ("x,class / 1,a / 2,? / 3,b", "line 3"),
         ("1," * 10_001 + "a / " + "2," * 10_001 + "b", "limit of 10,000"),

@@ -172,6 +172,7 @@ def test_public_files_give_their_reference_auc(real_data, name, options, auc):
     [
         ("a,.8,.1,.1 / b,.1,.8,.1 / c,.1,.1,.8", "no column names.*--scores CLASS=2"),
         ("y,p / 0,.1 / 1,.9 / 0,.2 / 1,.8 / Total,2", r"'Total' is in data row 5"),
+        ("truth,sex,p / ,0,.1 / ,1,.9", "column 'truth' is empty"),
         ("y,logits / 0,[1.5 0.2] / 1,[0.1 2.5]", "'logits' holds text such as"),
     ],
 )

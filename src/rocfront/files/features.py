@@ -181,8 +181,8 @@ def _looks_like_labels(table: Table, column: str) -> bool:
 def _check_feature_count(table: Table, count: int) -> None:
     if count > MAX_FEATURES:
         raise InputError(
-            f"{table.name} has {count:,} features, over the limit of {MAX_FEATURES:,}. "
-            "Reduce them first, for example by PCA."
+            f"{table.name} has {count:,} columns besides the label, over the limit of "
+            f"{MAX_FEATURES:,} features. Reduce them first, for example by PCA."
         )
     if not count:
         raise InputError(f"{table.name} has no features. Give a column besides the label.")

@@ -96,7 +96,7 @@ def check_classes(table: Table, column: str, labels: Labels) -> list[str]:
 
 def could_be_classes(cells: Sequence[str]) -> bool:
     """Tell whether a sample holds names or whole numbers, as opposed to measurements."""
-    return any(map(str.strip, cells)) and not any(map(is_fraction, set(cells)))
+    return not any(map(is_fraction, set(cells)))
 
 
 def one_hot_columns(table: Table) -> dict[str, str]:

@@ -88,8 +88,8 @@ def read_predictions(
     class_like = class_columns(table, reserved)
     one_hot = {} if label or any(map(label_rank, class_like)) else one_hot_columns(table)
     numeric = list(requested) or [c for c in _number_columns(table) if c not in reserved]
-    if label:
-        check_class_count(table, label, set(table.sample[label]))
+    if len(named := [label] if label else list(filter(label_rank, class_like))) == 1:
+        check_class_count(table, named[0], set(table.sample[named[0]]))
 
     rows = table.read(
         [*numeric, *filter(None, [weight])], [*class_like, *filter(None, [label, group])]

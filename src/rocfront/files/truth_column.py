@@ -26,7 +26,8 @@ def class_columns(table: Table, reserved: Collection[str | None]) -> list[str]:
     """List the columns that may hold classes, true or predicted."""
 
     def repeats(cells: Sequence[str]) -> bool:
-        return len(set(cells)) <= max(_FEW_VALUES, min(MAX_CLASSES, len(cells) // 2))
+        most = max(_FEW_VALUES, min(MAX_CLASSES, len(cells) // 2))
+        return len(set(cells)) <= most and any(map(str.strip, cells))
 
     return [
         column

@@ -15,7 +15,7 @@ from rocfront.data.errors import InputError, listing
 from rocfront.data.matching import words
 from rocfront.files.column_roles import label_rank, says_predicted
 from rocfront.files.tables.source import Source
-from rocfront.files.tables.table import Cells, Table
+from rocfront.files.tables.table import Cells, Table, check_width
 
 _CLASS_LISTS = ("classes", "class names", "classnames", "label names", "target names")
 _FEATURE_LISTS = ("feature names", "columns")
@@ -45,6 +45,7 @@ class ArrayTable(Table):
                 f"{source.name}: {' '.join(notes)} Save plain arrays of numbers or of str, all of "
                 "one length."
             )
+        check_width(sum(math.prod(array.shape[1:]) for array in kept.values()), source.name)
         columns = [
             c for name, array in kept.items() for c in _columns(name, array, classes, features)
         ]

@@ -19,7 +19,8 @@ from rocfront.files.tables.separators import NONE, SPACES, find_separator, split
 from rocfront.files.tables.table import Rows, as_categories
 from rocfront.files.tables.text import Text, count_byte
 
-_SNIFFED_LINES = 200
+_FEWEST_SNIFFED_LINES, _MOST_SNIFFED_LINES = 10, 200
+_SNIFFED_CHARACTERS = 1_000_000
 _FEWEST_BULK_LINES = 2000
 # Before 3.1, pandas rounds correctly only on request; from then on, the request is deprecated.
 _EXACT: dict[str, Any] = (
@@ -36,7 +37,7 @@ class DelimitedTable(GridTable):
 
     def __init__(self, text: Text, hints: Hints) -> None:
         self._text = text
-        self.separator = find_separator(list(islice(text.lines(), _SNIFFED_LINES)))
+        self.separator = find_separator(_first_lines(text))
         super().__init__(text.source.name, text.notes, hints)
 
     def expected_rows(self) -> int:
@@ -112,6 +113,17 @@ class DelimitedTable(GridTable):
             if found == len(frame) * (len(self.columns) - 1):
                 return True
         return sum(1 for _ in self.records()) == len(frame)
+
+
+def _first_lines(text: Text) -> list[str]:
+    """Take enough lines to tell the separator: fewer, if they are very long."""
+    lines, size = [], 0
+    for line in islice(text.lines(), _MOST_SNIFFED_LINES):
+        lines.append(line)
+        size += len(line)
+        if size > _SNIFFED_CHARACTERS and len(lines) >= _FEWEST_SNIFFED_LINES:
+            break
+    return lines
 
 
 def _is_filled(column: "pd.Series[Any]") -> bool:

@@ -8,7 +8,7 @@ from typing import TypeAlias
 from rocfront.data.errors import InputError, counted
 from rocfront.files.column_roles import says_identifier
 from rocfront.files.tables.header import Hints, find_header
-from rocfront.files.tables.table import Cells, Table
+from rocfront.files.tables.table import Cells, Table, check_width
 
 # The number of a line, from 1, and the cells of the row that starts there.
 Record: TypeAlias = tuple[int, list[str]]
@@ -45,7 +45,10 @@ class GridTable(RecordTable):
     """A grid in which titles, names and empty rows must be told from the data."""
 
     def __init__(self, name: str, notes: Sequence[str], hints: Hints) -> None:
-        head = list(islice((r for r in self._grid() if "".join(r[1]).strip()), _HEAD_ROWS))
+        head = []
+        for record in islice((r for r in self._grid() if "".join(r[1]).strip()), _HEAD_ROWS):
+            check_width(len(record[1]), name)
+            head.append(record)
         if not head:
             raise InputError(f"{name} is empty. Check how it was saved.")
         header = find_header([cells for _, cells in head], hints)

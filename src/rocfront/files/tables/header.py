@@ -138,6 +138,8 @@ def _is_remark(row: Sequence[str]) -> bool:
 
 
 def _is_units(row: Sequence[str]) -> bool:
+    if len(row) > 1 and set(row) <= {"", "-"}:
+        return True
     return all(map(_UNITS_OR_RULE.fullmatch, row)) and not any(map(_is_bracketed_data, row))
 
 

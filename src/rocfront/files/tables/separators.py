@@ -85,9 +85,11 @@ def _regularity(lines: Sequence[str], separator: str) -> float:
         return 0
     width = widths.most_common(1)[0][0]
     share = sum(len(row) == width for row in rows) / len(rows)
+    if separator != SPACES:
+        return share
     # A wrong separator leaves the right one in its cells.
     leftovers = sum(any(map(_holds_separator, row)) for row in later) / len(later)
-    return share * (1 - leftovers / 2) if separator == SPACES else share
+    return share * (1 - leftovers / 2)
 
 
 def _holds_separator(cell: str) -> bool:

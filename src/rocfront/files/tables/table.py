@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from rocfront.data.capacity import check_cells
+from rocfront.data.capacity import MAX_FEATURES, check_cells
 from rocfront.data.errors import InputError, counted, listing
 from rocfront.data.matching import class_name, name_finder
 from rocfront.data.types import Bools, Floats
@@ -112,6 +112,7 @@ class Table(ABC):
     is_typed = True
 
     def __init__(self, name: str, headings: Sequence[str], notes: Iterable[str] = ()) -> None:
+        check_width(len(headings), name)
         self.name, self.headings, self.notes = name, tuple(headings), list(notes)
         tidy = [class_name(heading) for heading in headings]
         self._doubled = {name for name, count in Counter(tidy).items() if name and count > 1}
@@ -241,6 +242,15 @@ class Table(ABC):
                 return as_text(cells[row : row + 1])[0]
             row -= len(cells)
         raise InputError(f"{self.name} changed while it was being read. Run the command again.")
+
+
+def check_width(columns: int, name: str) -> None:
+    """Refuse a table so wide that it is over the limits, whatever its columns are for."""
+    if columns > 2 * MAX_FEATURES:
+        raise InputError(
+            f"{name} has {columns:,} columns, far over the limit of {MAX_FEATURES:,} features. "
+            "Keep only those needed, or reduce them first, for example by PCA."
+        )
 
 
 def _mostly_numbers(cells: Sequence[str]) -> bool:
