@@ -7,7 +7,7 @@ from rocfront.choice.comparison import Comparison
 from rocfront.cli.console import Terminal, strict
 from rocfront.data.classes import label_text
 from rocfront.data.types import Json
-from rocfront.views.comparison import comparison_tables
+from rocfront.views.comparison import comparison_table
 
 
 def named(sources: list[str]) -> dict[str, str]:
@@ -66,10 +66,10 @@ def print_comparison(terminal: Terminal, result: Comparison) -> None:
         ),
         ("model", "AEC", "Gini", "cheapest for"),
     )
-    for table in comparison_tables(result):
-        terminal.heading(table.title)
-        terminal.say(table.hint, "dim")
-        terminal.table(table.rows, table.headings)
-        terminal.say()
-        for sentence in table.sentences:
-            terminal.say(sentence)
+    table = comparison_table(result)
+    terminal.heading(table.title)
+    terminal.say(table.hint, "dim")
+    terminal.table(table.rows, table.headings)
+    terminal.say()
+    for sentence in table.sentences:
+        terminal.say(sentence)

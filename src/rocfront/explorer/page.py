@@ -14,7 +14,7 @@ from rocfront.explorer.packing import script_json
 from rocfront.explorer.payload import page_payload
 from rocfront.files.atomic import write_text
 from rocfront.fronts.front import Front
-from rocfront.views.comparison import comparison_tables
+from rocfront.views.comparison import comparison_table
 
 if TYPE_CHECKING:
     from rocfront.choice.comparison import Comparison
@@ -73,16 +73,28 @@ def render_report(
         for baseline, other in front.baseline_fronts.items():
             label = baseline.replace("_", " ")
             shown[f"{name}: {label}" if len(fronts) > 1 or label in shown else label] = other
-    tables = [] if comparison is None else comparison_tables(comparison)
     # The pictures take many small products, which BLAS's own threads only slow down.
     with threadpool_limits(1, user_api="blas"):
         payload = page_payload(shown, front_files or {}, n_jobs)
+    payload["title"] = title
+    payload["warnings"] = _warnings(fronts, comparison)
+    if comparison is not None:
+        wins = [comparison.win_share.get(name) for name in shown]
+        payload["comparison"] = asdict(comparison_table(comparison)) | {"wins": wins}
     return Template(_asset("report.html")).substitute(
         title=html.escape(title),
         style="\n".join(map(_asset, _STYLE_SHEETS)),
         script=_asset("explorer.min.js"),
-        data=script_json(payload | {"title": title, "tables": [asdict(table) for table in tables]}),
+        data=script_json(payload),
     )
+
+
+def _warnings(fronts: Mapping[str, Front], comparison: "Comparison | None") -> list[str]:
+    """List the warnings, and name the front only in those that the others do not share."""
+    named = {f"{name}: {text}": text for name, front in fronts.items() for text in front.warnings}
+    shared = set.intersection(*(set(front.warnings) for front in fronts.values()))
+    lines = named if comparison is None else comparison.warnings
+    return list(dict.fromkeys(named[line] if named.get(line) in shared else line for line in lines))
 
 
 def _asset(name: str) -> str:

@@ -86,7 +86,6 @@ def _figures(front: Front) -> Json:
         "priors": front.shares.tolist(),
         "facts": [asdict(fact) for fact in facts_of(front)],
         "notes": front.notes,
-        "warnings": front.warnings,
         "argmax": None if argmax is None else {"counts": argmax, "rates": row_rates(argmax)},
         "intervalMethod": method,
         "intervals": [_interval_table(front.reported, true) for true in range(len(front.classes))],

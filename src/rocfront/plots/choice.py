@@ -50,13 +50,14 @@ def save_choice(
     side = float(np.clip(1.6 + 0.8 * size, 4.2, 6.5))
     wide = side if front is None or size == 2 else min(6.5 + 0.8 * (size - 3) * 3, 9.5)
     figure = Figure((wide + side + 0.3, side), layout="constrained")
-    left, right = figure.subfigures(1, 2, width_ratios=[wide, side], wspace=0.03)
+    grid = figure.add_gridspec(1, 2, width_ratios=[wide, side])
+    left, right = (figure.add_subfigure(grid[column]).add_subplot() for column in (0, 1))
     if front is None:
-        draw_error_rates(left.add_subplot(), confusion_of(choice))
+        draw_error_rates(left, confusion_of(choice))
     elif size == 2:
-        roc_curve(front, choice=choice, knees=False, ax=left.add_subplot())
+        roc_curve(front, choice=choice, knees=False, ax=left)
     else:
-        parallel_coordinates(front, scale="root", choice=choice, knees=False, ax=left.add_subplot())
-    confusion_matrix(choice, ax=right.add_subplot())
+        parallel_coordinates(front, scale="root", choice=choice, knees=False, ax=left)
+    confusion_matrix(choice, ax=right)
     with replacing(path) as stream:
         figure.savefig(stream, format=kind, dpi=150)

@@ -6,6 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba_array
 
+from rocfront.data.limits import percent
 from rocfront.fronts.front import Front
 from rocfront.plots import style
 from rocfront.views.cloud import error_name
@@ -72,9 +73,11 @@ def _write_cells(ax: Axes, table: Confusion) -> None:
             )
             continue
         rate, lower, upper = (
-            100 * each[true, called] for each in (table.rates, table.lower, table.upper)
+            each[true, called] for each in (table.rates, table.lower, table.upper)
         )
-        detail = "no rows" if np.isnan(rate) else f"{rate:.1f}%\n{lower:.1f} to {upper:.1f}%"
+        detail = "no rows"
+        if not np.isnan(rate):
+            detail = f"{_percent(rate)}\n{_percent(lower)[:-1]} to {_percent(upper)}"
         place = {
             "xy": (called, true),
             "textcoords": "offset points",
@@ -85,13 +88,17 @@ def _write_cells(ax: Axes, table: Confusion) -> None:
         ax.annotate(detail, xytext=(0, -8), size=7, **place)
 
 
+def _percent(share: float) -> str:
+    """Write one decimal, unless that would pass a rate off as 0% or 100%."""
+    return f"{share:.1%}" if 0.001 <= share <= 0.999 else percent(share)
+
+
 def draw_error_rates(ax: Axes, table: Confusion) -> None:
     """Draw the largest error rates, each with its interval."""
     style.new_axes(ax, (0, 0))
-    wrong = np.where(np.eye(*table.rates.shape, dtype=bool), -1, np.nan_to_num(table.rates, nan=-1))
-    cells = np.argsort(-wrong, axis=None, kind="stable")[
-        : min(_MOST_RATES, int((wrong >= 0).sum()))
-    ]
+    wrong = np.nan_to_num(table.rates, nan=-1)
+    np.fill_diagonal(wrong, -1)
+    cells = np.argsort(-wrong, axis=None, kind="stable")[: min(_MOST_RATES, (wrong >= 0).sum())]
     names = []
     for row, at in enumerate(zip(*np.unravel_index(cells, wrong.shape), strict=True)):
         colour = table.palette[table.colour_index[at]]

@@ -17,6 +17,8 @@ from rocfront.plots.style import INK
 _CLEARANCE = 11.5
 _STEPS_AWAY = (1.5, 2.5, 3.5)
 _BEARINGS = np.radians([90, 30, 150, 330, 210, 270])
+# A 3-D mark has no place until it is drawn, so the layout must not make room for it.
+_DISC: dict[str, Any] = {"marker": "o", "linestyle": "", "clip_on": False, "in_layout": False}
 
 
 def knee_letter(rank: int) -> str:
@@ -32,17 +34,16 @@ def mark(ax: Axes, knees: Floats, chosen: Floats | None = None, *, small: bool =
     ranks = np.flatnonzero(np.isfinite(knees).all(axis=1))
     if not len(ranks):
         return
-    look: dict[str, Any] = {"mfc": "white", "mec": INK, "mew": 0.7, "clip_on": False}
-    ax.plot(*knees[ranks].T, "o", ms=3.5, zorder=20, **look)
+    ax.plot(*knees[ranks].T, ms=3.5, mfc="white", mec=INK, mew=0.7, zorder=20, **_DISC)
     if not small:
-        ax.add_artist(_Spreader([_letter(ax, rank) for rank in ranks], knees[ranks], chosen))
+        ax.add_artist(_Spreader([_letter(ax, int(rank)) for rank in ranks], knees[ranks], chosen))
 
 
 def _ring(ax: Axes, point: Floats, size: float) -> None:
     where = point[:, None]
     for colour, width in (("white", 3.2), (INK, 1.5)):
-        ax.plot(*where, "o", ms=size, mfc="none", mec=colour, mew=width, zorder=10, clip_on=False)
-    ax.plot(*where, "o", ms=size / 3.5, c=INK, mec="white", mew=0.4, zorder=11, clip_on=False)
+        ax.plot(*where, ms=size, mfc="none", mec=colour, mew=width, zorder=10, **_DISC)
+    ax.plot(*where, ms=size / 3.5, c=INK, mec="white", mew=0.4, zorder=11, **_DISC)
 
 
 def _letter(ax: Axes, rank: int) -> Annotation:

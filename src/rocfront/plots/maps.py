@@ -58,8 +58,8 @@ def projection(
     axes = style.new_axes(ax, (6, 4.7 if solid else 4.4), solid=solid)
     if solid:
         _style_box(axes, np.ptp(points, axis=0), top_down)
-        axes.set(xticks=[], yticks=[], zticks=[])
-        axes.margins(0)
+        axes.set(xticklabels=[], yticklabels=[], zticklabels=[])
+        axes.tick_params(color="none")
     else:
         axes.set_aspect("equal", adjustable="datalim")
         axes.set_axis_off()
@@ -149,8 +149,7 @@ def false_positive_space(
     highlights.mark(axes, points[marks.knees_of(cloud, knees)], spot)
     for axis, label in zip((axes.xaxis, axes.yaxis, axes.zaxis), labels, strict=True):
         axis.set_label_text(style.plain(label), size=style.TEXT)
-    axes.set_box_aspect((1, 1, 1), zoom=0.86)
-    axes.margins(0)
+    axes.set_box_aspect((1, 1, 1), zoom=0.9)
     marks.add_key(axes, cloud, marks.knees_of(cloud, knees), marks.choice_name(chosen), gap=0)
     return axes  # type: ignore[no-any-return]
 
@@ -175,8 +174,9 @@ def _style_box(ax: Any, spans: Floats, top_down: bool) -> None:
     # Markers are to stay in front of the members, whatever their depth.
     ax.computed_zorder = False
     ax.set_proj_type("ortho")
-    ax.set_box_aspect(np.maximum(spans, 0.1 * spans.max() or 1), zoom=1.35 if top_down else 1)
+    ax.set_box_aspect(np.maximum(spans, 0.1 * spans.max() or 1), zoom=1.3 if top_down else 1)
     ax.view_init(*((90, -90) if top_down else (22, -55)))
+    ax.margins(0)
     ax.locator_params(nbins=4)
     for axis in (ax.xaxis, ax.yaxis, ax.zaxis):
         axis.set_pane_color("#f8f8f6")

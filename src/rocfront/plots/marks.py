@@ -1,6 +1,7 @@
 """Members as coloured dots, and the key that goes with them."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -25,8 +26,8 @@ def mixed_order(size: int) -> Ints:
     return np.random.default_rng(0).permutation(size)
 
 
-def scatter_members(ax: Axes, cloud: Cloud, points: Floats, *, scale: float = 1) -> None:
-    """Draw a dot for each member whose point is finite."""
+def scatter_members(ax: Any, cloud: Cloud, points: Floats, *, scale: float = 1) -> None:
+    """Draw a dot for each member whose point is finite, on flat or 3-D axes."""
     order = mixed_order(len(points))
     order = order[np.isfinite(points[order]).all(axis=1)]
     depth = {"depthshade": False} if points.shape[1] == 3 else {}
@@ -36,8 +37,9 @@ def scatter_members(ax: Axes, cloud: Cloud, points: Floats, *, scale: float = 1)
         s=scale * style.dot_area(len(order)),
         linewidths=0,
         alpha=0.85,
+        in_layout=False,
         rasterized=len(order) > MOST_VECTOR_MARKS,
-        **depth,  # type: ignore[arg-type]
+        **depth,
     )
 
 

@@ -105,7 +105,7 @@ def _draw_lines(ax: Axes, cloud: Cloud, heights: Floats, allowed: Bools) -> None
             list(lines[members]),
             colors=style.FADED if grey else marks.colours_of(cloud)[members],
             linewidths=1 if len(members) < 150 else 0.45,
-            alpha=float(np.clip(12 * (len(members) + 1) ** -0.52, 0.05, 0.85)),
+            alpha=float(np.clip(13 * (len(members) + 1) ** -0.56, 0.04, 0.85)),
             rasterized=len(members) > marks.MOST_VECTOR_MARKS,
         )
         ax.add_collection(collection)

@@ -1,5 +1,6 @@
 """The look that all figures share. It is set on each axes, never on Matplotlib as a whole."""
 
+import textwrap
 from collections.abc import Iterable
 from typing import Any
 
@@ -18,6 +19,7 @@ FADED = "#d8d9da"
 GRID = "#ebebe8"
 SMALL = 8
 TEXT = 9
+_NOTE_WIDTH = 58
 ROOT_TICKS = (0, 0.01, 0.05, 0.1, 0.25, 0.5, 0.75, 1)
 
 
@@ -68,7 +70,8 @@ def dot_area(count: int) -> float:
 
 def dot(colour: str, **style: Any) -> Line2D:
     """Make a legend's mark."""
-    return Line2D([], [], **{"marker": "o", "linestyle": "", "color": colour, "ms": 5} | style)
+    usual: dict[str, Any] = {"marker": "o", "linestyle": "", "color": colour, "ms": 5}
+    return Line2D([], [], **usual | style)
 
 
 def add_legend(
@@ -117,7 +120,7 @@ def add_colour_bar(ax: Axes, colours: ScalarMappable, label: str) -> None:
 def add_note(ax: Axes, text: str) -> None:
     """Put a line of small print under axes that have no ticks."""
     ax.annotate(
-        text.replace(". ", ".\n"),
+        textwrap.fill(text, _NOTE_WIDTH),
         (0.5, 0),
         (0, -6),
         xycoords="axes fraction",

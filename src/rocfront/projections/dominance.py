@@ -1,5 +1,7 @@
 """The dominance distance (Walker, Everson and Fieldsend, 2013), and the map that keeps it."""
 
+from typing import Any
+
 import numpy as np
 
 from rocfront.data.types import Data, Floats, Ints
@@ -43,7 +45,7 @@ def dominance_map(
 
 def dominance_distances(points: Floats, rows: Ints, columns: Ints) -> Floats:
     """Return the dominance distance from each member in ``rows`` to each in ``columns``."""
-    narrow = np.int16 if len(points) < 2**15 else np.int32
+    narrow: type[np.signedinteger[Any]] = np.int16 if len(points) < 2**15 else np.int32
     total = np.zeros((len(columns), len(rows)), dtype=np.int32 if points.size < 2**31 else np.int64)
     for values in points.T:
         _, level, ties = np.unique(values, return_inverse=True, return_counts=True)

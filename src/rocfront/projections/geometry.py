@@ -27,7 +27,8 @@ def nearest(points: Floats, others: Floats) -> Ints:
     """Return, for each point, the index of the nearest of ``others``."""
     # A column of ones folds the offsets into the product, which spares a pass over its result.
     offsets = np.einsum("ij,ij->i", others, others)
-    return (np.c_[points, np.ones(len(points))] @ np.c_[-2 * others, offsets].T).argmin(axis=1)
+    scores: Floats = np.c_[points, np.ones(len(points))] @ np.c_[-2 * others, offsets].T
+    return np.asarray(scores.argmin(axis=1))
 
 
 def sample(size: int, most: int, seed: int) -> Ints:

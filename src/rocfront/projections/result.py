@@ -15,7 +15,7 @@ _WORDING = {
     "stress": "stress {:.3f} (0 is perfect)",
     "dominance_kept": "keeps {:.0%} of the pairs in which one member beats another",
     "quantization_error": "quantisation error {:.3g}",
-    "topographic_error": "topographic error {:.0%} (0 is perfect for both)",
+    "topographic_error": "topographic error {:.0%}",
     "neighbors_kept": "keeps {:.0%} of near neighbours",
 }
 

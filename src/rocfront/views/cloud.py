@@ -64,7 +64,7 @@ class Cloud:
     @cached_property
     def types(self) -> Ints:
         """Each member's largest objective, which gives it its colour."""
-        return self.comparable(self.values).argmax(axis=1)
+        return np.asarray(self.comparable(self.values).argmax(axis=1))
 
     @cached_property
     def knees(self) -> Ints:
@@ -173,7 +173,8 @@ def marked(cloud: Cloud, choice: Markable) -> Marked | None:
     if front is None or tuple(getattr(choice, "classes", ())) != front.classes:
         raise InputError("Give as the choice a member's index, or a Choice on the front's classes.")
     member, priors = choice.member, choice.conditions.priors
-    if member in range(len(front)) and np.array_equal(choice.counts, front.reported.counts[member]):
+    counts = front.reported.counts
+    if member is not None and member < len(front) and np.array_equal(choice.counts, counts[member]):
         return Marked(cloud.values[member], cloud.reported[member], member, True, priors)
     values = error_rates(choice.rates[:, : len(front.classes)])
     nearest = np.linalg.norm(cloud.reported - values, axis=1).argmin()

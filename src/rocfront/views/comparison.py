@@ -1,8 +1,10 @@
-"""A comparison of models, as tables."""
+"""A comparison of models, in words and as a table."""
 
 from dataclasses import dataclass
+from itertools import combinations
 from typing import TYPE_CHECKING
 
+from rocfront.data.limits import percent
 from rocfront.views.facts import brief
 
 if TYPE_CHECKING:
@@ -10,41 +12,33 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Table:
-    """Rows of text, with one line on how to read them and sentences that draw conclusions."""
+class ComparisonTable:
+    """A row for each pair of models, a line on how to read them, and the conclusions."""
 
     title: str
     hint: str
     headings: tuple[str, ...]
     rows: tuple[tuple[str, ...], ...]
-    sentences: tuple[str, ...] = ()
+    sentences: tuple[str, ...]
 
 
-def comparison_tables(comparison: "Comparison") -> list[Table]:
-    order = list(comparison.fronts)
-    rows = []
-    for (first, second), (gap, lower, upper) in comparison.aec_difference.items():
-        if (
-            order.index(first) > order.index(second)
-            and (second, first) in comparison.aec_difference
-        ):
-            continue
-        rows.append(
-            (
-                f"{first} against {second}",
-                f"{gap:+.3g}",
-                "not paired" if not comparison.paired else f"{lower:+.3g} to {upper:+.3g}",
-                brief(comparison.delta[first, second]),
-                brief(comparison.delta[second, first]),
-            )
+def comparison_table(comparison: "Comparison") -> ComparisonTable:
+    def row(first: str, second: str) -> tuple[str, ...]:
+        gap, lower, upper = comparison.aec_difference[first, second]
+        return (
+            f"{first} against {second}",
+            f"{gap:+.3g}",
+            f"{lower:+.3g} to {upper:+.3g}" if comparison.paired else "not paired",
+            brief(comparison.delta[first, second]),
+            brief(comparison.delta[second, first]),
         )
-    return [
-        Table(
-            "Which is better?",
-            "A negative AEC difference favours the first. Delta is the share of outcomes that only "
-            "one of the two reaches.",
-            ("Pair", "AEC difference", "Paired interval", "Delta, first", "Delta, second"),
-            tuple(rows),
-            tuple(comparison.verdicts),
-        )
-    ]
+
+    interval = f"Paired {percent(comparison.confidence)} interval"
+    return ComparisonTable(
+        "Pair by pair",
+        "A negative AEC difference favours the first. Delta is the share of outcomes that only "
+        "one of the two reaches.",
+        ("Pair", "AEC difference", interval, "Delta, first", "Delta, second"),
+        tuple(row(*pair) for pair in combinations(comparison.fronts, 2)),
+        comparison.verdicts,
+    )

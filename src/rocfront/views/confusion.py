@@ -59,7 +59,7 @@ def confusion_of(result: "Performance | Front", member: int | None = None) -> Co
         )
         matrices = (result.counts, result.rates, result.lower, result.upper)
         return Confusion(classes, decisions, *matrices, _ROWS[result.evaluation])
-    if member not in range(len(result)):
+    if member is None or member not in range(len(result)):
         raise InputError(f"Say which member to draw: an index from 0 to {len(result) - 1:,}.")
     tally, names = result.reported, result.class_set.texts
     matrices = (tally.counts[member], tally.rates[member], *tally.interval(member))

@@ -59,7 +59,7 @@ def _field(front: Front, path: str, values: Floats) -> tuple[list[str], Floats]:
     if path == "policy.loss":
         costs = error_rates(values)
         shares = costs / np.maximum(costs.sum(axis=1, keepdims=True), 1e-300)
-        names = [f"cost {name}" for name in cloud_of(front).names]
+        names = [f"log cost {name}" for name in cloud_of(front).names]
         return names, np.log10(np.maximum(shares, _LEAST_COST_SHARE))
     flat = values.reshape(len(values), -1)
     name = "threshold" if path == "policy.cuts" else path.rpartition(".")[2]

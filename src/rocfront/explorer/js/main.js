@@ -21,18 +21,18 @@ import { parallelView } from "./views/parallel.js";
 import { rocView } from "./views/roc.js";
 import { shellsView } from "./views/shells.js";
 import { categoryMapView, uMatrixView } from "./views/som.js";
-import { baselinesView, comparisonViews, frontsView } from "./views/tables.js";
+import { baselinesView, frontsView, pairsOfModelsView } from "./views/tables.js";
 import { triangleView } from "./views/triangle.js";
 
 const VIEWS = [
   warningsPanel,
   frontsView,
-  comparisonViews,
   parallelView,
   rocView,
   falsePositivesView,
   categoryMapView,
   kneesView,
+  pairsOfModelsView,
   allClassesView,
   neuroscaleView,
   uMatrixView,
@@ -48,7 +48,7 @@ async function start() {
   const app = createApp(createData(await readPayload(document.getElementById("data").textContent)));
   const rule = [verdictPanel(app), matrixPanel(app), ...actionsPanel(app)];
   const filters = filtersPanel(app);
-  const views = inRows(VIEWS.flatMap((view) => view(app) ?? []));
+  const views = inRows(VIEWS.map((view) => view(app)).filter(Boolean));
   document
     .getElementById("page")
     .replaceChildren(

@@ -27,14 +27,6 @@ export function masthead(app) {
 }
 
 export function warningsPanel({ data }) {
-  const several = data.fronts.length > 1;
-  const named = data.fronts.flatMap((front) =>
-    front.warnings.map((text) =>
-      several && !data.fronts.every(({ warnings }) => warnings.includes(text))
-        ? `${front.name}: ${text}`
-        : text,
-    ),
-  );
-  const items = [...new Set(named)].map((text) => element("li", {}, text));
+  const items = data.warnings.map((text) => element("li", {}, text));
   return items.length ? element("ul.warnings.wide", { "aria-label": "Warnings" }, items) : null;
 }

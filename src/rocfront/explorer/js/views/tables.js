@@ -1,7 +1,7 @@
 // Figures side by side: the fronts against each other, and the chosen rule against plain ones.
 import { max } from "d3-array";
 import { element, row, swatch } from "../dom.js";
-import { figure, whole } from "../format.js";
+import { figure, percent, whole } from "../format.js";
 import { baselineCost, expectedCost } from "../model/choose.js";
 import { card, table } from "./card.js";
 
@@ -16,7 +16,13 @@ const paid = (data, { chosen, weights }) =>
 export function frontsView(app) {
   const { data } = app;
   if (data.fronts.length === 1) return null;
-  const measures = (front) => front.facts.filter(({ compares }) => compares);
+  const { comparison } = data;
+  const winsOf = (index) =>
+    comparison.wins[index] === null ? "–" : percent(comparison.wins[index]);
+  const measures = (index) => [
+    ...data.fronts[index].facts.filter(({ compares }) => compares),
+    ...(comparison ? [{ name: "Wins", value: winsOf(index) }] : []),
+  ];
   const rows = data.fronts.map((front, index) => {
     const radio = element("input", {
       type: "radio",
@@ -25,7 +31,7 @@ export function frontsView(app) {
     });
     const [remaining, cost] = [element("span"), element("span.cost")];
     const name = element("label", {}, radio, swatch(front.colour), front.name);
-    const node = row("td", [name, ...measures(front).map(({ value }) => value), remaining, cost]);
+    const node = row("td", [name, ...measures(index).map(({ value }) => value), remaining, cost]);
     return { node, radio, remaining, cost };
   });
   app.subscribe(({ state, outcomes }) => {
@@ -36,14 +42,17 @@ export function frontsView(app) {
       cost.replaceChildren(...bar(costs[index], max(costs), data.fronts[index].colour));
     }
   });
-  const headings = measures(data.fronts[0]).map(({ name }) => name);
+  const wins = comparison ? " Wins: the share of them under which it is cheapest." : "";
+  const headings = measures(0).map(({ name }) => name);
   return card(
     {
       id: "fronts",
       title: "Side by side",
-      hint: "AEC is the cost paid on average over all conditions; lower is better. Select a model to see its rule.",
+      hint: `AEC is the cost on average over all conditions; lower is better.${wins} Select a model to see its rule.`,
       wide: true,
     },
+    comparison &&
+      element("ul.sentences", {}, ...comparison.sentences.map((text) => element("li", {}, text))),
     table(
       ["Model", ...headings, "Rules left", "Cost for your conditions"],
       element("tbody", {}, ...rows.map(({ node }) => node)),
@@ -51,18 +60,11 @@ export function frontsView(app) {
   );
 }
 
-export function comparisonViews({ data }) {
-  return data.tables.map(({ title, hint, headings, rows, sentences }, index) =>
-    card(
-      { id: `comparison-${index}`, title, hint, wide: true },
-      element(
-        "ul.sentences",
-        {},
-        sentences.map((text) => element("li", {}, text)),
-      ),
-      table(headings, element("tbody", {}, ...rows.map((cells) => row("td", cells)))),
-    ),
-  );
+export function pairsOfModelsView({ data: { comparison } }) {
+  if (!comparison) return null;
+  const { title, hint, headings, rows } = comparison;
+  const body = element("tbody", {}, ...rows.map((cells) => row("td", cells)));
+  return card({ id: "comparison", title, hint, wide: true }, table(headings, body));
 }
 
 export function baselinesView(app) {
