@@ -2,18 +2,34 @@
 
 import numpy as np
 
-from rocfront.data.types import Floats, Ints
+from rocfront.data.errors import InputError
+from rocfront.data.features import FeatureTable
+from rocfront.data.preparation import Preparation
+from rocfront.data.types import Ints
+
+# The time grows with the square of this.
+MOST_ROWS_IN_A_CLASS = 100_000
 
 
-def dob_folds(rows: Floats, y: Ints, n_folds: int, rng: np.random.Generator) -> Ints:
+def check_dob_size(y: Ints) -> None:
+    """Refuse a class that would take too long to split."""
+    largest = np.bincount(y).max()
+    if largest > MOST_ROWS_IN_A_CLASS:
+        raise InputError(
+            f"A class has {largest:,} rows, over the limit of {MOST_ROWS_IN_A_CLASS:,} for "
+            "DOB-SCV. Use plain stratified splits."
+        )
+
+
+def dob_folds(table: FeatureTable, y: Ints, n_folds: int, rng: np.random.Generator) -> Ints:
     """Give each row a fold, so that near rows of one class fall in different folds.
 
     In each class, a random unassigned row goes to fold 0 and its nearest unassigned classmates to
-    the other folds, nearest first. Distance is Euclidean on features scaled to [0, 1]. The time
-    grows with the square of the largest class.
+    the other folds, nearest first. Distance is Euclidean on inputs scaled to [0, 1].
     """
-    spans = np.ptp(rows, axis=0)
-    scaled = (rows - rows.min(axis=0)) / np.where(spans > 0, spans, 1.0)
+    check_dob_size(y)
+    rows = Preparation.fit(table).transform(table)
+    scaled = (rows - rows.min(axis=0)) / np.ptp(rows, axis=0)
     folds = np.empty(len(y), np.int64)
     for code in np.unique(y):
         # Shuffled once, so the last one left is a random one, and ties in distance fall at random.

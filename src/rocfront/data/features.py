@@ -80,6 +80,11 @@ class FeatureTable:
         """Return some of the rows."""
         return replace(self, values=self.values[rows])
 
+    def only(self, columns: Sequence[int]) -> Self:
+        """Return some of the columns."""
+        names, levels = (tuple(each[c] for c in columns) for each in (self.names, self.levels))
+        return replace(self, names=names, values=self.values[:, columns], levels=levels)
+
 
 def split_columns(X: Data) -> tuple[list[str], list[Any], bool]:
     """Return the names and pandas columns of an array or frame, and whether it had names."""

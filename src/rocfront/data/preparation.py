@@ -82,9 +82,7 @@ class Preparation:
     def selected(self, table: FeatureTable, y: Ints) -> Self:
         """Keep the features that CFS chooses on these training rows."""
         positions = [feature.position for feature in self.features]
-        values, nominal = table.values[:, positions], table.nominal[positions]
-        values[:, nominal] = np.nan_to_num(values[:, nominal] + 1)
-        chosen = select_features(values, y, nominal).columns
+        chosen = select_features(table.values[:, positions], y, table.nominal[positions]).columns
         return type(self)(tuple(self.features[i] for i in chosen), self.n_columns, self.named)
 
     @property

@@ -37,10 +37,10 @@ class Selection:
 def select_features(rows: Floats, y: Ints, nominal: Bools | None = None) -> Selection:
     """Choose columns that tell much about the class and little about each other.
 
-    A ``nominal`` column holds codes from 0. In the others, NaN counts as a value of its own.
+    A ``nominal`` column holds codes from 0. In any column, NaN counts as a value of its own.
     """
     codes = [
-        column.astype(np.int64) if nominal is not None and nominal[index] else _bins(column, y)
+        _levels(column) if nominal is not None and nominal[index] else _bins(column, y)
         for index, column in enumerate(rows.T)
     ]
     relevance = np.array([symmetric_uncertainty(column, y) for column in codes])
@@ -84,7 +84,9 @@ def select_features(rows: Floats, y: Ints, nominal: Bools | None = None) -> Sele
 def symmetric_uncertainty(a: Ints, b: Ints) -> float:
     """Return twice the information that two coded columns share, over their summed entropies."""
     apart = _entropy(np.bincount(a)) + _entropy(np.bincount(b))
-    joint = _entropy(np.bincount(a * (b.max() + 1) + b))
+    pairs = a * (b.max() + 1) + b
+    # Two columns with a level for nearly every row would need a vast table.
+    joint = _entropy(np.bincount(pairs) if pairs.max() < 10**6 else np.unique_counts(pairs).counts)
     return float(2 * (apart - joint) / apart) if apart > 0 else 0.0
 
 
@@ -120,6 +122,10 @@ def _pays(left: Floats, right: Floats, n_candidates: int) -> bool:
     # This is log2(3 ** k - 2), in a form that hundreds of classes cannot overflow.
     patterns = present[0] * np.log2(3) + np.log2(1 - 2 * 3.0 ** -min(present[0], 60))
     return bool(saved > max(1e-9, np.log2(n_candidates) + patterns - signs @ (present * entropies)))
+
+
+def _levels(codes: Floats) -> Ints:
+    return np.nan_to_num(codes + 1).astype(np.int64)
 
 
 def _bins(values: Floats, y: Ints) -> Ints:

@@ -2,20 +2,23 @@
 
 import numpy as np
 
+from rocfront.data.arguments import check_count
+from rocfront.data.splits import RandomState, generator
 from rocfront.data.types import Floats, Ints
 
 _IRREGULAR_SIZES = (1400, 800, 1250, 900, 700, 1300, 1040, 1200)
 
 
-def make_gaussian_chess(n_per_cluster: int = 1000, *, random_state: int = 0) -> tuple[Floats, Ints]:
+def make_gaussian_chess(
+    n_per_cluster: int = 1000, *, random_state: RandomState = 0
+) -> tuple[Floats, Ints]:
     """Draw eight round Gaussian clusters on a 4 x 2 board, in alternating classes.
 
     Parameters
     ----------
     n_per_cluster : int
         Rows in each cluster. The centres are 1 apart and the standard deviation is 0.25.
-    random_state : int
-        The seed.
+    random_state : int, Generator or None
 
     Returns
     -------
@@ -28,26 +31,26 @@ def make_gaussian_chess(n_per_cluster: int = 1000, *, random_state: int = 0) -> 
     >>> X.shape, int(y.sum())
     ((8000, 2), 4000)
     """
-    rng = np.random.default_rng(random_state)
+    check_count("number of rows in a cluster", n_per_cluster)
+    rng = generator(random_state)
     return _on_the_board([rng.normal(0, 0.25, (n_per_cluster, 2)) for _ in range(8)])
 
 
-def make_irregular_chess(*, random_state: int = 0) -> tuple[Floats, Ints]:
+def make_irregular_chess(*, random_state: RandomState = 0) -> tuple[Floats, Ints]:
     """Draw eight bent, overlapping clusters of unequal size on a 4 x 2 board.
 
     The paper's clusters were drawn by hand. These imitate them, with the same 8,590 rows.
 
     Parameters
     ----------
-    random_state : int
-        The seed.
+    random_state : int, Generator or None
 
     Returns
     -------
     X : ndarray of shape (8590, 2)
     y : ndarray of 0 and 1
     """
-    rng = np.random.default_rng(random_state)
+    rng = generator(random_state)
     clusters = []
     for index, size in enumerate(_IRREGULAR_SIZES):
         length, breadth = 0.25 + 0.05 * (index % 4), 0.12 + 0.06 * (index % 3)

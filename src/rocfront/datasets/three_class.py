@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rocfront.data.errors import InputError
+from rocfront.data.arguments import check_count
 from rocfront.data.splits import RandomState, generator
 from rocfront.data.types import Floats, Ints
 
@@ -29,8 +29,7 @@ def make_three_class(
     >>> X.shape, np.bincount(y).tolist()
     ((30, 2), [10, 10, 10])
     """
-    if not isinstance(n_per_class, int | np.integer) or n_per_class < 1:
-        raise InputError(f"n_per_class is {n_per_class!r}. Give a whole number, 1 or more.")
+    check_count("number of rows in a class", n_per_class)
     rng = generator(random_state)
     y = rng.permutation(np.repeat(np.arange(3), n_per_class))
     centres = CENTRES[y, rng.integers(2, size=len(y))]

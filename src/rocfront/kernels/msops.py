@@ -13,10 +13,14 @@ from rocfront.kernels.lanes import (
     load,
     multiply_add,
     store,
+    total,
 )
 
 # A mutation's scale is the box's width times ten to a power drawn from this range.
 _LEAST_POWER, _MOST_POWER = -3.0, -0.5
+# Shares of children: that start from the archive; that take genes from a near member instead of a
+# differential step; and, of those with a mutated gene, that get another.
+_FROM_ARCHIVE, _RECOMBINED, _MUTATED_AGAIN = 0.2, 0.5, 0.6
 # Directions whose cosine is this close to 1 are one direction.
 _SAME_DIRECTION = 1 - 1e-12
 
@@ -24,15 +28,19 @@ _SAME_DIRECTION = 1 - 1e-12
 @kernel
 def _near_member(distances: Tiles, size: int, n_near: int, rng: np.random.Generator) -> int:
     """Draw one of the nearest members. Drawing until one is near enough is faster than sorting."""
+    flat = distances.reshape(-1)
     while True:
         member = int(rng.random() * size)
-        distance, nearer = distances[member], 0
-        for other in range(len(distances)):
-            nearer += (distances[other] < distance) | (
-                (distances[other] == distance) & (other < member)
-            )
+        distance, counts = flat[member], fill(0.0)
+        for tile in range(len(distances)):
+            counts = counts + if_less(load(distances, (tile,)), distance, 1.0, 0.0)
+        nearer = int(total(counts))
         if nearer < n_near:
-            return member
+            # Of members that are equally near, the earlier come first.
+            for other in range(member):
+                nearer += flat[other] == distance
+            if nearer < n_near:
+                return member
 
 
 @kernel
@@ -46,10 +54,13 @@ def vary(
     mutation_rate: float,
     rng: np.random.Generator,
 ) -> Floats:
-    """Make a child for each member: a differential step between near members, then a mutation."""
+    """Make a child for each member: cross it with near members, then mutate it.
+
+    A crossed gene is either a near member's, or moves by part of the difference between two.
+    """
     size, n_genes = population.shape
     n_tiles = (size + LANES - 1) // LANES
-    scale = np.empty(n_genes)
+    scale, scaled_base = np.empty(n_genes), np.empty(n_genes, np.float32)
     scaled, distances = empty_tiles((n_tiles, n_genes)), empty_tiles((n_tiles,))
     for gene in range(n_genes):
         scale[gene] = 1 / (upper[gene] - lower[gene]) if upper[gene] > lower[gene] else 0.0
@@ -59,25 +70,33 @@ def vary(
     flat = distances.reshape(-1)
     children = np.empty((size, n_genes))
     for member in range(size):
-        from_archive = rng.random() < 0.5
+        from_archive = rng.random() < _FROM_ARCHIVE
         base = archive[int(rng.random() * len(archive))] if from_archive else population[member]
+        for gene in range(n_genes):
+            scaled_base[gene] = (base[gene] - lower[gene]) * scale[gene]
         for tile in range(n_tiles):
             squares = fill(0.0)
             for gene in range(n_genes):
-                gap = load(scaled, (tile, gene)) - (base[gene] - lower[gene]) * scale[gene]
+                gap = load(scaled, (tile, gene)) - scaled_base[gene]
                 squares = multiply_add(gap, gap, squares)
             # Copies of the base come last.
             store(distances, (tile,), if_less(0.0, squares, squares, np.inf))
         flat[size:] = np.inf
-        a = b = _near_member(flat, size, n_near, rng)
+        a = b = _near_member(distances, size, n_near, rng)
         while b == a:
-            b = _near_member(flat, size, n_near, rng)
+            b = _near_member(distances, size, n_near, rng)
         factor, forced = rng.random(), int(rng.random() * n_genes)
+        recombined, lots = rng.random() < _RECOMBINED, 0
         for gene in range(n_genes):
-            crossed = (rng.random() < crossover_rate) | (gene == forced)
-            step = factor * (population[a, gene] - population[b, gene])
-            children[member, gene] = base[gene] + crossed * step
-        if rng.random() < mutation_rate:
+            # One draw holds a byte for each of six genes.
+            lots = lots >> 8 if gene % 6 else int(rng.random() * 2**48)
+            crossed = ((lots & 255) < 256 * crossover_rate) | (gene == forced)
+            stepped = base[gene] + factor * (population[a, gene] - population[b, gene])
+            offered = population[a, gene] if recombined else stepped
+            children[member, gene] = offered if crossed else base[gene]
+        chance = mutation_rate
+        while rng.random() < chance:
+            chance = _MUTATED_AGAIN
             gene = int(rng.random() * n_genes)
             power = _LEAST_POWER + (_MOST_POWER - _LEAST_POWER) * rng.random()
             step = (upper[gene] - lower[gene]) * 10.0**power * rng.standard_normal()
@@ -168,3 +187,45 @@ def fitness(points: Floats, targets: Floats, weighted_sum: bool) -> Floats:
             best[point] = min(best[point], scores[point] / least)
         best[winner] = min(best[winner], least / second)
     return best
+
+
+@kernel
+def select(
+    children: Floats,
+    parents: Floats,
+    pool: Floats,
+    origin: Floats,
+    span: Floats,
+    targets: Floats,
+    weighted_sum: bool,
+) -> tuple[Floats, Floats]:
+    """Return the genomes and objectives of the fittest, as many as there are parents.
+
+    ``pool`` holds the children's objectives and then the parents'; ``origin`` and ``span`` scale
+    them. A repeat of an earlier point ranks last, so a child displaces its equal.
+    """
+    is_first, n_objectives = first_of_their_kind(pool), pool.shape[1]
+    scaled, distinct, size = np.empty(pool.shape), np.empty(len(pool), np.int64), 0
+    for point in range(len(pool)):
+        for axis in range(n_objectives):
+            scaled[size, axis] = (pool[point, axis] - origin[axis]) / span[axis]
+        distinct[size] = point
+        size += is_first[point]
+    scores, found = np.full(len(pool), np.inf), fitness(scaled[:size], targets, weighted_sum)
+    for point in range(size):
+        scores[distinct[point]] = found[point]
+    genomes, objectives = np.empty(parents.shape), np.empty((len(parents), n_objectives))
+    for point in range(len(pool)):
+        # Counting is a stable sort without branches.
+        rank = 0
+        for other in range(len(pool)):
+            rank += (scores[other] < scores[point]) | (
+                (scores[other] == scores[point]) & (other < point)
+            )
+        if rank < len(parents):
+            genome = children[point] if point < len(children) else parents[point - len(children)]
+            for gene in range(len(genome)):
+                genomes[rank, gene] = genome[gene]
+            for axis in range(n_objectives):
+                objectives[rank, axis] = pool[point, axis]
+    return genomes, objectives

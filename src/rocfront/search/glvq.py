@@ -4,7 +4,9 @@ import numpy as np
 
 from rocfront.data.types import Floats, Ints
 from rocfront.kernels.glvq import glvq_steps
+from rocfront.kernels.lanes import LANES, empty_tiles
 
+RUNS = LANES
 EPOCHS = 30
 LEARNING_RATE = 0.1
 
@@ -19,20 +21,22 @@ def fit_glvq(
     learning_rate: float = LEARNING_RATE,
     most_steps: int | None = None,
 ) -> Floats:
-    """Return prototypes, of which number i stands for class i mod Q.
+    """Return the prototypes of `RUNS` runs, with shape (runs, prototypes, features).
 
-    Each starts at a random row of its class. The rows are shuffled for each epoch, and the
-    learning rate falls linearly to zero. ``most_steps`` shortens the epochs of a large table.
+    Prototype i stands for class i mod Q, and in each run starts at another random row of that
+    class. The runs see the rows in the same order, shuffled for each epoch, and the learning rate
+    falls linearly to zero. ``most_steps`` shortens the epochs of a large table.
     """
     labels = np.arange(n_prototypes) % (int(y.max()) + 1)
-    prototypes = np.empty((n_prototypes, rows.shape[1]))
+    prototypes = empty_tiles((n_prototypes, rows.shape[1]))
     for code in np.unique(labels):
-        members, slots = np.flatnonzero(y == code), labels == code
-        n_slots = int(slots.sum())
-        prototypes[slots] = rows[rng.choice(members, n_slots, replace=len(members) < n_slots)]
+        members, slots = np.flatnonzero(y == code), np.flatnonzero(labels == code)
+        for run in range(RUNS):
+            drawn = rng.choice(members, len(slots), replace=len(members) < len(slots))
+            prototypes[slots, :, run] = rows[drawn]
     shown = len(rows) if most_steps is None else min(len(rows), most_steps // epochs)
-    rates = np.linspace(learning_rate, 0, epochs + 1)
+    rows, rates = np.ascontiguousarray(rows), np.linspace(learning_rate, 0, epochs + 1)
     for epoch in range(epochs):
         order = rng.choice(len(rows), shown, replace=False)
         glvq_steps(prototypes, labels, rows, y, order, rates[epoch], rates[epoch + 1])
-    return prototypes
+    return np.ascontiguousarray(prototypes.transpose(2, 0, 1), np.float64)

@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from rocfront.data.dob_scv import check_dob_size
 from rocfront.data.errors import InputError, warn_all
 from rocfront.data.types import Data, Progress, no_progress
 from rocfront.files.features import read_features
@@ -151,6 +152,9 @@ def conduct(
     if scheduler is not None and n_jobs is not None:
         raise InputError("A scheduler has its own workers. Give --jobs or --scheduler, not both.")
     settings = {name: Settings.chosen(preset, d.built_in, grid) for name, d in datasets.items()}
+    for name, dataset in datasets.items():
+        if "dob-scv" in settings[name].splits:
+            check_dob_size(dataset.y)
     outcome = run_study(
         datasets, settings, folder, n_jobs=n_jobs, scheduler=scheduler, progress=progress
     )

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from rocfront.data.arguments import check_choice, check_count
 from rocfront.data.classes import Classes
 from rocfront.data.dob_scv import dob_folds
 from rocfront.data.errors import InputError, counted
@@ -24,9 +25,7 @@ from rocfront.search.evolution.recipe import (
     EVALUATIONS,
     MODELS,
     OPTIMIZERS,
-    check_choice,
     check_class_count,
-    check_count,
 )
 
 GAUSSIAN_CHESS, IRREGULAR_CHESS = "gaussian-chess", "irregular-chess"
@@ -107,10 +106,9 @@ def _plain(name: str, value: Any) -> Any:
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """A data set's raw features, the columns to use and the labels. Workers get a copy."""
+    """A data set's usable features, still raw, and its labels. Workers get a copy."""
 
     table: FeatureTable
-    columns: Sequence[int]
     classes: Classes
     y: Ints
     built_in: bool
@@ -128,7 +126,9 @@ class Dataset:
                 "both sides of a split. Add rows of it, or remove it."
             )
         columns, warnings = usable_columns(table)
-        return cls(table, columns, classes, sample.y, built_in), warnings
+        table = table.only(columns)
+        Preparation.fit(table)  # Refuses a table in which nothing varies.
+        return cls(table, classes, sample.y, built_in), warnings
 
     @cached_property
     def digest(self) -> str:
@@ -148,8 +148,7 @@ class Dataset:
         if splits == "stratified":
             fold = folds(sample, 2, rng)
         else:
-            inputs = Preparation.fit(self.table, self.columns).transform(self.table)
-            fold = dob_folds(inputs, self.y, 2, rng)
+            fold = dob_folds(self.table, self.y, 2, rng)
         return [fold != 0, fold != 1]
 
 

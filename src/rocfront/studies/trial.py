@@ -17,7 +17,7 @@ from rocfront.rules.architectures import Linear
 from rocfront.rules.feature_model import FeatureModel
 from rocfront.search.evolution.baseline import moved
 from rocfront.search.evolution.engine import Candidates, counted_on, evolve
-from rocfront.search.evolution.recipe import SUMMED, Recipe
+from rocfront.search.evolution.recipe import Recipe
 from rocfront.search.softmax_fitting import fit_softmax
 from rocfront.studies.curves import Curve
 from rocfront.studies.grid import METHODS, Dataset, Run, Settings
@@ -39,7 +39,7 @@ def perform(dataset: Dataset, trial: Trial) -> Json:
     names = f"{run.model}/{run.size}/{run.splits}".encode()
     rng = np.random.default_rng([settings.seed, zlib.crc32(names), run.repeat, run.fold, run.run])
     seen = dataset.table.take(trial.training)
-    preparation = Preparation.fit(seen, dataset.columns, scale=not dataset.built_in)
+    preparation = Preparation.fit(seen, scale=not dataset.built_in)
     if settings.select_features:
         preparation = preparation.selected(seen, dataset.y[trial.training])
     rows = Sample(dataset.classes, dataset.y, preparation.transform(dataset.table))
@@ -76,7 +76,7 @@ def _recipe(run: Run, settings: Settings) -> Recipe:
         optimizer=run.optimizer,
         evaluations=settings.evaluations,
         smoothing="auto" if run.search == "smooth" else 0,
-        objectives=SUMMED if run.search == "single" else "all",
+        summed=run.search == "single",
     )
 
 

@@ -1,10 +1,14 @@
 """Spreading jobs over local processes or a Dask cluster, and surviving the loss of a worker."""
 
+import os
 import pickle
 import secrets
+import threading
+import time
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from concurrent.futures import BrokenExecutor
 from dataclasses import dataclass
+from functools import cache
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -48,7 +52,8 @@ def on_this_machine(
     def run(batch: Iterable[Job], size: int) -> Finished:
         pool = Parallel(size, return_as="generator_unordered", batch_size=1)
         finished: Finished = pool(
-            delayed(_attempt)(work, job.key, shared[job.source], job.task) for job in batch
+            delayed(_attempt_for)(os.getpid(), work, job.key, shared[job.source], job.task)
+            for job in batch
         )
         return finished
 
@@ -122,6 +127,24 @@ def on_cluster(
                 ) from error
             yield outcome
             hand_out(1)
+
+
+def _attempt_for(parent: int, *arguments: Any) -> tuple[str, Json | Failure]:
+    if os.getppid() == parent:
+        _end_with(parent)
+    return _attempt(*arguments)
+
+
+@cache
+def _end_with(parent: int) -> None:
+    """Leave no process behind when the study is killed: joblib's can then wait for ever."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
 
 
 def _attempt(work: Work, key: str, data: Any, task: Any) -> tuple[str, Json | Failure]:

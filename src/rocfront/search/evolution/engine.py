@@ -1,6 +1,7 @@
 """One search, from prepared training rows to candidate rules and their baseline."""
 
 from collections.abc import Callable
+from contextlib import closing
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from rocfront.fronts.tally import Tally
 from rocfront.measures.rates import error_rates, row_rates
 from rocfront.rules.architectures import Architecture, Linear, Neighbours, Network, Prototypes
 from rocfront.rules.feature_model import FeatureModel
+from rocfront.rules.policies import constant_losses
 from rocfront.rules.rule_set import RuleSet
 from rocfront.search.evolution.baseline import moved
 from rocfront.search.evolution.genomes import Genomes
@@ -98,20 +100,22 @@ def evolve(
     else:
         rows = smoothed(training, preparation.numeric_inputs, width, rng) if width else training
     start = start_for(architecture, rows, len(training), rng)
-    genomes = Genomes(recipe, FeatureModel(preparation, architecture, start.seeds[0]), rows, n_jobs)
-    search = _OPTIMIZERS[recipe.optimizer_name](genomes.problem(start), rng)
-    while search.evaluations < recipe.evaluations and not should_stop():
-        search.step()
-        progress("Evolving", min(search.evaluations / recipe.evaluations, 1.0))
-    rules = genomes.rules(search.archive.genomes)
-    if width:
-        # Copies are many, and no figure about real rows rests on their last digit.
-        size = len(rows.classes)
-        constants = np.broadcast_to(np.eye(size)[:, np.newaxis], (size, size, size))
-        rates = np.vstack([row_rates(genomes.counts(search.archive.genomes)), constants])
-        front = Candidates(rules, rates * training.totals[:, np.newaxis])
-    else:
-        front = counted_on(rules, rows, n_jobs)
+    model = FeatureModel(preparation, architecture, start.seeds[0])
+    with closing(Genomes(recipe, model, rows, n_jobs)) as genomes:
+        search = _OPTIMIZERS[recipe.optimizer_name](genomes.problem(start), rng)
+        while search.evaluations < recipe.evaluations and not should_stop():
+            search.step()
+            progress("Evolving", min(search.evaluations / recipe.evaluations, 1.0))
+        rules = genomes.rules(search.archive.genomes)
+        if width:
+            # Copies are many, and no figure about real rows rests on their last digit.
+            rates = row_rates(genomes.counts(search.archive.genomes))
+            constants = 1 - constant_losses(len(rows.classes), len(rows.classes))
+            front = Candidates(
+                rules, np.vstack([rates, constants]) * training.totals[:, np.newaxis]
+            )
+        else:
+            front = counted_on(rules, rows, n_jobs)
     return Evolution(front, training, rows, width, search.evaluations)
 
 

@@ -18,7 +18,7 @@ from rocfront.rules.policies import LeastRisk, constant_losses
 from rocfront.rules.rule import Rule
 from rocfront.rules.rule_set import RuleSet
 from rocfront.search.evolution.rater import Rater
-from rocfront.search.evolution.recipe import SUMMED, Recipe
+from rocfront.search.evolution.recipe import Recipe
 from rocfront.search.evolution.starts import Start
 from rocfront.search.optimizers.interface import Problem
 
@@ -61,6 +61,10 @@ class Genomes:
         n_hidden = self.model.architecture.size if self.recipe.model == "mlp" else 0
         return Rater(self.rows, _KERNEL_MODELS[self.recipe.model], n_hidden, self.n_jobs)
 
+    def close(self) -> None:
+        """End the threads that rate them."""
+        self._rater.close()
+
     def counts(self, genomes: Floats) -> Floats:
         """Return each genome's confusion counts, in the search's fast arithmetic."""
         split = len(self.model.parameters)
@@ -74,11 +78,11 @@ class Genomes:
 
         def evaluate(genomes: Floats) -> Floats:
             rates = self.counts(genomes) / totals
-            if self.recipe.objectives == "all":
-                return np.ascontiguousarray(rates[:, wrong])
-            false_positives: Floats = (rates * wrong).sum(axis=1)
-            summed = self.recipe.objectives == SUMMED
-            return false_positives.sum(axis=1, keepdims=True) if summed else false_positives
+            if self.recipe.summed:
+                return np.asarray(rates[:, wrong].sum(axis=1, keepdims=True))
+            if self.recipe.objectives == "false-positives":
+                return np.asarray((rates * wrong).sum(axis=1))
+            return np.ascontiguousarray(rates[:, wrong])
 
         least, neutral, most = self._settings_range()
 

@@ -1,22 +1,28 @@
 """Rating whole batches of candidate classifiers on one set of rows."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 
 from rocfront.data.sample import Sample
 from rocfront.data.types import Floats
 from rocfront.kernels.lanes import LANES, empty_tiles
 from rocfront.kernels.rating import TILES_PER_BLOCK, rate_candidates
-from rocfront.kernels.threads import map_threads, thread_count
+from rocfront.kernels.threads import thread_count
 
-# Below this many multiplications a batch, starting threads costs more than it saves.
-_WORK_WORTH_THREADS = 1e8
+# With fewer multiplications to do, waking a thread costs more than it saves.
+_WORK_A_THREAD = 6_000_000
 
 
 class Rater:
-    """The rows, packed for `rocfront.kernels.rating`, and the kind of model that reads them."""
+    """The rows, packed for `rocfront.kernels.rating`, and the kind of model that reads them.
+
+    Batches take about a millisecond, so its threads wait between them, until `close`.
+    """
 
     def __init__(self, sample: Sample, model: int, n_hidden: int, n_jobs: int | None) -> None:
         self._model, self._n_hidden, self._threads = model, n_hidden, thread_count(n_jobs)
+        self._helpers = ThreadPoolExecutor(self._threads)
         self._n_classes, self._n_rows = len(sample.classes), len(sample)
         # Relative to its class's mean, any weight fits in a float32.
         self._mean_weights = sample.totals / sample.rows
@@ -34,6 +40,9 @@ class Rater:
             firsts = range(start, end, TILES_PER_BLOCK)
             blocks += [(code, first, min(first + TILES_PER_BLOCK, end)) for first in firsts]
         self._blocks = np.array(blocks, dtype=np.int64)
+
+    def close(self) -> None:
+        self._helpers.shutdown()
 
     def counts(self, parameters: Floats, stage: int, settings: Floats) -> Floats:
         """Return the confusion counts of each row of parameters and settings: (n, Q, Q)."""
@@ -54,8 +63,13 @@ class Rater:
             )
 
         work = self._n_rows * (parameters.size + settings.size)
-        step = -(-len(counts) // (self._threads if work > _WORK_WORTH_THREADS else 1))
-        parts = [slice(start, start + step) for start in range(0, len(counts), step)]
-        map_threads(rate, parts, len(parts))
+        step = -(-len(counts) // min(self._threads, 1 + work // _WORK_A_THREAD))
+        others = [
+            self._helpers.submit(rate, slice(start, start + step))
+            for start in range(step, len(counts), step)
+        ]
+        rate(slice(step))
+        for other in others:
+            other.result()
         counts *= self._mean_weights[:, np.newaxis]
         return counts

@@ -1,18 +1,16 @@
 """What to evolve and how: the user's choices, checked."""
 
-from collections.abc import Collection
 from dataclasses import dataclass
-from numbers import Integral, Real
+from numbers import Real
 from typing import Any, Literal
 
+from rocfront.data.arguments import check_choice, check_count
 from rocfront.data.capacity import MAX_SURFACE_CLASSES
-from rocfront.data.errors import InputError, listing
+from rocfront.data.errors import InputError
 
 MODELS = ("prototypes", "linear", "mlp", "knn")
 OPTIMIZERS = ("msops", "es", "weighted-sum")
 OBJECTIVES = ("all", "false-positives")
-# The single-objective search, which only studies use.
-SUMMED = "sum"
 
 EVALUATIONS = 100_000
 _DEFAULT_SIZES = {"prototypes": 8, "linear": 0, "mlp": 5, "knn": 50}
@@ -31,13 +29,14 @@ class Recipe:
     smoothing: Smoothing = "auto"
     offsets: bool = False
     objectives: str = "all"
+    # Minimise only the sum of the error rates, which studies do for comparison.
+    summed: bool = False
 
     def __post_init__(self) -> None:
         check_choice("model", self.model, MODELS)
         if self.optimizer is not None:
             check_choice("optimizer", self.optimizer, OPTIMIZERS)
-        if self.objectives != SUMMED:
-            check_choice("choice of objectives", self.objectives, OBJECTIVES)
+        check_choice("choice of objectives", self.objectives, OBJECTIVES)
         check_count("number of evaluations", self.evaluations)
         if self.size is not None:
             check_count("size", self.size)
@@ -84,15 +83,3 @@ def check_class_count(n_classes: int) -> None:
             f"There are {n_classes} classes, over the limit of {MAX_SURFACE_CLASSES} that a front "
             "covers. Merge some, or give any model's predictions to pick, which has no such limit."
         )
-
-
-def check_choice(name: str, value: object, options: Collection[str]) -> None:
-    """Refuse a value that is not one of the options."""
-    if not isinstance(value, str) or value not in options:
-        raise InputError(f"The {name} is {value!r}. Choose one of {listing(options)}.")
-
-
-def check_count(name: str, value: object) -> None:
-    """Refuse a value that is not a whole number from 1."""
-    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < 1:
-        raise InputError(f"The {name} is {value!r}. Give a whole number, 1 or more.")

@@ -13,7 +13,6 @@ from rocfront.data.preparation import MOST_LEVELS, Preparation
 from rocfront.data.sample import Sample
 from rocfront.data.splits import checked_holdout, split
 from rocfront.data.types import Data
-from rocfront.search.diagnosis import rare_classes
 from rocfront.search.evolution.recipe import check_class_count
 
 
@@ -66,9 +65,6 @@ def prepare_rows(
         held_out = replace(held_out, x=preparation.transform(table.take(held_out.x)))
     elif test is not None:
         held_out = _test_rows(test, known, preparation)
-    warnings += (
-        rare_classes(training) if held_out is None else rare_classes(held_out, "held-out row")
-    )
     training = replace(training, x=preparation.transform(seen))
     return PreparedRows(preparation, training, held_out, tuple(notes), tuple(warnings))
 

@@ -13,7 +13,7 @@ from rocfront.search.softmax_fitting import fit_softmax
 # A quarter of the first population.
 N_SEEDS = 25
 
-_SEEDING_STEPS = 50_000
+_SEEDING_STEPS = 120_000
 _LEAST_BETA, _FIRST_BETA, _MOST_BETA = 0.1, 5.0, 100.0
 
 
@@ -49,10 +49,9 @@ def start_for(
 
 
 def _prototype_start(size: int, sample: Sample, rng: np.random.Generator) -> Start:
-    seeds = [
-        fit_glvq(sample.x, sample.y, size, rng, most_steps=_SEEDING_STEPS).ravel()
-        for _ in range(N_SEEDS)
-    ]
+    runs = fit_glvq(sample.x, sample.y, size, rng, most_steps=_SEEDING_STEPS)
     least, most = np.tile(sample.x.min(axis=0), size), np.tile(sample.x.max(axis=0), size)
     margin = (most - least) / 2
-    return Start(np.array(seeds), (least, most), (least - margin, most + margin))
+    return Start(
+        runs[:N_SEEDS].reshape(N_SEEDS, -1), (least, most), (least - margin, most + margin)
+    )

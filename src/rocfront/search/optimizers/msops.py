@@ -6,7 +6,7 @@ import numpy as np
 
 from rocfront.data.types import Floats
 from rocfront.kernels.archive import extremes
-from rocfront.kernels.msops import first_of_their_kind, fitness, spread_targets, vary
+from rocfront.kernels.msops import select, spread_targets, vary
 from rocfront.search.optimizers.archive import Archive
 from rocfront.search.optimizers.interface import Problem
 
@@ -63,20 +63,15 @@ class Msops:
             self._aim()
         # Children come first and displace their equals, so they can drift across plateaus.
         pool = np.concatenate([objectives, self._objectives])
-        distinct = first_of_their_kind(pool)
-        ranks = np.full(len(pool), np.inf)
-        ranks[distinct] = fitness(self._scaled(pool[distinct]), self._targets, self._weighted_sum)
-        survivors = ranks.argsort(kind="stable")[: settings.population]
-        self._population = np.concatenate([children, self._population])[survivors]
-        self._objectives = pool[survivors]
-
-    def _scaled(self, objectives: Floats) -> Floats:
-        return (objectives - self._origin) / self._span + self._settings.tau
+        self._population, self._objectives = select(
+            children, self._population, pool, *self._scale, self._targets, self._weighted_sum
+        )
 
     def _aim(self) -> None:
-        """Fit the scale and the targets to the archive."""
-        self._origin, most, minimisers = extremes(self.archive.objectives)
-        self._span = np.where(most > self._origin, most - self._origin, 1.0)
+        """Fit the scale and the targets to the archive, whose least values become tau."""
+        least, most, minimisers = extremes(self.archive.objectives)
+        span = np.where(most > least, most - least, 1.0)
+        self._scale = least - self._settings.tau * span, span
         self._targets = self._choose_targets(minimisers)
 
     def _choose_targets(self, minimisers: Floats) -> Floats:
@@ -84,7 +79,8 @@ class Msops:
         if members.size > _TARGET_VALUES:
             n_sampled = _TARGET_VALUES // members.shape[1]
             members = members[self._rng.integers(len(members), size=n_sampled)]
-        points = self._scaled(np.concatenate([minimisers, members]))
+        origin, span = self._scale
+        points = (np.concatenate([minimisers, members]) - origin) / span
         return spread_targets(points, len(minimisers), self._settings.targets)
 
 

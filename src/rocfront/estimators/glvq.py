@@ -1,0 +1,110 @@
+"""Nearest prototypes fitted by GLVQ, as a scikit-learn classifier."""
+
+from functools import partial
+from numbers import Real
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.preprocessing import StandardScaler
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from rocfront.data.arguments import check_count
+from rocfront.data.errors import InputError
+from rocfront.data.splits import RandomState, generator
+from rocfront.data.types import Data, Floats, Ints
+from rocfront.estimators.inputs import checked_labels
+from rocfront.kernels.logits import class_distances
+from rocfront.search.evolution.recipe import Recipe
+from rocfront.search.glvq import EPOCHS, LEARNING_RATE, fit_glvq
+
+
+class GLVQClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """Generalised learning vector quantisation (Sato and Yamada 1996).
+
+    A row gets the class of its nearest prototype. Features are numbers without gaps, and are
+    first scaled to equal variances that add up to 1, since the learning rate assumes a unit
+    scale. Of 32 runs from random starts, the one with the least GLVQ cost is kept.
+
+    Parameters
+    ----------
+    size : int, optional
+        The prototypes in all, shared evenly among the classes: 8, or two a class if that is more.
+    epochs : int
+    learning_rate : float
+        At the start. It falls linearly to zero.
+    random_state : int, Generator, RandomState or None
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (Q,)
+    prototypes_ : ndarray of shape (size, features)
+        In the features' own units.
+    prototype_labels_ : ndarray of shape (size,)
+    scale_ : ndarray of shape (features,)
+        What each feature is divided by in a distance.
+
+    Examples
+    --------
+    >>> model = GLVQClassifier(size=2).fit([[0], [1], [8], [9]], ["low", "low", "high", "high"])
+    >>> model.predict([[2], [7]]).tolist()
+    ['low', 'high']
+    """
+
+    def __init__(
+        self,
+        size: int | None = None,
+        *,
+        epochs: int = EPOCHS,
+        learning_rate: float = LEARNING_RATE,
+        random_state: RandomState = 0,
+    ) -> None:
+        self.size = size
+        self.epochs = epochs
+        self.learning_rate = learning_rate
+        self.random_state = random_state
+
+    def fit(self, X: Data, y: Data) -> Self:
+        """Start each prototype at a random row of its class, and move them."""
+        check_count("number of epochs", self.epochs)
+        rate: Any = self.learning_rate
+        if not isinstance(rate, Real) or not 0 < float(rate) < np.inf:
+            raise InputError(f"The learning rate is {rate!r}. Give a number above 0.")
+        rows = validate_data(self, X, dtype=np.float64, order="C")
+        self.classes_, positions = checked_labels(self, rows, y)
+        size = Recipe(size=self.size).size_for(len(self.classes_))
+        scaler = StandardScaler().fit(rows)
+        centre, self.scale_ = scaler.mean_, scaler.scale_ * np.sqrt(rows.shape[1])
+        inputs, rng = (rows - centre) / self.scale_, generator(self.random_state)
+        runs = fit_glvq(inputs, positions, size, rng, epochs=self.epochs, learning_rate=float(rate))
+        best = min(runs, key=partial(_glvq_cost, np.ascontiguousarray(inputs.T), positions))
+        self.prototypes_ = centre + best * self.scale_
+        self.prototype_labels_ = np.resize(self.classes_, size)
+        return self
+
+    def decision_function(self, X: Data) -> Floats:
+        """Return minus the distance to each class's nearest prototype.
+
+        For two classes, return one column: how much nearer the second class is than the first.
+        """
+        distances = self._distances(X)
+        return np.asarray(distances[0] - distances[1]) if len(distances) == 2 else -distances.T
+
+    def predict(self, X: Data) -> NDArray[Any]:
+        """Return the class of each row's nearest prototype; of equally near classes, the first."""
+        nearest = self._distances(X).argmin(axis=0)
+        return np.asarray(self.classes_[nearest])
+
+    def _distances(self, X: Data) -> Floats:
+        check_is_fitted(self)
+        rows = validate_data(self, X, dtype=np.float64, reset=False)
+        columns = np.ascontiguousarray((rows / self.scale_).T)
+        return class_distances(columns, self.prototypes_ / self.scale_, len(self.classes_))
+
+
+def _glvq_cost(columns: Floats, y: Ints, prototypes: Floats) -> float:
+    squares = class_distances(columns, prototypes, int(y.max()) + 1) ** 2
+    is_own = np.equal.outer(np.arange(len(squares)), y)
+    own, other = (np.where(mask, squares, np.inf).min(axis=0) for mask in (is_own, ~is_own))
+    return float(np.tanh((own - other) / np.maximum(own + other, 1e-300) / 2).mean())

@@ -1,0 +1,60 @@
+"""DOB-SCV, as a scikit-learn splitter."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from sklearn.model_selection import BaseCrossValidator
+
+from rocfront.data.arguments import check_count
+from rocfront.data.dob_scv import dob_folds
+from rocfront.data.errors import InputError, counted, warn_all
+from rocfront.data.features import FeatureTable
+from rocfront.data.splits import RandomState, generator
+from rocfront.data.types import Data, Ints
+from rocfront.estimators.inputs import checked_labels
+
+
+class DOBStratifiedKFold(BaseCrossValidator):  # type: ignore[misc]
+    """Stratified folds that part each row from its nearest classmates (Moreno-Torres et al. 2012).
+
+    Every fold then covers the same regions, so estimates vary less. They also flatter flexible
+    models, since each test row has its nearest classmate among the training rows.
+
+    Parameters
+    ----------
+    n_splits : int
+        At least 2. A class's fold sizes differ by at most 1.
+    random_state : int, Generator, RandomState or None
+
+    Examples
+    --------
+    >>> X, y = [[0], [1], [10], [11], [5], [6]], [0, 0, 0, 0, 1, 1]
+    >>> [(test // 2).tolist() for _, test in DOBStratifiedKFold(2).split(X, y)]
+    [[0, 1, 2], [0, 1, 2]]
+    """
+
+    def __init__(self, n_splits: int = 5, *, random_state: RandomState = 0) -> None:
+        check_count("number of splits", n_splits, least=2)
+        self.n_splits = n_splits
+        self.random_state = random_state
+
+    def split(self, X: Data, y: Data = None, groups: Data = None) -> Iterator[tuple[Ints, Ints]]:
+        """Yield the training and test rows of each fold. ``X`` may hold text and gaps."""
+        table = FeatureTable.of(X)
+        sizes = np.bincount(positions := checked_labels(self, table.values, y)[1])
+        if sizes.max() < self.n_splits:
+            raise InputError(
+                f"No class has the {self.n_splits} rows that would fill every fold. "
+                "Ask for fewer splits."
+            )
+        if sizes.min() < self.n_splits:
+            warn_all([f"A class has only {counted(sizes.min(), 'row')}, so some folds lack it."])
+        if groups is not None:
+            warn_all(["DOBStratifiedKFold ignores groups, and will part their rows."])
+        folds = dob_folds(table, positions, self.n_splits, generator(self.random_state))
+        for fold in range(self.n_splits):
+            yield np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)
+
+    def get_n_splits(self, X: Data = None, y: Data = None, groups: Data = None) -> int:
+        """Return the number of folds."""
+        return self.n_splits
