@@ -53,3 +53,11 @@ def test_a_referral_may_have_a_column(write):
 def test_unclear_tables_are_refused(write, text, message):
     with pytest.raises(InputError, match=message):
         read_costs(write(text))
+
+
+@pytest.mark.parametrize(
+    "text", ["b,a,true / 1,0,a / 0,5,b", ",a,b,why / a,0,1,a wasted visit / b,5,0,"]
+)
+def test_the_true_classes_may_come_last_and_remarks_are_passed_over(write, text):
+    expected = {("a", "a"): 0, ("a", "b"): 1, ("b", "a"): 5, ("b", "b"): 0}
+    assert read_costs(write(text)) == expected

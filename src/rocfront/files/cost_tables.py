@@ -65,7 +65,9 @@ def _list_entries(rows: Rows, true: str, called: str, cost: str) -> Iterator[_En
 
 
 def _matrix(rows: Rows, columns: Sequence[str]) -> Iterator[_Entry]:
-    table, (edge, *body) = rows.table, columns
+    table = rows.table
+    edge = max(columns, key=lambda column: _names_columns(table, column))
+    body = [c for c in columns if c != edge and (c in table.numeric or not _is_remarks(table, c))]
     if is_number(edge) or not body or table.unnamed.intersection(body):
         raise InputError(f"{table.name} lacks class names on both edges. {_LAYOUT}")
     down_role, down = _strip_role(list(read_labels(rows, edge)))
@@ -82,6 +84,17 @@ def _matrix(rows: Rows, columns: Sequence[str]) -> Iterator[_Entry]:
         diagonal = np.array([spelling_key(other) == spelling_key(name) for other in down])
         for other, cost in zip(down, _costs(rows, column, diagonal), strict=True):
             yield (name, other, cost) if flipped else (other, name, cost)
+
+
+def _names_columns(table: Table, column: str) -> bool:
+    """Tell whether a column of words lists the names of the others, as the first usually does."""
+    return column not in table.numeric and all(map(table.find, table.sample[column]))
+
+
+def _is_remarks(table: Table, column: str) -> bool:
+    """Tell whether a column that holds no numbers is named after no class either."""
+    words_only = (cells for c, cells in table.sample.items() if c not in table.numeric)
+    return not any(name_finder(cells)(column) for cells in words_only) and column != REFER
 
 
 def _costs(rows: Rows, column: str, diagonal: Bools) -> list[float]:

@@ -10,7 +10,8 @@ from rocfront.data.classes import label_text
 from rocfront.data.errors import InputError
 from rocfront.data.types import Progress, no_progress
 from rocfront.files.csv_writing import write_columns
-from rocfront.files.rule_columns import RuleColumns, inputs_of, open_table
+from rocfront.files.rule_columns import RuleColumns, open_table
+from rocfront.files.rule_record import inputs_of
 from rocfront.files.tables import FileName
 from rocfront.rules.rule import Rule
 
@@ -36,7 +37,7 @@ def write_decisions(
     progress: Progress = no_progress,
 ) -> Applied:
     """Write the table's columns as they were, then the decisions, a few thousand rows at a time."""
-    inputs = inputs_of(rule)
+    inputs = inputs_of(rule.model)
     table = open_table(source, inputs)
     found = RuleColumns.locate(table, inputs, scores=scores)
     if column in table.columns:

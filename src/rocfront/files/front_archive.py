@@ -12,12 +12,12 @@ from rocfront.data.capacity import MAX_SURFACE_CLASSES
 from rocfront.data.classes import Classes
 from rocfront.data.errors import InputError
 from rocfront.data.types import Floats, Json
+from rocfront.files.rule_record import checked_rule
 from rocfront.fronts.front import Front
 from rocfront.fronts.given_counts import check_totals
 from rocfront.fronts.overview import CURVE_GRID, Overview
 from rocfront.fronts.tally import Tally
 from rocfront.measures.estimate import Estimate
-from rocfront.rules.rule import Rule
 from rocfront.rules.rule_set import RuleSet
 
 FRONT_FORMAT = "rocfront.front"
@@ -74,23 +74,30 @@ def unpack_front(header: Json, archive: Arrays, prefix: str = "") -> Front:
         counts = _numbers(arrays, f"{side}_counts", (members, size, size))
         check_totals(counts, classes, f"{side}_counts")
         record = records.entry(header, side, dict)
-        return Tally(
+        found = Tally(
             counts,
             records.numbers(record, "rows", (size,), least=1).astype(np.int64),
             records.numbers(record, "effective_rows", (size,), least=0),
             records.entry(record, "independent", bool),
         )
+        sizes = np.array([found.totals, found.effective_rows])
+        if not sizes.all() or (found.independent and not np.allclose(sizes, found.rows)):
+            raise InputError(f"the {side} counts do not fit the numbers of rows")
+        return found
+
+    if ("held_out_counts" in arrays) != (header["held_out"] is not None):
+        raise InputError("its held-out counts are incomplete")
 
     template = records.optional_entry(header, "template", dict)
     overview = records.optional_entry(header, "overview", dict)
     errors = records.entry(header, "sampling_errors", dict)
     origins = _optional_numbers(arrays, "source_index", (members,))
-    return Front(
+    front = Front(
         classes,
         tally("selection"),
         tally("held_out") if "held_out_counts" in arrays else None,
         None if template is None else _unpack_rules(template, arrays, classes, members),
-        None if overview is None else _unpack_overview(overview, arrays, size),
+        None if overview is None else _unpack_overview(overview, arrays, classes),
         {
             name: unpack_front(baseline, archive, f"{prefix}baseline{index}.")
             for index, (name, baseline) in enumerate(
@@ -102,6 +109,9 @@ def unpack_front(header: Json, archive: Arrays, prefix: str = "") -> Front:
         records.texts(header, "warnings"),
         None if origins is None else origins.astype(np.int64),
     )
+    if any(baseline.class_set != classes for baseline in front.baseline_fronts.values()):
+        raise InputError("its baselines have other classes")
+    return front
 
 
 def _pack_tally(tally: Tally) -> Json:
@@ -122,18 +132,24 @@ def _pack_overview(overview: Overview) -> Json:
     }
 
 
-def _unpack_overview(record: Json, arrays: Arrays, size: int) -> Overview:
-    classes = Classes.from_json(record)
+def _unpack_overview(record: Json, arrays: Arrays, covered: Classes) -> Overview:
+    def counts(name: str, of: Classes) -> Floats | None:
+        matrix = _optional_numbers(arrays, name, (len(of), len(of)))
+        if matrix is not None:
+            check_totals(matrix[np.newaxis], of, name)
+        return matrix
+
+    classes, size = Classes.from_json(record), len(covered)
     cost = records.optional_entry(record, "raw_bayes_aec", dict)
     return Overview(
         classes,
         records.numbers(record, "support", (len(classes),), least=1).astype(np.int64),
-        records.number(record, "auc", least=0),
-        _optional_numbers(arrays, "confusion", (len(classes), len(classes))),
-        _optional_numbers(arrays, "argmax_counts", (size, size)),
+        _share(record, "auc"),
+        counts("confusion", classes),
+        counts("argmax_counts", covered),
         None
         if cost is None
-        else Estimate(records.number(cost, "value"), records.number(cost, "monte_carlo_error")),
+        else Estimate(_share(cost, "value"), _share(cost, "monte_carlo_error")),
         _optional_numbers(arrays, "raw_bayes_curves", (size * (size - 1), len(CURVE_GRID))),
     )
 
@@ -146,10 +162,19 @@ def _unpack_rules(template: Json, arrays: Arrays, classes: Classes, members: int
             for step in path.split("."):
                 value = value[step]
             fields[path] = _numbers(arrays, name, (members, *np.shape(value)))  # type: ignore[call-overload]
-    rules = RuleSet(Rule.from_json(template), fields)
-    if not fields or rules[members - 1].class_set != classes:
+    rules = RuleSet(checked_rule(template), fields)
+    # If the least and the greatest of each number make valid rules, so does every member.
+    ends = {path: np.array([values.min(0), values.max(0)]) for path, values in fields.items()}
+    if not fields or any(RuleSet(rules.template, ends)[i].class_set != classes for i in (0, 1)):
         raise InputError("its rules do not fit its counts")
     return rules
+
+
+def _share(record: Json, key: str) -> float:
+    value = records.number(record, key, least=0)
+    if value > 1 + 1e-9:
+        raise InputError(f"the entry {key!r} must not be above 1")
+    return value
 
 
 def _numbers(arrays: Arrays, name: str, shape: tuple[int, ...]) -> Floats:

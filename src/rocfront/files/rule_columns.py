@@ -3,7 +3,6 @@
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
-from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -15,26 +14,13 @@ from rocfront.data.scores import ScoreLayout
 from rocfront.files.column_roles import label_rank
 from rocfront.files.feature_columns import feature_frame
 from rocfront.files.labels import Labels, renamed
+from rocfront.files.rule_record import Inputs
 from rocfront.files.score_columns import pair_requested, requested_columns
 from rocfront.files.tables import FileName, Rows, Table, read_table
 from rocfront.files.tables.numbers import parse_numbers
-from rocfront.rules.feature_model import FeatureModel
-from rocfront.rules.rule import Rule
-from rocfront.rules.score_model import ScoreModel
-
-# What a rule reads: scores, or features.
-Inputs: TypeAlias = ScoreLayout | Preparation
 
 _NUMBERED = re.compile(r"column [0-9]+")
 _ROWS_TO_JUDGE = 20
-
-
-def inputs_of(rule: Rule) -> Inputs:
-    """Return the description of the columns that a rule reads."""
-    if isinstance(rule.model, ScoreModel):
-        return rule.model.layout
-    assert isinstance(rule.model, FeatureModel)
-    return rule.model.preparation
 
 
 def open_table(source: FileName, inputs: Inputs) -> Table:

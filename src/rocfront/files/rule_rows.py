@@ -20,7 +20,8 @@ from rocfront.files.labels import (
     read_one_hot,
     read_weights,
 )
-from rocfront.files.rule_columns import Inputs, RuleColumns, inputs_of, open_table
+from rocfront.files.rule_columns import RuleColumns, open_table
+from rocfront.files.rule_record import Inputs, inputs_of
 from rocfront.files.tables import FileName, Table
 from rocfront.files.tables.numbers import is_number
 from rocfront.files.truth_column import check_not_predicted
@@ -64,7 +65,7 @@ def read_rule_rows(
     return read_rows_like(
         source,
         member.class_set,
-        inputs_of(member),
+        inputs_of(member.model),
         label=label,
         scores=scores,
         weight=weight,

@@ -4,8 +4,9 @@ import io
 import json
 import os
 import zipfile
+from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -16,6 +17,7 @@ from rocfront.data.errors import InputError, warn_all
 from rocfront.data.types import Json
 from rocfront.files.atomic import replacing, write_text
 from rocfront.files.front_archive import FRONT_FORMAT, FRONT_VERSION, pack_front, unpack_front
+from rocfront.files.rule_record import checked_rule
 from rocfront.fronts.front import Front
 from rocfront.rules.rule import RULE_FORMAT, RULE_VERSION, Rule
 
@@ -29,11 +31,10 @@ def load(path: str | os.PathLike[str]) -> Rule | Front:
     A file that is cut short, inconsistent or from a newer version raises `InputError`.
     """
     try:
-        with Path(path).open("rb") as stream:
-            is_archive = stream.read(2) == b"PK"
+        content = Path(path).read_bytes()
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
-    return _load_front(Path(path)) if is_archive else _load_rule(Path(path))
+    return (_load_front if content.startswith(b"PK") else _load_rule)(content, Path(path))
 
 
 def load_rule(path: str | os.PathLike[str]) -> Rule:
@@ -47,16 +48,21 @@ def load_rule(path: str | os.PathLike[str]) -> Rule:
 
 
 def load_front(path: str | os.PathLike[str]) -> Front:
-    """Read a file that `is_front_file`."""
-    return _load_front(Path(path))
+    """Read a front, refusing a rule."""
+    loaded = load(path)
+    if isinstance(loaded, Rule):
+        raise InputError(f"{path} is one rule, not a front. Give the front.npz of a report.")
+    return loaded
 
 
 def is_front_file(path: str | os.PathLike[str]) -> bool:
     """Tell a saved front, even a damaged one, from a table."""
-    if not Path(path).is_file():
-        return False
-    with Path(path).open("rb") as stream:
-        start = stream.read(64)
+    start = b""
+    # A pipe is left unread. The reader of tables will say why a file cannot be opened.
+    with suppress(OSError):
+        if Path(path).is_file():
+            with Path(path).open("rb") as stream:
+                start = stream.read(64)
     # The header is an archive's first entry, so its name stands near the start.
     return start.startswith(b"PK") and f"{_HEADER}.npy".encode() in start
 
@@ -119,7 +125,16 @@ def _parsed(content: bytes, path: Path, name: str, version: int) -> Json:
     def refuse(constant: str) -> NoReturn:
         raise InputError(f"it holds {constant}, which is not JSON")
 
-    record: Json = json.loads(content, parse_constant=refuse)
+    def distinct(entries: list[tuple[str, Any]]) -> Json:
+        for key, count in Counter(key for key, _ in entries).items():
+            if count > 1:
+                raise InputError(f"the entry {key!r} appears twice")
+        return dict(entries)
+
+    try:
+        record: Json = json.loads(content, parse_constant=refuse, object_pairs_hook=distinct)
+    except json.JSONDecodeError as error:
+        raise InputError(f"it is not valid JSON at line {error.lineno} ({error.msg})") from error
     records.one_of(record, "format", [name])
     found = records.entry(record, "version", int)
     if found > version:
@@ -132,16 +147,15 @@ def _parsed(content: bytes, path: Path, name: str, version: int) -> Json:
     return record
 
 
-def _load_rule(path: Path) -> Rule:
+def _load_rule(content: bytes, path: Path) -> Rule:
     with _refusing_damage(path, "rule"):
-        return Rule.from_json(_parsed(path.read_bytes(), path, RULE_FORMAT, RULE_VERSION))
+        return checked_rule(_parsed(content, path, RULE_FORMAT, RULE_VERSION))
 
 
-def _load_front(path: Path) -> Front:
+def _load_front(content: bytes, path: Path) -> Front:
     with (
         _refusing_damage(path, "front"),
-        path.open("rb") as stream,
-        np.load(stream, allow_pickle=False) as archive,
+        np.load(io.BytesIO(content), allow_pickle=False) as archive,
     ):
         header = _parsed(archive[_HEADER].tobytes(), path, FRONT_FORMAT, FRONT_VERSION)
         return unpack_front(header, archive)
