@@ -41,7 +41,11 @@ export function numberField({
   });
   let current = null;
   input.addEventListener("input", () => {
-    const typed = input.value.replace("%", "").replace(",", ".").trim();
+    // A comma is a decimal point, unless it might as well part thousands, as in 1,000.
+    const typed = input.value
+      .replace("%", "")
+      .trim()
+      .replace(/(?<=^0),|,(?!\d{3}$)/, ".");
     const value = typed === "" ? null : Number((Number(typed) / scale).toPrecision(12));
     const valid = value === null || (Number.isFinite(value) && value >= least && value <= most);
     input.setAttribute("aria-invalid", !valid);

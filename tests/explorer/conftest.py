@@ -1,0 +1,143 @@
+import os
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+from playwright.sync_api import sync_playwright
+
+import rocfront
+from rocfront.explorer.page import render_report
+
+# A canvas ignores NaN without a word, so a view that computed one would simply lack its marks.
+REFUSE_NAN = """
+for (const name of ["arc", "lineTo", "moveTo", "rect", "roundRect", "strokeRect", "translate", "fillText"]) {
+  const draw = CanvasRenderingContext2D.prototype[name];
+  CanvasRenderingContext2D.prototype[name] = function (...values) {
+    if (/NaN|undefined|Infinity/.test(values.map(String).join())) console.error(name, ...values);
+    return draw.apply(this, values);
+  };
+}
+"""
+COLOURS = """canvas => {
+  const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+  return new Set(new Uint32Array(data.buffer)).size;
+}"""
+
+
+class Report:
+    """An open page, handled as a user would."""
+
+    def __init__(self, page):
+        self.page = page
+
+    def settle(self):
+        self.page.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done)))")
+
+    def type(self, label, text):
+        self.page.get_by_label(label, exact=True).fill(str(text))
+        self.settle()
+
+    def press(self, name):
+        self.page.get_by_role("button", name=name, exact=True).click()
+        self.settle()
+
+    def text(self, selector):
+        return self.page.locator(selector).text_content()
+
+    def plot(self, view):
+        """Bring a view's plot into sight, clear of the bars that stay at the top."""
+        plot = self.page.locator(f'[data-view="{view}"] .plot:visible')
+        plot.evaluate("node => node.scrollIntoView({ block: 'center' })")
+        self.settle()
+        return plot
+
+    def spot(self, view, across, down):
+        box = self.plot(view).bounding_box()
+        return box["x"] + across * box["width"], box["y"] + down * box["height"]
+
+    def click(self, view, *where):
+        self.page.mouse.click(*self.spot(view, *where))
+        self.settle()
+
+    def drag(self, view, start, end):
+        self.page.mouse.move(*self.spot(view, *start))
+        self.page.mouse.down()
+        self.page.mouse.move(*self.spot(view, *end), steps=2)
+        self.page.mouse.up()
+        self.settle()
+
+    @property
+    def views(self):
+        return self.page.eval_on_selector_all("[data-view]", "all => all.map(v => v.dataset.view)")
+
+    def look_at_plots(self):
+        """Scroll through the plots; return how many rules each was drawn with."""
+        remaining = {}
+        for view in self.views:
+            if self.page.locator(f'[data-view="{view}"] .plot').count():
+                plot = self.plot(view)
+                self.page.wait_for_function("p => p.dataset.remaining", arg=plot.element_handle())
+                assert plot.locator("canvas").first.evaluate(COLOURS) > 10, f"{view} is blank"
+                remaining[view] = int(plot.get_attribute("data-remaining"))
+        return remaining
+
+    @property
+    def member(self):
+        member = self.page.locator(".verdict").get_attribute("data-member")
+        return int(member) if member else None
+
+    @property
+    def remaining(self):
+        return int(self.text(".remaining b").replace(",", ""))
+
+    @property
+    def counts(self):
+        cells = self.page.locator(".matrix .cell :is(.count, button)").all_text_contents()
+        side = round(len(cells) ** 0.5)
+        return np.reshape([float(text.replace(",", "")) for text in cells], (side, side)).tolist()
+
+    def download(self):
+        with self.page.expect_download() as download:
+            self.press("Download rule")
+        return rocfront.load(download.value.path())
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    path = shutil.which("chromium") or shutil.which("chromium-browser")
+    if path is None and not os.environ.get("CI"):
+        pytest.skip("Chromium is not installed")
+    assert path, "CI must install Chromium"
+    return path
+
+
+@pytest.fixture(scope="module")
+def browser(chromium):
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-3d-apis"])
+
+
+@pytest.fixture
+def show(browser, tmp_path):
+    """Open a front's report, or some HTML. Any error or network request then fails the test."""
+    context, faults = browser.new_context(viewport={"width": 1366, "height": 768}), []
+    context.set_default_timeout(20_000)
+    context.add_init_script(REFUSE_NAN)
+    context.on("console", lambda message: message.type == "error" and faults.append(message.text))
+    context.on("weberror", lambda fault: faults.append(fault.error))
+    context.on("request", lambda sent: sent.url.startswith("file:") or faults.append(sent.url))
+
+    def open_page(source, fragment=""):
+        if not isinstance(source, str):
+            source = render_report({"a": source}, title="Test", front_files={"a": "front.npz"})
+        path = Path(tmp_path, f"report-{len(context.pages)}.html")
+        path.write_text(source, encoding="utf-8")
+        page = context.new_page()
+        page.goto(f"{path.as_uri()}#{fragment}")
+        page.frames[-1].wait_for_selector("html[data-ready]")
+        return Report(page)
+
+    yield open_page
+    context.close()
+    assert not faults

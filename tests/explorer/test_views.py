@@ -1,0 +1,167 @@
+"""The views draw, follow each other, and answer the keyboard."""
+
+import numpy as np
+import pytest
+
+import rocfront
+from rocfront.explorer.page import render_report
+from tests import fronts_to_draw as fronts
+
+MAPS = {"parallel", "categories", "neuroscale", "u-matrix", "costs", "pairs", "maps", "shells"}
+
+
+@pytest.mark.parametrize(
+    ("size", "plots"),
+    [(2, {"roc", "costs"}), (3, MAPS | {"space", "triangle"}), (4, MAPS), (10, MAPS)],
+)
+def test_every_view_that_means_something_draws_in_each_of_its_forms(show, size, plots):
+    front = fronts.counted(size)
+    report = show(front)
+    assert report.look_at_plots() == dict.fromkeys(plots, len(front))
+    assert all(report.page.locator(".card .hint").all_text_contents())
+    report.press("Switch to the dark theme")
+    for switch in report.page.locator('.card header [aria-pressed="false"]').element_handles():
+        switch.dispatch_event("click")
+    assert report.look_at_plots().keys() == plots
+
+
+def test_each_map_says_how_faithful_it_is(show):
+    report = show(fronts.counted(3))
+    menu, pictures = report.page.get_by_label("Projection", exact=True), set()
+    for option in menu.locator("option").all_text_contents():
+        menu.select_option(label=option)
+        pictures.add(report.plot("maps").locator("canvas").first.evaluate("c => c.toDataURL()"))
+        assert "% of near neighbours" in report.text('[data-view="maps"] .note')
+    assert len(pictures) == 6
+
+
+def test_a_brush_is_read_as_numbers_and_every_view_follows(show):
+    front = fronts.scored()
+    report = show(front)
+    report.drag("parallel", (0.12, 0.8), (0.12, 0.5))
+    low, high = (float(end.input_value()) / 100 for end in report.page.locator(".chip input").all())
+    rates = front.selection_rates[:, 0, 1]
+    within = (rates >= low - 1e-12) & (rates <= high + 1e-12)
+    assert 0 < within.sum() < len(front)
+    assert within[report.member]
+    assert set(report.look_at_plots().values()) == {report.remaining} == {within.sum()}
+
+
+@pytest.fixture
+def report(show):
+    return show(fronts.counted(3))
+
+
+def test_boxes_and_hexagons_narrow_the_front(report):
+    everything = report.remaining
+    for view, start, end in [
+        ("maps", (0.3, 0.3), (0.7, 0.7)),
+        ("pairs", (0.1, 0.07), (0.2, 0.16)),
+        ("categories", (0.25, 0.2), (0.75, 0.8)),
+    ]:
+        report.drag(view, start, end)
+        assert 0 < report.remaining < everything, view
+        report.press("Reset")
+        assert report.remaining == everything
+
+
+def test_the_triangle_sets_the_priors_and_the_cost_curve_sets_the_costs(show):
+    report = show(fronts.scored())
+    report.click("triangle", 0.5, 0.25)
+    shares = [field.input_value() for field in report.page.get_by_label("Share of").all()]
+    assert float(shares[0]) == pytest.approx(float(shares[1]), abs=1)
+    assert float(shares[0]) < 20
+
+    report = show(fronts.table_t())
+    report.click("costs", 0.9, 0.5)
+    assert "--cost p:n=" in report.text(".command")
+    assert report.counts == [[3, 3], [0, 4]]
+
+
+def test_the_state_lives_in_the_fragment(report):
+    report.type("Cost of calling true 2 0", 9)
+    report.drag("parallel", (0.12, 0.99), (0.12, 0.6))
+    report.drag("space", (0.5, 0.5), (0.7, 0.6))
+    report.page.wait_for_url("**spaceAngles**")
+    report.page.wait_for_timeout(400)
+
+    def seen():
+        picture = report.plot("space").locator("canvas").first.evaluate("c => c.toDataURL()")
+        return report.member, report.remaining, picture
+
+    before = seen()
+    report.page.reload()
+    report.page.wait_for_selector("html[data-ready]")
+    assert seen() == before
+    assert report.page.get_by_label("Cost of calling true 2 0").input_value() == "9"
+
+
+def test_a_damaged_fragment_is_ignored(show):
+    front = fronts.counted(3)
+    report = show(front, 'costs={"01":3}&ranges={"cell:99":[0,1]}&pinned=1e9&axes=[0,0]&front={')
+    assert (report.member, report.remaining) == (front.pick().member, len(front))
+
+
+def test_the_keyboard_moves_axes_and_steps_through_rules(report):
+    report.page.locator(".heading").first.press("ArrowRight")
+    report.settle()
+    assert report.page.locator(".heading").all_text_contents()[:3] == ["0→ 2", "0→ 1", "1→ 0"]
+    rates, before = fronts.counted(3).selection_rates[:, 0, 2], report.member
+    report.plot("parallel").press("ArrowUp")
+    report.settle()
+    order = np.argsort(rates, kind="stable").tolist()
+    assert report.member == order[order.index(before) + 1]
+    report.plot("categories").press("Enter")
+    report.settle()
+    assert report.remaining < len(rates)
+
+
+def test_compared_models_are_overlaid_and_each_gives_its_own_rule(show):
+    truth, strong = fronts.scored_rows(("no", "yes"), 600, seed=0, separation=2.5)
+    _, weak = fronts.scored_rows(("no", "yes"), 600, seed=0, separation=0.5)
+    comparison = rocfront.compare(truth, {"strong": strong, "weak": weak})
+    files = {"strong": "a.npz", "weak": "b.npz"}
+    report = show(
+        render_report(comparison.fronts, title="Both", front_files=files, comparison=comparison)
+    )
+    assert "strong costs least on average" in report.text('[data-view="fronts"]')
+    assert "strong against weak" in report.text('[data-view="comparison"]')
+    for name, front in comparison.fronts.items():
+        report.page.get_by_role("radio", name=name).check()
+        report.settle()
+        assert report.counts == front.pick().counts.tolist()
+        assert files[name] in report.text(".command")
+
+
+def test_a_front_that_pools_classes_shows_the_matrix_of_all(show):
+    truth, scores = fronts.scored_rows(tuple("abcde"), 400, seed=0)
+    report = show(rocfront.roc_front(truth, scores, focus=["b"]))
+    counts = rocfront.Rule.from_costs(classes=list("abcde")).evaluate(truth, scores).counts
+    first = report.page.locator('[data-view="all-classes"] tbody tr').first.locator("td")
+    name, count, _ = first.all_text_contents()
+    true, called = ("abcde".index(letter) for letter in name.split(" → "))
+    assert int(count) == counts[true, called] == (counts * (1 - np.eye(5))).max()
+
+
+def test_two_explorers_in_a_notebook_stay_apart(show):
+    cell = fronts.table_t().explore()._repr_html_()
+    page = show(
+        f"<!doctype html><meta charset=utf-8><style>b {{ display: none }}</style>{cell}{cell}"
+    ).page
+    first, second = page.frames[1:]
+    first.get_by_label("Highest p → n allowed, in percent").fill("0")
+    first.get_by_text("1 of 3 rules remains").wait_for()
+    assert second.locator(".remaining").inner_text() == "3 of 3 rules remain"
+    with page.expect_download() as download:
+        first.get_by_role("button", name="Download rule").click()
+    rule = rocfront.load(download.value.path())
+    assert rule.evaluate(*fronts.TABLE_T).counts.tolist() == [[3, 3], [0, 4]]
+
+
+def test_names_cannot_become_markup(show):
+    names = ["</script><script>console.error(1)</script>", "<img src=x onerror=console.error(2)>"]
+    front = rocfront.Front.from_counts([[[9, 1], [2, 8]]], classes=names)
+    report = show(render_report({names[0]: front}, title=f"</title>{names[1]} $data"))
+    assert report.page.locator(".matrix thead .name").all_text_contents() == names
+    assert report.text("h1") == f"</title>{names[1]} $data"
+    assert report.page.locator("img").count() == 0
