@@ -49,12 +49,13 @@ def _thresholds(model: ScoreModel, sample: Sample, request: Request) -> Plan:
 
 def _losses(model: ScoreModel, sample: Sample, request: Request) -> Plan:
     starts = _starts(model, sample, request)
-    count = RiskCounter(sample.y, model.posteriors(sample.x), sample.weights, request.n_jobs)
+    posteriors = model.posteriors(sample.x)
+    count = RiskCounter(sample.y, posteriors, sample.weights, request.n_jobs)
 
     def rate(losses: Floats) -> Candidates:
         return Candidates.from_rates(row_rates(count(losses)), request.conditions)
 
-    losses = np.concatenate([starts, polished(starts, rate, len(sample), request)])
+    losses = np.concatenate([starts, polished(starts, rate, posteriors, request)])
     return Plan(rate(losses), lambda index: LeastRisk(losses[index]))
 
 

@@ -17,6 +17,7 @@ from rocfront.data.types import Floats
 # Margins, in standard errors, between which the test is all but sure to stop.
 _SAFEST, _BOLDEST = 5.0, -4.0
 _STEP = 0.1
+_MIXTURES = 60
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,7 +80,7 @@ def safest_first(candidates: Candidates, forecast: Forecast, randomize: bool = F
     singles: list[Lots] = [{index: 1.0} for index in _staircase(candidates, forecast)]
     if not randomize:
         return singles
-    goals = forecast.goals(round((_SAFEST - _BOLDEST) / _STEP))
+    goals = forecast.goals(_MIXTURES)
     mixtures = [lots for goal in goals if (lots := candidates.cheapest(goal, randomize=True))]
     options = [singles[0], *mixtures, singles[-1]] if mixtures else singles
     return [options[index] for index in _staircase(candidates.mixed(options), forecast)]

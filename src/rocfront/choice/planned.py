@@ -28,7 +28,7 @@ from rocfront.rules.score_model import ScoreModel
 _METHOD = "fixed-sequence test of Clopper-Pearson bounds, in an order set on other rows"
 _GOALS = 48
 # With so many errors to be seen at a limit, labels and posteriors count alike in its estimate.
-_ERRORS_WORTH_THE_POSTERIORS = 60
+_ERRORS_WORTH_THE_POSTERIORS = 250
 _MOST_CUTS, _MOST_CUTS_IN_PAIRS = 4_000, 160
 _MOST_PLANNING_CELLS, _FEWEST_PLANNING_ROWS = 150_000, 4_000
 # Multiplications, for all the tests together.
