@@ -82,7 +82,10 @@ class FeatureTable:
 
     def only(self, columns: Sequence[int]) -> Self:
         """Return some of the columns."""
-        names, levels = (tuple(each[c] for c in columns) for each in (self.names, self.levels))
+        names, levels = (
+            tuple(self.names[c] for c in columns),
+            tuple(self.levels[c] for c in columns),
+        )
         return replace(self, names=names, values=self.values[:, columns], levels=levels)
 
 

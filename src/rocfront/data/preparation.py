@@ -41,7 +41,7 @@ class NominalFeature:
     def inputs(self, values: Floats, levels: tuple[str, ...] | None) -> Floats:
         places = {level: index for index, level in enumerate(levels or ())}
         codes = np.array([places.get(level, -1) for level in self.levels])
-        return np.equal.outer(values, codes).astype(np.float64)
+        return np.asarray(np.equal.outer(values, codes), np.float64)
 
 
 Feature = NumericFeature | NominalFeature

@@ -217,7 +217,8 @@ def rate_candidates(
                 elif model == NETWORK:
                     _layer(tiles, first, stop, units[row, :split], hidden)
                     _tanh(hidden, size)
-                    _layer(hidden, np.int64(0), size, units[row, split:], logits)
+                    # A literal 0 would have the layer compiled a second time.
+                    _layer(hidden, np.int64(0), size, units[row, split:], logits)  # type: ignore[arg-type]
                 else:
                     _layer(tiles, first, stop, units[row], logits)
                 if model == PROTOTYPES and stage != HIGHEST:

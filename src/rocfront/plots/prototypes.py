@@ -45,12 +45,13 @@ def decision_regions(rule: Rule, X: Data = None, y: Data = None, *, ax: Axes | N
     calls = rule.policy.decide(model, grid.reshape(-1, 2), np.random.default_rng(0))
     calls, colours = calls.reshape(_PIXELS, _PIXELS), np.array(class_colours(len(rule.classes)))
 
-    def raw(points: Floats) -> Floats:
-        return np.moveaxis(points * scale + centre, -1, 0)
+    def raw(points: Floats) -> tuple[Floats, Floats]:
+        across, up = (points * scale + centre).T
+        return across, up
 
     axes: Axes = style.new_axes(ax, (5.6, 3.8))
     shades = {"cmap": ListedColormap(colours), "vmin": -0.5, "vmax": len(colours) - 0.5}
-    left, right, bottom, top = raw(np.array([low, high])).ravel()
+    (left, right), (bottom, top) = raw(np.array([low, high]))
     axes.imshow(
         calls,
         origin="lower",
@@ -81,7 +82,7 @@ def decision_regions(rule: Rule, X: Data = None, y: Data = None, *, ax: Axes | N
             marker="D",
             s=42,
             facecolors=np.where(inside, own, "white"),
-            edgecolors=np.where(inside, style.INK, own),
+            edgecolors=np.where(inside, style.INK, own).tolist(),
             linewidths=1.2,
             clip_on=False,
             zorder=5,

@@ -32,7 +32,7 @@ def climb_class_weights(
                 log_weights[j], cost = weight, new_cost
         if cost == before:
             break
-    return log_weights - float(log_weights[order[0]])
+    return np.asarray(log_weights - log_weights[order[0]])
 
 
 def _best_weight(

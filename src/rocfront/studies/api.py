@@ -116,11 +116,13 @@ def load_datasets(
         sources = chess + [source for source in sources if source not in chess]
     if not sources:
         raise InputError("There is no data to study. Give a table, or --preset aler2013.")
+    X: Data
+    y: Data
     for source in sources:
         built_in = isinstance(source, str) and source in BUILT_IN
         if built_in:
             name, (X, y) = source, BUILT_IN[source]()
-        elif isinstance(tables, Mapping):
+        elif isinstance(tables, Mapping) and _is_pair(source[1]):
             name, (X, y) = str(source[0]), source[1]
         elif isinstance(source, str | os.PathLike):
             file = read_features(source, label=label)
@@ -137,6 +139,10 @@ def load_datasets(
             raise InputError(f"{name}: {error}") from None
         warnings += [f"{name}: {doubt}" for doubt in doubts]
     return datasets, notes, warnings
+
+
+def _is_pair(value: object) -> bool:
+    return isinstance(value, tuple | list) and len(value) == 2
 
 
 def conduct(

@@ -23,6 +23,7 @@ class Claim(NamedTuple):
     """What the paper says of a data set, what the study found, and how the two agree."""
 
     dataset: str
+    splits: str
     claim: str
     finding: str
     verdict: str
@@ -34,11 +35,11 @@ def check_claims(comparisons: pd.DataFrame, pairs: Sequence[CurvePair]) -> list[
         "model == 'prototypes' and optimizer == 'msops' and method == 'mo' and rival == 'so'"
     )
     claims = []
-    for name, table in relevant.groupby("dataset", sort=False):
+    for (name, splits), table in relevant.groupby(["dataset", "splits"], sort=False):
         train, test = (table[table["rows"] == rows] for rows in ("train", "test"))
-        runs = [pair for pair in pairs if pair.dataset == name]
+        runs = [pair for pair in pairs if (pair.dataset, pair.splits) == (name, splits)]
         check = {IRREGULAR_CHESS: _irregular, GAUSSIAN_CHESS: _gaussian}.get(str(name), _real)
-        claims += [Claim(str(name), *found) for found in check(train, test, runs)]
+        claims += [Claim(str(name), str(splits), *found) for found in check(train, test, runs)]
     return claims
 
 

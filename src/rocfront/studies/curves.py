@@ -57,6 +57,7 @@ class CurvePair:
     """The front and the moved threshold of one run."""
 
     dataset: str
+    splits: str
     size: int
     label: str
     front: Curve

@@ -42,7 +42,7 @@ def aec_by_size(means: pd.DataFrame, comparisons: pd.DataFrame) -> Figure:
             )
             for _, line in cell.groupby(["model", "optimizer", "method"], sort=False):
                 first: Any = next(line.itertuples())
-                style = {"c": colours[_family(first)], "lw": 1.3}
+                style: dict[str, Any] = {"c": colours[_family(first)], "lw": 1.3}
                 style["ls"] = _DASHES[first.method.removesuffix("-smooth")]
                 if first.size == 0:
                     ax.axhline(line[ROWS[rows]].iloc[0], **style)

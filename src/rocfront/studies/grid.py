@@ -73,8 +73,10 @@ class Settings:
             if built_in:
                 settings = replace(settings, splits=("holdout",), runs=5)
         values = {name: _plain(name, value) for name, value in given.items() if value is not None}
-        # On a chessboard no feature informs by itself, so CFS would keep only one.
-        return replace(settings, **values | ({"select_features": False} if built_in else {}))
+        if built_in:
+            # On a chessboard no feature informs by itself, so CFS would keep only one.
+            values["select_features"] = False
+        return replace(settings, **values)
 
 
 _LISTS = {"models": MODELS, "optimizers": OPTIMIZERS, "methods": METHODS, "splits": SPLITS}
@@ -174,18 +176,20 @@ def runs_of(name: str, n_classes: int, settings: Settings) -> Iterator[Run]:
     """List a data set's runs, split by split."""
     searches = list(dict.fromkeys(METHODS[method] for method in settings.methods))
     variants = [
-        (model, optimizer, size, search, run)
+        (model, optimizer, size, search, settings.runs)
         for model, optimizer in product(settings.models, settings.optimizers)
         for size in _sizes(model, n_classes, settings.sizes)
-        for search, run in product(searches, range(settings.runs))
+        for search in searches
         if search != "logistic"
     ]
     if "logistic" in searches:
-        variants.append(("linear", "none", 0, "logistic", 0))
-    for splits, repeat in product(settings.splits, range(settings.repeats)):
-        for fold in range(1 if splits == "holdout" else 2):
-            for model, optimizer, size, search, run in variants:
-                yield Run(name, model, optimizer, size, search, splits, repeat, fold, run)
+        variants.append(("linear", "none", 0, "logistic", 1))
+    for splits in settings.splits:
+        for repeat in range(settings.repeats):
+            for fold, (*variant, runs) in product(range(1 if splits == "holdout" else 2), variants):
+                yield from (
+                    Run._make([name, *variant, splits, repeat, fold, r]) for r in range(runs)
+                )
 
 
 def _sizes(model: str, n_classes: int, sizes: Sequence[int]) -> list[int]:

@@ -13,9 +13,9 @@ from rocfront.data.errors import InputError, listing
 from rocfront.data.types import Json
 from rocfront.files.atomic import write_text
 
-FORMAT_VERSION = 1
+STUDY_FORMAT, STUDY_VERSION = "rocfront.study", 1
 SETTINGS_FILE, RUNS_FILE = "study.json", "runs.log"
-_OUTPUTS = ("results.csv", "summary.csv", "report.html")
+_OUTPUTS = ("results.csv", "summary.csv", "claims.csv", "report.html")
 
 
 class Journal:
@@ -56,14 +56,16 @@ class Journal:
 
 
 @contextmanager
-def opened(folder: Path | None, settings: Json) -> Iterator[Journal]:
-    """Start a study in the folder, or resume the one there if its settings and data are these."""
+def opened(folder: Path | None, datasets: Json) -> Iterator[Journal]:
+    """Start a study in the folder, or resume the one there if its settings and data are these.
+
+    ``datasets`` gives each one's settings and the ``sha256`` of its data.
+    """
     if folder is None:
         yield Journal()
         return
-    record = json.loads(
-        json.dumps({"format": "rocfront-study", "version": FORMAT_VERSION} | settings)
-    )
+    as_saved = json.loads(json.dumps(datasets))
+    record = {"format": STUDY_FORMAT, "version": STUDY_VERSION, "datasets": as_saved}
     _check(folder, record)
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -92,17 +94,34 @@ def _check(folder: Path, record: Json) -> bool:
         earlier = dict(json.loads(path.read_bytes()))
     except (OSError, TypeError, ValueError):
         raise InputError(f"{path} is damaged or unreadable. {advice}") from None
-    changed = [key for key in record | earlier if record.get(key) != earlier.get(key)]
-    if changed:
-        key = changed[0]
-        change = (
-            f"{key} was {json.dumps(earlier.get(key))} and is now {json.dumps(record.get(key))}"
-        )
+    version = earlier.get("version")
+    if isinstance(version, int) and version > STUDY_VERSION:
         raise InputError(
-            f"{folder} holds a study with other {'data' if key == 'data' else 'settings'}"
-            f"{'' if key == 'data' else ': ' + change}. Mixing them would spoil both. {advice}"
+            f"{path} has format version {version}, newer than the {STUDY_VERSION} that this "
+            "rocfront reads. Upgrade rocfront."
+        )
+    for change in _changes(earlier, record):
+        raise InputError(
+            f"{folder} holds another study: {change}. Mixing them would spoil both. {advice}"
         )
     return True
+
+
+def _changes(earlier: Json, record: Json) -> Iterator[str]:
+    """Say in words how two studies differ."""
+    before, now = earlier.get("datasets"), record["datasets"]
+    if earlier.get("format") != STUDY_FORMAT or not isinstance(before, dict):
+        yield f"its {SETTINGS_FILE} was not written by rocfront"
+    elif before.keys() != now.keys():
+        yield f"its data sets are {listing(before)}"
+    else:
+        for name, entries in now.items():
+            for key, value in entries.items():
+                old = before[name].get(key) if isinstance(before[name], dict) else None
+                if old != value and key == "sha256":
+                    yield f"the data of {name!r} were different"
+                elif old != value:
+                    yield f"{key} was {json.dumps(old)} and is now {json.dumps(value)}"
 
 
 def _lock(stream: BinaryIO, folder: Path) -> None:

@@ -12,7 +12,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from rocfront.data.errors import counted
-from rocfront.files.atomic import replacing, write_text
+from rocfront.files.atomic import replacing, together, write_text
 from rocfront.files.csv_writing import write_csv
 from rocfront.studies import figures
 from rocfront.studies.claims import Claim, check_claims
@@ -41,6 +41,7 @@ _ON_TESTS = (
 )
 
 
+@together()
 def write_report(folder: Path, outcome: Outcome, *, with_claims: bool) -> None:
     """Write ``results.csv``, ``summary.csv``, ``figures/`` and ``report.html``."""
     _write_table(folder / "results.csv", outcome.results)
@@ -77,8 +78,9 @@ def _figures(
         pairs = [pair for pair in curves if pair.dataset == name]
         if pairs:
             size = min({pair.size for pair in pairs}, key=lambda size: abs(size - _SHOWN_SIZE))
-            heading = f"{name}, size {size}: the runs in which the front leads most near each axis"
-            alike = [pair for pair in pairs if pair.size == size]
+            splits = pairs[0].splits
+            heading = f"{name}, size {size}, {splits}: the runs in which the front leads most"
+            alike = [pair for pair in pairs if (pair.size, pair.splits) == (size, splits)]
             yield heading, f"runs-{number}", figures.single_runs(alike)
     # Only these: a report never shows the user's own rows.
     drawn = {name: (data.table.values, data.y) for name, data in datasets.items() if data.built_in}

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from contextlib import closing
 from dataclasses import asdict, dataclass
-from itertools import groupby
+from itertools import chain, groupby, islice
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +17,7 @@ from rocfront.studies.curves import Curve, CurvePair
 from rocfront.studies.grid import METHODS, Dataset, Run, Settings, runs_of
 from rocfront.studies.trial import Trial, perform
 
+MOST_RUNS = 200_000
 COLUMNS = [
     *("dataset", "model", "optimizer", "size", "method", "splits", "repeat", "fold", "run"),
     *("train_aec", "test_aec"),
@@ -74,14 +75,13 @@ def run_study(
 ) -> Outcome:
     """Do every run that is not yet done, saving each as it ends."""
     n_processes = thread_count(n_jobs)
-    runs = [
-        run
-        for name, dataset in datasets.items()
-        for run in runs_of(name, len(dataset.classes), settings[name])
-    ]
+    grids = (runs_of(name, len(data.classes), settings[name]) for name, data in datasets.items())
+    runs = list(islice(chain.from_iterable(grids), MOST_RUNS + 1))
+    if len(runs) > MOST_RUNS:
+        raise InputError(f"The grid is over the limit of {MOST_RUNS:,} runs. Make it smaller.")
     identity = {
-        "data": {name: dataset.digest for name, dataset in datasets.items()},
-        "settings": {name: asdict(each) for name, each in settings.items()},
+        name: {"sha256": dataset.digest, **asdict(settings[name])}
+        for name, dataset in datasets.items()
     }
     failures = {}
     with journal.opened(folder, identity) as done:
@@ -136,8 +136,8 @@ def _curves(
 ) -> Iterator[CurvePair]:
     for run, result in results:
         grid = settings[run.dataset]
-        first = (grid.models[0], grid.optimizers[0], grid.splits[0])
+        is_first = (run.model, run.optimizer) == (grid.models[0], grid.optimizers[0])
         curves = [result[name]["curve"] for name in ("mo", "so") if "curve" in result.get(name, ())]
-        if len(curves) == 2 and (run.model, run.optimizer, run.splits) == first:
+        if len(curves) == 2 and is_first:
             label = f"repeat {run.repeat}, fold {run.fold}, run {run.run}"
-            yield CurvePair(run.dataset, run.size, label, *map(Curve.from_json, curves))
+            yield CurvePair(run.dataset, run.splits, run.size, label, *map(Curve.from_json, curves))

@@ -45,9 +45,9 @@ def comparisons(results: pd.DataFrame) -> pd.DataFrame:
     }
     table = []
     for key, rival_key, rival in _pairs(list(by_split)):
-        both = by_split[key].join(by_split[rival_key], how="inner", rsuffix="_rival")
-        for rows, column in ROWS.items() if len(both) else ():
-            tests = _tests(both[column], both[f"{column}_rival"], holdout=key[1] == "holdout")
+        own, other = by_split[key].align(by_split[rival_key], join="inner", axis=0)
+        for rows, column in ROWS.items() if len(own) else ():
+            tests = _tests(own[column], other[column], holdout=key[1] == "holdout")
             table.append([*key, rival, rows, *tests])
     return pd.DataFrame(table, columns=[*CELL, "method", "rival", "rows", *_TEST_COLUMNS])
 
@@ -71,9 +71,9 @@ def _pairs(keys: list[Any]) -> Iterator[tuple[Any, Any, str]]:
 
 
 def _tests(own: "pd.Series[float]", rival: "pd.Series[float]", holdout: bool) -> list[float]:
-    differences = (rival - own).to_numpy(np.float64)
+    differences = np.asarray(rival - own, np.float64)
     test_to_train = HOLDOUT_SHARE / (1 - HOLDOUT_SHARE) if holdout else 1.0
-    by_repeat = (rival - own).unstack().to_numpy(np.float64)
+    by_repeat = np.asarray((rival - own).unstack(), np.float64)
     return [
         own.mean(),
         rival.mean(),

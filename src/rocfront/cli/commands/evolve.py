@@ -87,6 +87,7 @@ def evolve(
     from rocfront.data.splits import generator
     from rocfront.files.atomic import refuse_overwriting
     from rocfront.files.features import read_features, read_more_features
+    from rocfront.files.saved import HOLDS_ROWS
     from rocfront.search.evolution.api import front_of
     from rocfront.search.evolution.recipe import Recipe
     from rocfront.search.evolution.rows import prepare_rows
@@ -118,13 +119,16 @@ def evolve(
         front = front_of(recipe, rows, rng, jobs, progress)
         progress("Writing the report", 0.0)
         summary.write_front(front, out, title, jobs)
+    archive = summary.front_files(out)[1]
+    if front[0].model.holds_rows:
+        front = replace(front, warnings=(*front.warnings, HOLDS_ROWS.format(archive)))
     terminal.notes(front.notes)
     terminal.warnings(front.warnings)
     if as_json:
         terminal.json(summary.front_json(front))
     else:
         summary.print_front(terminal, front, title)
-        summary.print_next_steps(terminal, front, out, summary.front_files(out)[1])
+        summary.print_next_steps(terminal, front, out, archive)
 
 
 def _width(text: str) -> Any:

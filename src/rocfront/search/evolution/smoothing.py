@@ -39,7 +39,7 @@ def smoothed(sample: Sample, numeric: Bools, width: float, rng: np.random.Genera
     x[:, numeric] = _pulled(x[:, numeric], means[y], width) + width * noise
     weights = (1.0 if sample.weights is None else sample.weights) / (2 * pairs)
     multiples, unit = whole_weights(weights[sources])
-    return Sample(sample.classes, y, x, multiples * unit)
+    return Sample(sample.classes, y, x, np.multiply(multiples, unit))
 
 
 def choose_width(sample: Sample, numeric: Bools, rng: np.random.Generator) -> float:

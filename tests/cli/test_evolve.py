@@ -1,0 +1,66 @@
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import rocfront
+
+QUICK = ("--evaluations=300", "--out=out")
+
+
+@pytest.fixture
+def table(cli):
+    rng, y = np.random.default_rng(0), np.arange(120) % 2
+    columns = {"id": range(120), "dose": rng.normal(size=120) + 2 * y, "ward": list("abc") * 40}
+    pd.DataFrame(columns | {"class": np.where(y, "10", "9")}).to_csv("table.csv", index=False)
+    return "table.csv"
+
+
+@pytest.mark.parametrize(
+    "name", ["paper/diabetes.csv", "multiclass/vehicle.csv", "as-found/labor.arff"]
+)
+def test_evolve_pick_and_apply_run_through_a_real_table(cli, real_data, name):
+    record = cli.json("evolve", real_data / name, *QUICK)
+    assert record["aec"] < record["baselines"]["best_constant"]
+    cli("pick", "out/front.npz", "--out=rule.json")
+    cli("apply", "rule.json", real_data / name, "--out=decisions.csv")
+    decided = pd.read_csv("decisions.csv")
+    assert len(decided) == record["rows"]
+    assert (decided["decision"] == decided["class"]).mean() > 0.55
+
+
+def test_the_command_equals_the_function(cli, table):
+    record = cli.json("evolve", table, *QUICK, "--smoothing=0.3", "--size=4", "--seed=2")
+    frame = pd.read_csv(table)
+    settings = {"evaluations": 300, "smoothing": 0.3, "size": 4, "random_state": 2}
+    front = rocfront.evolve_front(frame.drop(columns="class"), frame["class"], **settings)
+    assert record["aec"] == float(front.aec) == float(rocfront.load("out/front.npz").aec)
+    assert record["baselines"]["moved_threshold"] == float(front.baselines["moved_threshold"])
+    assert (record["classes"], record["evaluation"]) == (["9", "10"], "held_out")
+    assert "'id' as an identifier" in record["warnings"][0]
+    assert len(pd.read_csv("out/front.csv")) == record["front_size"]
+
+
+def test_a_test_file_is_held_out_and_the_summary_shows_the_baseline(cli, table):
+    pd.read_csv(table).iloc[:50, ::-1].to_csv("test.csv", index=False)
+    result = cli("evolve", table, *QUICK, "--test=test.csv", "--features=dose", "--smoothing=0")
+    assert "measured on 50 rows" in result.stdout
+    assert "threshold moved" in result.stdout
+    assert "rocfront pick out/front.npz" in result.stdout
+    assert "on 1 feature" in result.stderr
+
+
+def test_the_rows_of_a_knn_rule_stay_out_of_the_report(cli, table):
+    result = cli("evolve", table, *QUICK, "--model=knn")
+    assert "contains its training rows" in result.stderr
+    value = rocfront.load("out/front.npz")[0].to_json()["model"]["rows"][0][0]
+    assert repr(value)[:10] not in Path("out/report.html").read_text()
+
+
+def test_bad_flags_write_nothing(cli, table):
+    assert "Give 'auto', or a width" in cli.refusal("evolve", table, "--smoothing=lots")
+    assert "Choose one of" in cli.refusal("evolve", table, "--model=tree")
+    assert "no feature 'age'" in cli.refusal("evolve", table, "--features=dose,age")
+    Path(table).rename("front.csv")
+    assert "would be overwritten" in cli.refusal("evolve", "front.csv", "--out=.")
