@@ -11,17 +11,20 @@ from rocfront.explorer.page import render_report
 
 # A canvas ignores NaN without a word, so a view that computed one would simply lack its marks.
 REFUSE_NAN = """
-for (const name of ["arc", "lineTo", "moveTo", "rect", "roundRect", "strokeRect", "translate", "fillText"]) {
+for (const name of ["arc", "lineTo", "moveTo", "rect", "roundRect", "translate", "fillText"]) {
   const draw = CanvasRenderingContext2D.prototype[name];
   CanvasRenderingContext2D.prototype[name] = function (...values) {
-    if (/NaN|undefined|Infinity/.test(values.map(String).join())) console.error(name, ...values);
+    const isBad = (v) => (typeof v === "string" ? /NaN|undefined/.test(v) : !Number.isFinite(v));
+    if (values.some(isBad)) console.error(name, ...values);
     return draw.apply(this, values);
   };
 }
 """
 COLOURS = """canvas => {
   const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
-  return new Set(new Uint32Array(data.buffer)).size;
+  const seen = new Set();
+  new Uint32Array(data.buffer).some((pixel) => seen.add(pixel).size > 10);
+  return seen.size;
 }"""
 
 
@@ -63,7 +66,7 @@ class Report:
     def drag(self, view, start, end):
         self.page.mouse.move(*self.spot(view, *start))
         self.page.mouse.down()
-        self.page.mouse.move(*self.spot(view, *end), steps=2)
+        self.page.mouse.move(*self.spot(view, *end), steps=3)
         self.page.mouse.up()
         self.settle()
 

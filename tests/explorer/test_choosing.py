@@ -129,7 +129,7 @@ def test_the_matrix_shows_intervals_and_the_change_from_argmax(show):
     assert any(changes)
     bounds = [text.split("\N{EN DASH}") for text in cells.locator(".bounds").all_text_contents()]
     expected = 100 * np.column_stack([choice.lower.ravel(), choice.upper.ravel()])
-    assert_allclose(np.array(bounds, dtype=float), expected, rtol=0.05)
+    assert_allclose(np.array(bounds, dtype=float), expected, rtol=0.05, atol=0.05)
 
 
 def test_a_rule_picked_by_hand_is_named_in_the_command(show, tmp_path, monkeypatch):

@@ -49,7 +49,7 @@ def test_a_brush_is_read_as_numbers_and_every_view_follows(show):
 
 @pytest.fixture
 def report(show):
-    return show(fronts.counted(3))
+    return show(fronts.counted(3, 400))
 
 
 def test_boxes_and_hexagons_narrow_the_front(report):
@@ -106,14 +106,14 @@ def test_the_keyboard_moves_axes_and_steps_through_rules(report):
     report.page.locator(".heading").first.press("ArrowRight")
     report.settle()
     assert report.page.locator(".heading").all_text_contents()[:3] == ["0→ 2", "0→ 1", "1→ 0"]
-    rates, before = fronts.counted(3).selection_rates[:, 0, 2], report.member
+    rates, before = fronts.counted(3, 400).selection_rates[:, 0, 2], report.member
     report.plot("parallel").press("ArrowUp")
     report.settle()
     order = np.argsort(rates, kind="stable").tolist()
     assert report.member == order[order.index(before) + 1]
     report.plot("categories").press("Enter")
     report.settle()
-    assert report.remaining < len(rates)
+    assert 0 < report.remaining < len(rates)
 
 
 def test_compared_models_are_overlaid_and_each_gives_its_own_rule(show):

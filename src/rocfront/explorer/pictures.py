@@ -19,7 +19,6 @@ from rocfront.views.roc import roc_of
 # A map of fewer members shows nothing that their lines do not.
 _FEWEST_TO_MAP = 8
 _SHELL_SAMPLE = 150
-_SOM_EPOCHS = 25
 _SPACE_TICKS = (0.01, 0.1, 0.25, 0.5, 1, 2)
 
 
@@ -108,7 +107,7 @@ def _false_positive_space(errors: Floats, classes: Sequence[str]) -> Json:
 def _projections(fronts: Sequence[Front], errors: Floats, n_jobs: int | None) -> Json:
     neuroscale = spaces.METHODS["neuroscale"]
     jobs: dict[str, Callable[[], Json]] = {
-        "som": lambda: _som(som(errors, epochs=_SOM_EPOCHS)),
+        "som": lambda: _som(som(errors)),
         "neuroscale3d": lambda: _map(neuroscale, errors, dimensions=3),
         **{name: partial(_map, method, errors) for name, method in spaces.METHODS.items()},
     }

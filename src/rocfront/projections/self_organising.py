@@ -34,8 +34,8 @@ def som(
     objectives: Data,
     shape: tuple[int, int] = (10, 10),
     *,
-    epochs: int = 50,
-    sigma: tuple[float, float] = (2.5, 0.4),
+    epochs: int = 30,
+    sigma: tuple[float, float] = (2.0, 0.3),
 ) -> SelfOrganizingMap:
     """Fit a sheet of hexagons to the front, so that neighbouring hexagons hold similar members.
 

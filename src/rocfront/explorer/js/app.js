@@ -62,7 +62,9 @@ export function createApp(data) {
     },
   };
 
-  addEventListener("hashchange", () => update(fromFragment(schema, location.hash)));
+  addEventListener("hashchange", ({ newURL }) =>
+    update(fromFragment(schema, new URL(newURL).hash)),
+  );
   systemIsDark.addEventListener("change", render);
   return app;
 }

@@ -13,6 +13,7 @@ const RADIUS = 1 / Math.sqrt(3);
 
 function toggle(app, unit) {
   const { units } = app.state;
+  if (!app.data.som.unitOf.includes(unit)) return;
   app.condition({
     units: units.includes(unit) ? units.filter((each) => each !== unit) : [...units, unit],
   });
