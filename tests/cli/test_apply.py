@@ -59,6 +59,13 @@ def test_a_missing_score_is_refused_by_column_and_row(cli, cell):
     assert "1 bad row" in message
 
 
+@pytest.mark.parametrize(
+    ("table", "row"), [('p / "" / .1', 1), ("p / .1 /  / .2", 2), ('p / .1 / .2 / ""', 3)]
+)
+def test_a_gap_in_a_lone_column_is_a_row(cli, rule, table, row):
+    assert f"data row {row} " in cli.refusal("apply", rule, cli.table(table))
+
+
 @pytest.mark.parametrize("out", [[], ["--out", "old.csv"]])
 def test_a_late_bad_row_is_placed_and_nothing_is_written(cli, rule, out):
     Path("old.csv").write_text("old")

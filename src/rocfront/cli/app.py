@@ -60,6 +60,9 @@ def _with_exit_codes(command: Callable[..., None]) -> Callable[..., None]:
             is_bad_input = isinstance(error, InputError)
             typer.echo(printable(f"{'Error: ' if is_bad_input else ''}{error}"), err=True)
             raise typer.Exit(BAD_INPUT if is_bad_input else OUT_OF_REACH) from None
+        except MemoryError:
+            typer.echo("Error: Out of memory. Use a random sample of the rows.", err=True)
+            raise typer.Exit(BAD_INPUT) from None
 
     return run
 

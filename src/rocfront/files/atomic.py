@@ -107,8 +107,10 @@ def printing() -> Iterator[BinaryIO]:
             draft = cleanup.enter_context(tempfile.SpooledTemporaryFile(_PRINTED_FROM_MEMORY))
             yield cast(BinaryIO, draft)
             draft.seek(0)
-        shutil.copyfileobj(draft, sys.stdout.buffer)
-        sys.stdout.buffer.flush()
+        # A reader such as head may have seen enough.
+        with _naming_faults("to standard output"), suppress(BrokenPipeError):
+            shutil.copyfileobj(draft, sys.stdout.buffer)
+            sys.stdout.buffer.flush()
 
 
 def write_text(path: str | os.PathLike[str], text: str) -> None:

@@ -1,6 +1,7 @@
 """The one way in which kernels are compiled."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
@@ -17,9 +18,27 @@ def kernel(function: _Function) -> _Function:
     """
     options = {"nogil": True, "error_model": "numpy"}
     try:
-        return cast(_Function, numba.njit(cache=True, **options)(function))
+        compiled = numba.njit(cache=True, **options)(function)
     except RuntimeError:  # No cache folder is writable.
         return cast(_Function, numba.njit(**options)(function))
+    # Numba has no public hook for this. Without the attribute, a full disk is merely an error.
+    with suppress(AttributeError):
+        _survive_a_full_disk(compiled._cache)
+    return cast(_Function, compiled)
+
+
+def _survive_a_full_disk(cache: Any) -> None:
+    save = cache.save_overload
+
+    def try_to_save(*compilation: Any) -> None:
+        try:
+            save(*compilation)
+        except OSError:
+            # The index is written first, and must not point at code from an older source.
+            with suppress(OSError):
+                cache.flush()
+
+    cache.save_overload = try_to_save
 
 
 def constant(size: int) -> tuple[int, ...]:

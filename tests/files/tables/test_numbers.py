@@ -23,6 +23,8 @@ from rocfront.files.tables.numbers import decimal_marks, parse_number, parse_num
         ("\uff11\uff0e\uff15", 1.5),
         ("$1,200.50", 1200.5),
         ("1.1%", 0.011),
+        ("(0.25)", -0.25),
+        ("0,25-", -0.25),
     ],
 )
 @pytest.mark.parametrize("mark", [None, ".", ","])

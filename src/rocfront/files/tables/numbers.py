@@ -25,6 +25,8 @@ _DRESSED = re.compile(
     r"(?P<sign>[+-]?)(?:[$€£¥] ?)?(?P<digits>[0-9.,][0-9.,' ]*?)"
     r"(?:[eE](?P<power>[+-]?[0-9]{1,4}))? ?(?P<unit>[%€£$]?)"
 )
+# Accounts write a negative number as (5) or 5-.
+_DEBIT = re.compile(r"\(([^()]+)\)|([^()]+)-")
 _READINGS = {
     ".": re.compile(r"([0-9]*|[1-9][0-9]{0,2}(?:[,' ][0-9]{3})+)(?:\.([0-9]*))?"),
     ",": re.compile(r"([0-9]*|[1-9][0-9]{0,2}(?:[.' ][0-9]{3})+)(?:,([0-9]+))?"),
@@ -112,6 +114,8 @@ def _readings(cell: str) -> dict[str, float]:
     """Give the value of a cell under each decimal mark that it fits."""
     if not cell.isascii():
         cell = unicodedata.normalize("NFKC", cell).translate(_ORNAMENTS)
+    if debit := _DEBIT.fullmatch(cell.strip()):
+        cell = f"-{debit[1] or debit[2]}"
     dressed = _DRESSED.fullmatch(cell.strip())
     if dressed is None:
         return {}

@@ -29,7 +29,9 @@ def split_lines(lines: Iterable[str], separator: str, name: str) -> Iterator[Rec
     for number, line in numbered:
         if line.startswith("```") or (number == 1 and _DECLARED.fullmatch(line)):
             continue
-        if '"' not in line or line.startswith("# "):
+        if separator == NONE and line.strip() == '""':
+            cells = ["NaN"]  # So pandas writes a lone column's gap, which is no empty line.
+        elif '"' not in line or line.startswith("# "):
             cells = line.split() if separator == SPACES else line.rstrip("\n").split(separator)
         elif separator == SPACES:
             cells = [bare or held.replace('""', '"') for held, bare in _SPACED_CELL.findall(line)]
