@@ -11,7 +11,7 @@ ROWS = RNG.normal(size=(600, 4))
 
 
 def logits(architecture, parameters, rows=ROWS):
-    return architecture.logits(np.asarray(parameters, float), architecture.encode(rows)).T
+    return architecture.logits(np.array([parameters], float), architecture.encode(rows))[0].T
 
 
 def test_the_worked_prototype_scores():
@@ -45,7 +45,7 @@ def test_neighbours_vote_as_scikit_learns_do():
     architecture, peer = Neighbours(3, 4, 20, known, y), KNeighborsClassifier(7).fit(known, y)
     parameters = np.array([6.6, np.log(2)])
     assert_allclose(logits(architecture, parameters), 2 * peer.predict_proba(ROWS))
-    without_itself = architecture.logits(parameters, architecture.encode_known(None)).T
+    without_itself = architecture.logits(parameters[None], architecture.encode_known(None))[0].T
     assert_allclose(without_itself, 2 * np.eye(3)[y[peer.kneighbors()[1]]].mean(axis=1))
 
 

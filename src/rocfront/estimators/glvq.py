@@ -100,11 +100,12 @@ class GLVQClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         check_is_fitted(self)
         rows = validate_data(self, X, dtype=np.float64, reset=False)
         columns = np.ascontiguousarray((rows / self.scale_).T)
-        return class_distances(columns, self.prototypes_ / self.scale_, len(self.classes_))
+        prototypes = (self.prototypes_ / self.scale_)[np.newaxis]
+        return np.asarray(class_distances(columns, prototypes, len(self.classes_))[0])
 
 
 def _glvq_cost(columns: Floats, y: Ints, prototypes: Floats) -> float:
-    squares = class_distances(columns, prototypes, int(y.max()) + 1) ** 2
+    squares = class_distances(columns, prototypes[np.newaxis], int(y.max()) + 1)[0] ** 2
     is_own = np.equal.outer(np.arange(len(squares)), y)
     own, other = (np.where(mask, squares, np.inf).min(axis=0) for mask in (is_own, ~is_own))
     return float(np.tanh((own - other) / np.maximum(own + other, 1e-300) / 2).mean())

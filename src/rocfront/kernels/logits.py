@@ -1,4 +1,4 @@
-"""The logits of learned models, in float64.
+"""The logits of stacks of learned models, and their counts, in float64.
 
 Every sum runs in the order of its terms, with no fused operations, so a row gets the same logits
 alone or in any batch. A matrix product would not promise that. Arrays have a column for each row
@@ -15,39 +15,40 @@ _ROWS_AT_ONCE = 512
 
 @kernel
 def class_distances(columns: Floats, prototypes: Floats, n_classes: int) -> Floats:
-    """Return the distance from each row to the nearest prototype of each class: (Q, rows)."""
+    """Return each row's distance to the nearest prototype of each class: (models, Q, rows)."""
     width, n_rows = columns.shape
-    nearest = np.full((n_classes, n_rows), np.inf)
-    squares = np.empty(_ROWS_AT_ONCE)
+    nearest = np.full((len(prototypes), n_classes, n_rows), np.inf)
+    squares = np.empty(min(n_rows, _ROWS_AT_ONCE))
     for start in range(0, n_rows, _ROWS_AT_ONCE):
-        for prototype in range(len(prototypes)):
+        for model, prototype in np.ndindex(prototypes.shape[:2]):
             squares[:] = 0.0
             for column in range(width):
                 values = columns[column, start : start + _ROWS_AT_ONCE]
-                coordinate = prototypes[prototype, column]
+                coordinate = prototypes[model, prototype, column]
                 for row in range(len(values)):
                     gap = values[row] - coordinate
                     squares[row] += gap * gap
-            least = nearest[prototype % n_classes, start : start + _ROWS_AT_ONCE]
+            least = nearest[model, prototype % n_classes, start : start + _ROWS_AT_ONCE]
             for row in range(len(least)):
                 least[row] = min(least[row], squares[row])
-    for j in range(n_classes):
-        for row in range(n_rows):
-            nearest[j, row] = np.sqrt(nearest[j, row])
-    return nearest
+    return np.sqrt(nearest)
 
 
 @kernel
 def affine(columns: Floats, units: Floats) -> Floats:
-    """Apply units, each a row of weights and then a bias: (units, rows)."""
-    width, n_rows = columns.shape
-    outputs = np.empty((len(units), n_rows))
+    """Apply units, each a row of weights and then a bias: (models, units, rows).
+
+    ``columns`` holds the inputs of each model, or one set for them all.
+    """
+    width, n_rows = columns.shape[1:]
+    outputs = np.empty((len(units), units.shape[1], n_rows))
     for start in range(0, n_rows, _ROWS_AT_ONCE):
-        for unit in range(len(units)):
-            sums = outputs[unit, start : start + _ROWS_AT_ONCE]
-            sums[:] = units[unit, width]
+        for model, unit in np.ndindex(units.shape[:2]):
+            sums = outputs[model, unit, start : start + _ROWS_AT_ONCE]
+            sums[:] = units[model, unit, width]
             for column in range(width):
-                values, weight = columns[column, start : start + _ROWS_AT_ONCE], units[unit, column]
+                values = columns[model % len(columns), column, start : start + _ROWS_AT_ONCE]
+                weight = units[model, unit, column]
                 for row in range(len(sums)):
                     sums[row] += weight * values[row]
     return outputs
@@ -82,19 +83,31 @@ def nearest_rows(rows: Floats, known: Floats, k: int, own: Ints, known_groups: I
 
 
 @kernel
-def count_highest(logits: Floats, offsets: Floats, y: Ints, weights: Floats) -> Floats:
-    """Count the calls ``argmax(logits - offsets[i])`` for each row of offsets: (m, Q, Q)."""
-    n_classes, n_rows = logits.shape
-    counts = np.zeros((len(offsets), n_classes, n_classes))
-    highest, calls = np.empty(n_rows), np.empty(n_rows, np.int64)
-    for member in range(len(offsets)):
-        highest[:], calls[:] = -np.inf, 0
+def count_calls(scores: Floats, models: Ints, settings: Floats, y: Ints, weights: Floats) -> Floats:
+    """Count the calls of members that each use one of the models: (members, Q, Q).
+
+    ``scores`` has shape (models, Q, rows). Where ``settings`` has shape (members, 1, Q), they are
+    logits, and a member calls the highest after its offsets. Where it has shape (members, Q, Q),
+    they are posteriors, and a member makes the call of least risk under its loss matrix.
+    """
+    n_classes, n_rows = scores.shape[1:]
+    counts = np.zeros((len(models), n_classes, n_classes))
+    risks, least, calls = np.empty(n_rows), np.empty(n_rows), np.empty(n_rows, np.int64)
+    for member, model in enumerate(models):
+        least[:], calls[:] = np.inf, 0
         for j in range(n_classes):
-            offset = offsets[member, j]
+            if settings.shape[1] == 1:
+                for row in range(n_rows):
+                    risks[row] = settings[member, 0, j] - scores[model, j, row]
+            else:
+                risks[:] = 0.0
+                for k in range(n_classes):
+                    loss = settings[member, k, j]
+                    for row in range(n_rows):
+                        risks[row] += scores[model, k, row] * loss
             for row in range(n_rows):
-                value = logits[j, row] - offset
-                calls[row] = j if value > highest[row] else calls[row]
-                highest[row] = max(highest[row], value)
+                calls[row] = j if risks[row] < least[row] else calls[row]
+                least[row] = min(least[row], risks[row])
         for row in range(n_rows):
             counts[member, y[row], calls[row]] += weights[row]
     return counts

@@ -1,7 +1,7 @@
 """The kinds of classifier that can be evolved: how a flat vector of parameters gives logits.
 
 Each works in two steps. ``encode`` does what the parameters have no part in, once for all the
-members of a front, and ``logits`` does the rest. Both put the rows along the last axis.
+members of a front, and ``logits`` does the rest, for a stack of vectors: (vectors, Q, rows).
 ``entries`` names the parts of one vector, or of a stack of them, as a saved rule does.
 """
 
@@ -30,7 +30,7 @@ class _Shape:
 
 
 def _matrices(parameters: Floats, n_rows: int) -> Floats:
-    return parameters.reshape(*parameters.shape[:-1], n_rows, -1)
+    return np.ascontiguousarray(parameters).reshape(*parameters.shape[:-1], n_rows, -1)
 
 
 class Prototypes(_Shape):
@@ -43,7 +43,7 @@ class Prototypes(_Shape):
         return self.size * self.n_inputs
 
     def logits(self, parameters: Floats, encoded: Floats) -> Floats:
-        return -class_distances(encoded, parameters.reshape(self.size, -1), self.n_classes)
+        return -class_distances(encoded, _matrices(parameters, self.size), self.n_classes)
 
     def entries(self, parameters: Floats) -> dict[str, Floats]:
         return {"prototypes": _matrices(parameters, self.size)}
@@ -66,7 +66,7 @@ class Linear(_Shape):
         return self.n_classes * (self.n_inputs + 1)
 
     def logits(self, parameters: Floats, encoded: Floats) -> Floats:
-        return affine(encoded, parameters.reshape(self.n_classes, -1))
+        return affine(encoded[np.newaxis], _matrices(parameters, self.n_classes))
 
     def entries(self, parameters: Floats) -> dict[str, Floats]:
         return {"output": _matrices(parameters, self.n_classes)}
@@ -88,7 +88,7 @@ class Network(_Shape):
 
     def logits(self, parameters: Floats, encoded: Floats) -> Floats:
         hidden, output = self.entries(parameters).values()
-        return affine(np.tanh(affine(encoded, hidden)), output)
+        return affine(np.tanh(affine(encoded[np.newaxis], hidden)), output)
 
     def entries(self, parameters: Floats) -> dict[str, Floats]:
         split = self.size * (self.n_inputs + 1)
@@ -132,8 +132,11 @@ class Neighbours(_Shape):
         return shares.reshape(self.size * self.n_classes, len(rows))
 
     def logits(self, parameters: Floats, encoded: Floats) -> Floats:
-        stop = int(parameters[0] + 0.5) * self.n_classes
-        return float(np.exp(parameters[1])) * encoded[stop - self.n_classes : stop]
+        k, log_beta = self.entries(parameters).values()
+        shares = encoded.reshape(self.size, self.n_classes, encoded.shape[1])[
+            k.astype(np.int64) - 1
+        ]
+        return np.asarray(np.exp(log_beta)[:, np.newaxis, np.newaxis] * shares)
 
     def entries(self, parameters: Floats) -> dict[str, Floats]:
         return {"k": np.floor(parameters[..., 0] + 0.5), "log_beta": parameters[..., 1]}

@@ -13,8 +13,7 @@ from rocfront.data.errors import InputError
 from rocfront.data.preparation import Preparation
 from rocfront.data.sample import Sample
 from rocfront.data.types import Data, Floats, Ints, Json
-from rocfront.kernels.counting import RiskCounter
-from rocfront.kernels.logits import count_highest
+from rocfront.kernels.logits import count_calls
 from rocfront.kernels.threads import map_threads
 from rocfront.rules.architectures import ARCHITECTURES, Architecture, Neighbours
 from rocfront.rules.calibration import softmax
@@ -24,8 +23,8 @@ from rocfront.rules.policies import LeastRisk, Thresholds, count_thresholds
 # An offset that no logit overcomes.
 NEVER = 1e300
 
-# With fewer rows, threads would only queue for the interpreter.
-_ROWS_WORTH_THREADS = 2_000
+# Models are counted in stacks whose logits about fit in the cache.
+_VALUES_AT_ONCE = 500_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +53,11 @@ class FeatureModel(Model):
 
     def logits(self, x: Floats) -> Floats:
         """Return an array of shape (Q, rows)."""
-        return self.architecture.logits(self.parameters, self.architecture.encode(x))
+        return self.logits_of(self.architecture.encode(x))
+
+    def logits_of(self, encoded: Floats) -> Floats:
+        """Return the same for rows that the architecture has encoded."""
+        return np.asarray(self.architecture.logits(self.parameters[np.newaxis], encoded)[0])
 
     def posteriors(self, x: NDArray[Any]) -> Floats:
         return _posteriors(self.logits(x))
@@ -78,26 +81,39 @@ class FeatureModel(Model):
         n_jobs: int | None,
     ) -> Floats:
         """Count a `RuleSet` on encoded rows. Members with equal parameters share their logits."""
-        size = len(next(iter(fields.values())))
+        if isinstance(policy, Thresholds) and set(fields) == {"policy.cuts"}:
+            margin = _margin(self.logits_of(encoded))
+            return count_thresholds(sample, margin, fields["policy.cuts"], policy.calls)
+        size, n_classes = len(next(iter(fields.values()))), len(sample.classes)
+        settings = _settings(policy, fields, size)
+        distinct, models = self._distinct(fields, size)
+        weights = np.ones(len(sample)) if sample.weights is None else sample.weights
+        counts = np.zeros((size, n_classes, n_classes))
+        width = n_classes + self.architecture.size
+        step = max(1, _VALUES_AT_ONCE // (width * len(sample) + 1))
+
+        def count(first: int) -> None:
+            members = np.flatnonzero((first <= models) & (models < first + step))
+            scores = self.architecture.logits(distinct[first : first + step], encoded)
+            if isinstance(policy, LeastRisk):
+                scores = np.ascontiguousarray(_posteriors(scores).swapaxes(1, 2))
+            own = models[members] - first
+            counts[members] = count_calls(scores, own, settings[members], sample.y, weights)
+
+        map_threads(count, range(0, len(distinct), step), n_jobs)
+        return counts
+
+    def _distinct(self, fields: Mapping[str, Floats], size: int) -> tuple[Floats, Ints]:
+        """Return the distinct vectors of parameters, and which of them each member has."""
+        if not any(path.startswith("model.") for path in fields):
+            return self.parameters[np.newaxis].copy(), np.zeros(size, np.int64)
         parts = [
             fields.get(f"model.{name}", np.broadcast_to(own, (size, *own.shape))).reshape(size, -1)
             for name, own in self.architecture.entries(self.parameters).items()
         ]
-        parameters = np.hstack(parts)
-        alike: dict[bytes, list[int]] = {}
-        for member, vector in enumerate(parameters):
-            alike.setdefault(vector.tobytes(), []).append(member)
-        counts = np.zeros((size, len(sample.classes), len(sample.classes)))
-
-        def count(members: list[int]) -> None:
-            logits = self.architecture.logits(parameters[members[0]], encoded)
-            counts[members] = _count(policy, fields, members, logits, sample)
-
-        if len(sample):
-            map_threads(
-                count, list(alike.values()), n_jobs if len(sample) > _ROWS_WORTH_THREADS else 1
-            )
-        return counts
+        vectors, places = np.hstack(parts), dict[bytes, int]()
+        models = np.array([places.setdefault(vector.tobytes(), len(places)) for vector in vectors])
+        return vectors[np.unique(models, return_index=True)[1]], models
 
     def to_json(self) -> Json:
         entries = self.architecture.entries(self.parameters)
@@ -153,27 +169,20 @@ class HighestLogit(Policy):
 
 
 def _posteriors(logits: Floats) -> Floats:
-    return softmax(np.ascontiguousarray(logits.T))
+    """Turn logits of shape (..., Q, rows) into posteriors of shape (..., rows, Q)."""
+    by_row = np.ascontiguousarray(logits.swapaxes(-1, -2))
+    return softmax(by_row.reshape(-1, by_row.shape[-1])).reshape(by_row.shape)
 
 
 def _margin(logits: Floats) -> Floats:
     return np.asarray(logits[1] - logits[0])
 
 
-def _count(
-    policy: Policy, fields: Mapping[str, Floats], members: list[int], logits: Floats, sample: Sample
-) -> Floats:
-    def varied(name: str) -> Floats:
-        values = fields.get(f"policy.{name}")
-        return (
-            np.array([getattr(policy, name)] * len(members)) if values is None else values[members]
-        )
-
-    if isinstance(policy, HighestLogit):
-        weights = np.ones(len(sample)) if sample.weights is None else sample.weights
-        return count_highest(logits, varied("offsets"), sample.y, weights)
-    if isinstance(policy, LeastRisk):
-        return RiskCounter(sample.y, _posteriors(logits), sample.weights, 1)(varied("loss"))
-    if isinstance(policy, Thresholds):
-        return count_thresholds(sample, _margin(logits), varied("cuts"), policy.calls)
-    raise InputError(f"The members of a front cannot have a policy of the kind {policy.kind!r}.")
+def _settings(policy: Policy, fields: Mapping[str, Floats], size: int) -> Floats:
+    """Return each member's offsets or loss matrix, as `count_calls` takes them."""
+    if not isinstance(policy, HighestLogit | LeastRisk):
+        raise InputError(f"The members of this front cannot have the policy {policy.kind!r}.")
+    name = "offsets" if isinstance(policy, HighestLogit) else "loss"
+    own = getattr(policy, name)
+    values = fields.get(f"policy.{name}", np.broadcast_to(own, (size, *own.shape)))
+    return np.asarray(values, np.float64).reshape(size, -1, own.shape[-1])

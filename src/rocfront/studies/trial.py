@@ -11,7 +11,7 @@ from threadpoolctl import ThreadpoolController
 from rocfront.data.preparation import Preparation
 from rocfront.data.sample import Sample
 from rocfront.data.types import Bools, Json
-from rocfront.measures.expected_cost import average_expected_cost
+from rocfront.measures.expected_cost import average_expected_cost, usage
 from rocfront.measures.rates import error_rates, row_rates
 from rocfront.rules.architectures import Linear
 from rocfront.rules.feature_model import FeatureModel
@@ -89,7 +89,10 @@ def _logistic(preparation: Preparation, training: Sample, rng: np.random.Generat
 
 def _costs(candidates: Candidates, unsmoothed: Sample | None, test: Sample) -> Json:
     """Select on the candidates' own counts, and pay on real training and test rows."""
-    rules, counts = candidates
+    # Only the members that some condition selects need counting; constants come after them all.
+    used = np.unique(usage(error_rates(row_rates(candidates.counts)))[0])
+    used = np.union1d(0, used[used < len(candidates.counts)])
+    rules, counts = candidates.rules.take(used), candidates.counts[used]
     on_training = counts if unsmoothed is None else rules.count(unsmoothed, 1)
     selection, train, paid = (
         error_rates(row_rates(each)) for each in (counts, on_training, rules.count(test, 1))

@@ -29,7 +29,7 @@ def moved(
 
     ``rows`` are as the model's architecture encodes them.
     """
-    logits = model.architecture.logits(model.parameters, np.ascontiguousarray(rows.x.T))
+    logits = model.logits_of(np.ascontiguousarray(rows.x.T))
     if len(rows.classes) == 2:
         cuts = every_cut(logits[1] - logits[0])
         template = Rule(rows.classes, model, Thresholds(np.zeros(1), (0, 1)))

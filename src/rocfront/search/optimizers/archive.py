@@ -4,6 +4,7 @@ import numpy as np
 
 from rocfront.data.types import Floats
 from rocfront.kernels.archive import admit
+from rocfront.kernels.cheapest import cheapest
 from rocfront.kernels.lanes import LANES, empty_tiles
 
 # With a dozen objectives almost no point is dominated, so an archive would grow without end.
@@ -66,7 +67,7 @@ class Archive:
         objectives, keep = self.objectives, int(self._capacity * _KEPT_WHEN_FULL)
         weights = self._rng.exponential(size=(keep // 8, objectives.shape[1]))
         priority = self._rng.random(self._size)
-        priority[(weights @ objectives.T).argmin(axis=1)] = -1
+        priority[cheapest(objectives, weights, 1)] = -1
         priority[objectives.argmin(axis=0)] = -2
         kept = np.sort(np.argsort(priority, kind="stable")[:keep])
         self._genomes[:keep], self._objectives[:keep] = self._genomes[kept], objectives[kept]
