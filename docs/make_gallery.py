@@ -26,7 +26,9 @@ DEMO_CONDITIONS = {"costs": {4: 10, 5: 3}, "ranges": {"cell:1": [None, 0.15]}}
 
 def save_small(png, path):
     with Image.open(io.BytesIO(png)) as image:
-        image.convert("RGB").quantize(256, Image.Quantize.FASTOCTREE).save(path, optimize=True)
+        # Refining by k-means keeps both the rare colours and the near-whites.
+        small = image.convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=8)
+    small.save(path, optimize=True)
 
 
 def draw_gallery():
@@ -46,7 +48,7 @@ def photograph_explorer():
     fragment = "&".join(f"{key}={json.dumps(value)}" for key, value in DEMO_CONDITIONS.items())
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 1320, "height": 968}, device_scale_factor=1.5)
+        page = browser.new_page(viewport={"width": 1400, "height": 968}, device_scale_factor=1.5)
         page.goto(f"{Path('rocfront-demo/report.html').resolve().as_uri()}#{fragment}")
         remaining = page.locator(".remaining b").text_content().replace(",", "")
         page.wait_for_selector(f'canvas[data-lines="{remaining}"]')

@@ -90,7 +90,9 @@ def _write_cells(ax: Axes, table: Confusion) -> None:
 
 def _percent(share: float) -> str:
     """Write one decimal, unless that would pass a rate off as 0% or 100%."""
-    return f"{share:.1%}" if 0.001 <= share <= 0.999 else percent(share)
+    if share < 0.001:
+        return percent(float(f"{share:.1g}"))
+    return f"{share:.1%}" if share <= 0.999 else percent(share)
 
 
 def draw_error_rates(ax: Axes, table: Confusion) -> None:

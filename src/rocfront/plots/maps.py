@@ -177,7 +177,7 @@ def _style_box(ax: Any, spans: Floats, top_down: bool) -> None:
     ax.set_box_aspect(np.maximum(spans, 0.1 * spans.max() or 1), zoom=1.3 if top_down else 1)
     ax.view_init(*((90, -90) if top_down else (22, -55)))
     ax.margins(0)
-    ax.locator_params(nbins=4)
+    ax.locator_params(nbins=5)
     for axis in (ax.xaxis, ax.yaxis, ax.zaxis):
         axis.set_pane_color("#f8f8f6")
         axis.line.set(color=style.FADED, linewidth=0.8)

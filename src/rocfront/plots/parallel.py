@@ -45,7 +45,7 @@ def parallel_coordinates(
     choice : Choice or int, optional
         A choice, or the index of a member, to mark.
     knees : bool
-        Whether to letter the knees.
+        Whether to letter the knees that meet the limits.
     ax : matplotlib.axes.Axes, optional
     """
     if scale not in ("linear", "root"):
@@ -74,7 +74,7 @@ def parallel_coordinates(
         left = f"{allowed.sum():,} of {len(allowed):,} members meet the limits"
         axes.set_title(left, loc="left", size=style.TEXT, pad=4 if cloud.front is not None else 14)
     knee_members = marks.knees_of(cloud, knees)
-    _draw_knees(axes, heights, knee_members)
+    _draw_knees(axes, np.where(allowed[:, None], heights, np.nan), knee_members)
     if chosen is not None:
         halo = [withStroke(linewidth=3.6, foreground="white")]
         axes.plot(

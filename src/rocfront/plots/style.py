@@ -1,5 +1,6 @@
 """The look that all figures share. It is set on each axes, never on Matplotlib as a whole."""
 
+import re
 import textwrap
 from collections.abc import Iterable
 from typing import Any
@@ -118,9 +119,9 @@ def add_colour_bar(ax: Axes, colours: ScalarMappable, label: str) -> None:
 
 
 def add_note(ax: Axes, text: str) -> None:
-    """Put a line of small print under axes that have no ticks."""
+    """Put small print under axes that have no ticks."""
     ax.annotate(
-        textwrap.fill(text, _NOTE_WIDTH),
+        "\n".join(textwrap.fill(part, _NOTE_WIDTH) for part in re.split(r"(?<=[.;]) ", text)),
         (0.5, 0),
         (0, -6),
         xycoords="axes fraction",
