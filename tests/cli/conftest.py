@@ -1,11 +1,11 @@
 import json
-import re
 from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
 
 from rocfront.cli.app import app
+from tests.tables import as_csv
 
 
 class CommandLine:
@@ -28,9 +28,7 @@ class CommandLine:
         return result.stderr
 
     def table(self, text, name="table.csv"):
-        """Save a table in which " / " ends a row, and " x5" after a row makes five of it."""
-        rows = (re.fullmatch(r"(.*?)(?: x(\d+))?", row) for row in text.split(" / "))
-        Path(name).write_text("".join(f"{row[1]}\n" * int(row[2] or 1) for row in rows), "utf-8")
+        Path(name).write_text(as_csv(text), "utf-8")
         return name
 
 

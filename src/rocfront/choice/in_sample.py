@@ -17,7 +17,8 @@ from rocfront.kernels.counting import RiskCounter
 from rocfront.measures.rates import row_rates
 from rocfront.rules.policies import LeastRisk, constant_losses
 from rocfront.rules.score_model import ScoreModel
-from rocfront.search.cost_search import search_costs
+from rocfront.search.cost_search import in_canonical_order, search_costs
+from rocfront.search.losses import reordered
 
 _MOST_CUTS_IN_PAIRS, _MOST_CUTS_IN_A_MIXTURE = 600, 4_000
 _PRICED_STARTS = 8
@@ -48,15 +49,22 @@ def _thresholds(model: ScoreModel, sample: Sample, request: Request) -> Plan:
 
 
 def _losses(model: ScoreModel, sample: Sample, request: Request) -> Plan:
-    starts = _starts(model, sample, request)
-    posteriors = model.posteriors(sample.x)
-    count = RiskCounter(sample.y, posteriors, sample.weights, request.n_jobs)
+    """Search in the canonical order of classes and rows, so that neither steers the result."""
+    size, width = request.conditions.costs.shape
+    scored = replace(sample, x=model.posteriors(sample.x))
+    count = RiskCounter(scored.y, scored.x, scored.weights, request.n_jobs)
+    canonical, position = in_canonical_order(scored)
 
     def rate(losses: Floats) -> Candidates:
-        return Candidates.from_rates(row_rates(count(losses)), request.conditions)
+        counts = count(reordered(losses, position))
+        return Candidates.from_rates(row_rates(counts), request.conditions)
 
-    losses = np.concatenate([starts, polished(starts, rate, posteriors, request)])
-    return Plan(rate(losses), lambda index: LeastRisk(losses[index]))
+    starts = reordered(_starts(model, sample, request), np.argsort(position))
+    if size <= MAX_SURFACE_CLASSES:
+        starts = np.concatenate([starts, constant_losses(size, width)])
+    rows = canonical.x[np.lexsort(canonical.x.T)]
+    losses = np.concatenate([starts, polished(starts, rate, rows, request)])
+    return Plan(rate(losses), lambda index: LeastRisk(reordered(losses[index], position)))
 
 
 def _starts(model: ScoreModel, sample: Sample, request: Request) -> Floats:
@@ -68,7 +76,7 @@ def _starts(model: ScoreModel, sample: Sample, request: Request) -> Floats:
         members = rules.fields["policy.loss"]
         # A member's greatest loss is 1, so at 2 it never refers.
         never = np.full((len(members), size, width - size), 2.0)
-        starts += [constant_losses(size, width), np.concatenate([members, never], axis=2)]
+        starts.append(np.concatenate([members, never], axis=2))
     if conditions.limits:
         plan = make_plan(model, sample, goals_at_caps(request), 1.0, request)
         excess = np.maximum(plan.candidates.ratios - conditions.caps, 0).sum(axis=1)

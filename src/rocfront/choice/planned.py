@@ -18,7 +18,7 @@ from rocfront.data.scores import ScoreLayout
 from rocfront.data.splits import thinned
 from rocfront.data.types import Floats, Ints
 from rocfront.fronts.tally import Tally
-from rocfront.kernels.counting import least_risk
+from rocfront.kernels.risk import least_risk
 from rocfront.measures.rates import row_rates
 from rocfront.rules.calibrating import calibrated
 from rocfront.rules.model import Policy

@@ -33,7 +33,8 @@ def polished(
         """Return the score that steers a chain, and the one that ranks its finds."""
         found = rate(losses)
         excess = np.maximum(found.ratios - conditions.caps - SLACK, 0).sum(axis=1)
-        steering = found.costs / worst_cost + 2 * excess
+        # Rounded, so that equal costs are equal in any order of summing.
+        steering = np.round(found.costs / worst_cost + 2 * excess, 11)
         return steering, steering + (excess > 0)
 
     # Most chains start near the best, and the rest ever further down the list.

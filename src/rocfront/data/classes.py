@@ -116,7 +116,7 @@ class Classes:
     def __post_init__(self) -> None:
         if len(self) < 2:
             found = f"a single class, {listing(self.names)}" if self.names else "no rows"
-            raise InputError(f"There is {found}. ROC analysis needs rows of two classes or more.")
+            raise InputError(f"There is {found}. ROC analysis needs rows of more than one class.")
         if len(self) > MAX_CLASSES:
             raise InputError(
                 f"There are {len(self):,} classes, over the limit of {MAX_CLASSES:,}. Check that "

@@ -1,57 +1,45 @@
 """The confusion counts of many least-risk rules on the same rows.
 
-Each class's rows go into a k-d tree. A box that one decision wins outright is counted whole;
-the leaves that a boundary crosses are counted row by row, in loops that the compiler vectorises.
-A risk is always summed in class order, in float64, with no fused multiply-add, and the first
-least risk wins. So the counts are exactly those of `least_risk`.
+Each class's rows go into a k-d tree. A box that one decision wins outright is counted whole.
+The leaves that a boundary crosses are decided in float32 lanes, and the few rows that are too
+close to call there are decided again in float64. So the counts are exactly those of `least_risk`.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 
-from rocfront.data.capacity import MAX_SURFACE_CLASSES
 from rocfront.data.sample import whole_weights
 from rocfront.data.types import Floats, Ints
+from rocfront.kernels import lanes
 from rocfront.kernels.compiled import constant, kernel
+from rocfront.kernels.lanes import LANES, Tiles
+from rocfront.kernels.risk import least_risk
 from rocfront.kernels.threads import map_threads, over_slices
+from rocfront.kernels.tree import build_tree
 
-_LEAF_ROWS = 256
-# Leaves start on a multiple of this, so that only a class's last leaf ends in scalar code.
-_LANES = 32
-# Far above the rounding error of a sum of twelve products, relative to their size.
-_MARGIN = 1e-13
+_MOST_CLASSES_IN_LANES = 24
+# Boxes settle less as their dimension grows, so leaves grow with the classes.
+_LEAF_ROWS_PER_CLASS_SQUARED = 2 * LANES
+# Each far above the relative rounding error of a risk: in float64, and in float32.
+_MARGIN, _LANE_MARGIN = 1e-13, 1e-5
 _TINY = 1e-300
-_MANY_CLASSES, _PRODUCT_ROWS = 32, 2_048
+# Smaller factors become 0 in lanes, so that no product is subnormal, which is slow.
+_FLUSHED = 1e-18
 
 
-def least_risk(posteriors: Floats, loss: Floats, n_jobs: int | None = None) -> Ints:
-    """Return ``argmin_j sum_k posteriors[i, k] loss[k, j]`` for each row i."""
-    posteriors = np.require(posteriors, np.float64, "CW")
-    loss = np.require(loss, np.float64, "CW")
-    decisions = np.empty(len(posteriors), dtype=np.int64)
-    by_product = len(loss) >= _MANY_CLASSES and min(loss.min(), posteriors.min(initial=0)) >= 0
-    decide = _decide_by_product if by_product else _decide
-    over_slices(
-        lambda rows: decide(posteriors[rows], loss, decisions[rows]),
-        len(posteriors),
-        n_jobs,
-        least=1 + 2_000_000 // loss.size,
-    )
-    return decisions
+class _Tree(NamedTuple):
+    """One class's rows, in the order of their tree."""
 
-
-def _decide_by_product(posteriors: Floats, loss: Floats, decisions: Ints) -> None:
-    """Let BLAS settle the rows that are no near tie, since it rounds in its own way."""
-    for start in range(0, len(posteriors), _PRODUCT_ROWS):
-        rows = posteriors[start : start + _PRODUCT_ROWS]
-        risks = rows @ loss
-        best = risks.argmin(axis=1)
-        # With no negative term, a sum's relative error is bounded by its length.
-        reach = risks.min(axis=1) * (1 + 1e-15 * len(loss)) + _TINY
-        close = np.flatnonzero((risks <= reach[:, None]).sum(axis=1) > 1)
-        settled = np.empty(len(close), dtype=np.int64)
-        _decide(rows[close], loss, settled)
-        best[close] = settled
-        decisions[start : start + _PRODUCT_ROWS] = best
+    points: Floats
+    weights: Ints
+    nodes: Ints
+    boxes: Floats
+    # The points scaled to at most 1, with shape (tiles, classes, lanes).
+    tiles: Tiles
+    # The weight of every row, or 0 where they differ.
+    common_weight: int
+    leaf_rows: int
 
 
 class RiskCounter:
@@ -60,7 +48,7 @@ class RiskCounter:
     Parameters
     ----------
     y : ndarray of shape (n,)
-        Each row's class, below ``n_classes``.
+        Each row's class.
     posteriors : ndarray of shape (n, Q)
         Finite.
     weights : ndarray of shape (n,), optional
@@ -79,28 +67,29 @@ class RiskCounter:
         self._weights, self._unit = (
             (np.ones(len(y), dtype=np.int64), 1.0) if weights is None else whole_weights(weights)
         )
-        planted = self._n_classes if self._n_classes <= MAX_SURFACE_CLASSES else 0
+        planted = self._n_classes if self._n_classes <= _MOST_CLASSES_IN_LANES else 0
         self._trees = map_threads(self._plant, range(planted), n_jobs if len(y) > 20_000 else 1)
 
-    def _plant(self, true: int) -> tuple[Floats, Ints, Ints, Floats]:
+    def _plant(self, true: int) -> _Tree:
         rows = np.flatnonzero(self._y == true)
         points = np.ascontiguousarray(self._posteriors[rows], dtype=np.float64)
         weights = self._weights[rows]
-        nodes, boxes = _build_tree(points, weights)
-        return np.ascontiguousarray(points.T), weights, nodes, boxes
+        leaf_rows = _LEAF_ROWS_PER_CLASS_SQUARED * self._n_classes**2
+        nodes, boxes = build_tree(points, weights, leaf_rows)
+        common = int(weights[0]) if len(rows) and (weights == weights[0]).all() else 0
+        return _Tree(points, weights, nodes, boxes, _as_tiles(points), common, leaf_rows)
 
     def __call__(self, losses: Floats) -> Floats:
         """Return counts of shape (m, Q, decisions) for losses of that shape."""
         losses = np.require(losses, np.float64, "CW")
         counts = np.zeros(losses.shape, dtype=np.int64)
-        static = constant(self._n_classes)
 
         def count(part: slice) -> None:
             for true, tree in enumerate(self._trees):
-                _count_class(static, *tree, losses[part], true, counts[part])
+                _count_class(constant(self._n_classes), tree, losses[part], true, counts[part])
 
         if self._trees:
-            least = 1 + 4_000_000 // (len(self._y) * self._n_classes + 100)
+            least = 1 + 20_000_000 // (len(self._y) * self._n_classes + 1_000)
             over_slices(count, len(losses), self._n_jobs, least)
         else:
             for loss, cells in zip(losses, counts, strict=True):
@@ -110,148 +99,144 @@ class RiskCounter:
 
 
 @kernel
-def _decide(posteriors: Floats, loss: Floats, decisions: Ints) -> None:
-    risks = np.empty(loss.shape[1])
-    for row in range(len(posteriors)):
-        risks[:] = 0.0
-        for true in range(loss.shape[0]):
-            posterior = posteriors[row, true]
-            for called in range(loss.shape[1]):
-                risks[called] += posterior * loss[true, called]
-        best = 0
-        for called in range(1, loss.shape[1]):
-            if risks[called] < risks[best]:
-                best = called
-        decisions[row] = best
+def _as_tiles(points: Floats) -> Tiles:
+    """Scale each row to a greatest entry of 1. The last row fills up the last tile.
 
-
-@kernel
-def _partition(points: Floats, weights: Ints, start: int, stop: int, cut: int, axis: int) -> None:
-    """Reorder rows so that none before ``cut`` is above any from there on (Hoare's selection)."""
-    low, high = start, stop - 1
-    while low < high:
-        first, second, third = points[low, axis], points[cut, axis], points[high, axis]
-        pivot = max(min(first, second), min(max(first, second), third))
-        left, right = low, high
-        while left <= right:
-            while points[left, axis] < pivot:
-                left += 1
-            while points[right, axis] > pivot:
-                right -= 1
-            if left <= right:
-                for k in range(points.shape[1]):
-                    points[left, k], points[right, k] = points[right, k], points[left, k]
-                weights[left], weights[right] = weights[right], weights[left]
-                left += 1
-                right -= 1
-        if cut <= right:
-            high = right
-        elif cut >= left:
-            low = left
-        else:
-            return
-
-
-@kernel
-def _build_tree(points: Floats, weights: Ints) -> tuple[Ints, Floats]:
-    """Sort the rows, in place, into a tree whose nodes are listed depth first.
-
-    A node is (first row, end row, weight, the node after its subtree); a box is (low, high).
+    A row with a negative entry becomes zeros, which tie, so that it is decided in float64.
     """
     size, width = points.shape
-    most = 1 + 2 * size // (_LEAF_ROWS // 2 - _LANES)
-    nodes = np.zeros((most, 4), dtype=np.int64)
-    boxes = np.empty((most, 2, width))
-    pending = [(0, size)]
-    used = 0
-    while size and pending:
-        start, stop = pending.pop()
-        axis, widest = 0, 0.0
+    tiles = lanes.empty_tiles(((size + LANES - 1) // LANES, width))
+    for place in range(len(tiles) * LANES):
+        row, low, high = min(place, size - 1), np.inf, 0.0
         for k in range(width):
-            low = high = points[start, k]
-            for row in range(start, stop):
-                low, high = min(low, points[row, k]), max(high, points[row, k])
-            boxes[used, 0, k], boxes[used, 1, k] = low, high
-            if high - low > widest:
-                axis, widest = k, high - low
-        nodes[used, 0], nodes[used, 1] = start, stop
-        for row in range(start, stop):
-            nodes[used, 2] += weights[row]
-        used += 1
-        if stop - start > _LEAF_ROWS:
-            cut = start + ((stop - start) // (2 * _LANES) + (stop - start) // _LANES % 2) * _LANES
-            _partition(points, weights, start, stop, cut, axis)
-            pending.append((cut, stop))
-            pending.append((start, cut))
-    for node in range(used - 1, -1, -1):
-        is_leaf = nodes[node, 1] - nodes[node, 0] <= _LEAF_ROWS
-        nodes[node, 3] = node + 1 if is_leaf else nodes[nodes[node + 1, 3], 3]
-    return nodes[:used], boxes[:used]
+            low, high = min(low, points[row, k]), max(high, points[row, k])
+        for k in range(width):
+            value = points[row, k] / high if low >= 0 and 1e-100 < high < 1e100 else 0.0
+            tiles[place // LANES, k, place % LANES] = value if value > _FLUSHED else 0.0
+    return tiles
 
 
 @kernel
 def _count_class(
-    static: tuple[int, ...],
-    columns: Floats,
-    weights: Ints,
-    nodes: Ints,
-    boxes: Floats,
-    losses: Floats,
-    true: int,
-    counts: Ints,
+    static: tuple[int, ...], tree: _Tree, losses: Floats, true: int, counts: Ints
 ) -> None:
+    points, weights, nodes, boxes, tiles, common_weight, leaf_rows = tree
     size, n_decisions = len(static), losses.shape[2]
-    least = np.empty(_LEAF_ROWS)
-    called = np.empty(_LEAF_ROWS, dtype=np.int64)
     rivals = np.empty(n_decisions, dtype=np.int64)
+    scaled = np.empty((n_decisions, size), dtype=np.float32)
+    places = lanes.empty_tiles((leaf_rows // LANES,))
     for rule in range(len(losses)):
-        loss = losses[rule]
+        _scale(losses, rule, scaled)
         node = 0
         while node < len(nodes):
-            leader, lowest = 0, np.inf
-            for j in range(n_decisions):
-                risk = 0.0
-                for k in range(size):
-                    risk += (boxes[node, 0, k] + boxes[node, 1, k]) * loss[k, j]
-                if risk < lowest:
-                    leader, lowest = j, risk
-
-            # A decision is out if the leader beats it, beyond rounding, all over the box.
-            n_rivals = 0
-            for j in range(n_decisions):
-                lead, scale = 0.0, 0.0
-                for k in range(size):
-                    gap = loss[k, j] - loss[k, leader]
-                    lead += min(gap * boxes[node, 0, k], gap * boxes[node, 1, k])
-                    scale += (abs(loss[k, j]) + abs(loss[k, leader])) * max(
-                        -boxes[node, 0, k], boxes[node, 1, k]
-                    )
-                rivals[n_rivals] = j
-                n_rivals += not lead > _MARGIN * scale + _TINY
-
+            n_rivals = _find_rivals(boxes, node, losses, rule, rivals)
+            start, stop = nodes[node, 0], nodes[node, 1]
             if n_rivals == 1:
-                counts[rule, true, leader] += nodes[node, 2]
-                node = nodes[node, 3]
-                continue
-            if nodes[node, 3] == node + 1:
-                # Unsigned indices spare the test for negative ones, which stops vectorising.
-                start = np.uint64(nodes[node, 0])
-                rows = np.uint64(nodes[node, 1]) - start
-                for rival in range(n_rivals):
-                    j = rivals[rival]
-                    for row in range(rows):
-                        risk = columns[0, start + row] * loss[0, j]
-                        for k in range(1, size):
-                            risk += columns[k, start + row] * loss[k, j]
-                        wins = (rival == 0) | (risk < least[row])
-                        called[row] = j if wins else called[row]
-                        least[row] = risk if wins else least[row]
-                rest = nodes[node, 2]
-                for rival in range(1, n_rivals):
-                    j, total = rivals[rival], 0
-                    for row in range(rows):
-                        total += weights[start + row] * (called[row] == j)
-                    counts[rule, true, j] += total
-                    rest -= total
-                counts[rule, true, rivals[0]] += rest
-            node += 1
+                counts[rule, true, rivals[0]] += nodes[node, 2]
+            elif nodes[node, 3] == node + 1:
+                leaf, own = tiles[start // LANES : (stop + LANES - 1) // LANES], rivals[:n_rivals]
+                if _decide_in_lanes(static, leaf, scaled, own, places):
+                    _settle_ties(points[start:stop], losses[rule], own, places)
+                _add_up(weights[start:stop], common_weight, own, places, counts[rule, true])
+            node = nodes[node, 3] if n_rivals == 1 else node + 1
+
+
+@kernel
+def _scale(losses: Floats, rule: int, scaled: Tiles) -> None:
+    """Transpose a loss, and bring it within 0 to 1. A constant in a row changes no decision."""
+    size, n_decisions = losses.shape[1:]
+    largest = 0.0
+    for k in range(size):
+        for j in range(n_decisions):
+            largest = max(largest, abs(losses[rule, k, j]))
+    factor = 0.5 / largest if 1e-100 < largest < 1e100 else 0.0
+    for k in range(size):
+        lowest = 0.0
+        for j in range(n_decisions):
+            lowest = min(lowest, losses[rule, k, j])
+        # Negative losses cancel in float64, so its error is that of the terms, not of the sum.
+        for j in range(n_decisions):
+            value = (losses[rule, k, j] - lowest * (1 + _LANE_MARGIN)) * factor
+            scaled[j, k] = value if value > _FLUSHED else 0.0
+
+
+@kernel
+def _find_rivals(boxes: Floats, node: int, losses: Floats, rule: int, rivals: Ints) -> int:
+    """List the decisions that the winner at a box's centre does not beat all over the box."""
+    size, n_decisions = losses.shape[1:]
+    leader, lowest = 0, np.inf
+    for j in range(n_decisions):
+        risk = 0.0
+        for k in range(size):
+            risk += (boxes[node, 0, k] + boxes[node, 1, k]) * losses[rule, k, j]
+        if risk < lowest:
+            leader, lowest = j, risk
+    n_rivals = 0
+    for j in range(n_decisions):
+        lead, scale = 0.0, 0.0
+        for k in range(size):
+            low, high = boxes[node, 0, k], boxes[node, 1, k]
+            own, leaders = losses[rule, k, j], losses[rule, k, leader]
+            lead += min((own - leaders) * low, (own - leaders) * high)
+            scale += (abs(own) + abs(leaders)) * max(-low, high)
+        rivals[n_rivals] = j
+        n_rivals += not lead > _MARGIN * scale + _TINY
+    return n_rivals
+
+
+@kernel
+def _decide_in_lanes(
+    static: tuple[int, ...], tiles: Tiles, scaled: Tiles, rivals: Ints, places: Tiles
+) -> bool:
+    """Write each row's place among the rivals, or -1 for a near tie. Tell if there was any."""
+    lowest = lanes.fill(0)
+    for tile in range(len(tiles)):
+        least, second, place = lanes.fill(np.inf), lanes.fill(np.inf), lanes.fill(0)
+        for rival in range(len(rivals)):
+            j = np.uint64(rivals[rival])
+            risk = lanes.load(tiles, (tile, 0)) * scaled[j, 0]
+            for k in range(1, len(static)):
+                risk = lanes.multiply_add(lanes.load(tiles, (tile, k)), scaled[j, k], risk)
+            place = lanes.if_less(risk, least, rival, place)
+            second = lanes.minimum(second, lanes.maximum(least, risk))
+            least = lanes.minimum(least, risk)
+        reach = lanes.multiply_add(least, 1 + _LANE_MARGIN, 4 * len(static) * _FLUSHED)
+        place = lanes.if_less(reach, second, place, -1)
+        lanes.store(places, (tile,), place)
+        lowest = lanes.minimum(lowest, place)
+    return bool(lanes.any_at_most(lowest, -1))
+
+
+@kernel
+def _settle_ties(points: Floats, loss: Floats, rivals: Ints, places: Tiles) -> None:
+    for tile in range((len(points) + LANES - 1) // LANES):
+        if not lanes.any_at_most(lanes.load(places, (tile,)), -1):
+            continue
+        for lane in range(min(LANES, len(points) - tile * LANES)):
+            least = np.inf
+            for place in range(len(rivals) if places[tile, lane] < 0 else 0):
+                risk = 0.0
+                for k in range(len(loss)):
+                    risk += points[tile * LANES + lane, k] * loss[k, rivals[place]]
+                if risk < least or place == 0:
+                    places[tile, lane], least = place, risk
+
+
+@kernel
+def _add_up(weights: Ints, common_weight: int, rivals: Ints, places: Tiles, counts: Ints) -> None:
+    rows = len(weights)
+    if not common_weight:
+        for row in range(rows):
+            counts[rivals[int(places[row // LANES, row % LANES])]] += weights[row]
+        return
+    n_tiles, counted = (rows + LANES - 1) // LANES, 0
+    for lane in range(rows - (n_tiles - 1) * LANES, LANES):
+        places[n_tiles - 1, lane] = np.inf
+    for place in range(len(rivals) - 1):
+        up_to_here = lanes.fill(0)
+        for tile in range(n_tiles):
+            up_to_here = up_to_here + lanes.if_less(lanes.load(places, (tile,)), place + 0.5, 1, 0)
+        reached = int(lanes.total(up_to_here))
+        counts[rivals[place]] += (reached - counted) * common_weight
+        counted = reached
+    counts[rivals[-1]] += (rows - counted) * common_weight

@@ -12,7 +12,8 @@ from rocfront.data.classes import Classes
 from rocfront.data.errors import InputError
 from rocfront.data.sample import Sample
 from rocfront.data.types import Floats, Ints, Json
-from rocfront.kernels.counting import RiskCounter, least_risk
+from rocfront.kernels.counting import RiskCounter
+from rocfront.kernels.risk import least_risk
 from rocfront.rules.model import Model, Policy
 
 # Stands for an infinite threshold, which strict JSON cannot hold.

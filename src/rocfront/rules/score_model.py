@@ -11,7 +11,7 @@ from rocfront.data.errors import InputError
 from rocfront.data.sample import Sample
 from rocfront.data.scores import ScoreLayout
 from rocfront.data.types import Data, Floats, Ints, Json
-from rocfront.kernels.counting import least_risk
+from rocfront.kernels.risk import least_risk
 from rocfront.rules.calibration import Calibration, row_sums, softmax
 from rocfront.rules.model import Model, Policy
 from rocfront.rules.policies import FARTHEST, Thresholds

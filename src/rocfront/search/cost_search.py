@@ -15,7 +15,7 @@ from rocfront.rules.model import Model
 from rocfront.rules.policies import LeastRisk
 from rocfront.rules.rule import Rule
 from rocfront.rules.rule_set import RuleSet
-from rocfront.search.losses import mutated, random_losses, seed_losses
+from rocfront.search.losses import mutated, random_losses, reordered, seed_losses
 
 # The search is steered by at most these rows; its finds are then counted on all.
 _MOST_ROWS = 50_000
@@ -34,7 +34,7 @@ def search_costs(
     scored = replace(sample, x=model.posteriors(sample.x))
     canonical, position = in_canonical_order(scored)
     losses = _search(thinned(canonical, _MOST_ROWS, rng), rng, n_jobs, progress)
-    losses = np.ascontiguousarray(losses[:, position][:, :, position])
+    losses = reordered(losses, position)
     counts = RiskCounter(scored.y, scored.x, scored.weights, n_jobs)(losses)
     progress(_STAGE, 1.0)
     template = Rule(sample.classes, model, LeastRisk(losses[0]))

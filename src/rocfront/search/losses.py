@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rocfront.data.types import Floats
+from rocfront.data.types import Floats, Ints
 from rocfront.rules.policies import constant_losses
 
 # Nepers between a matrix's greatest and least entries, so that none underflows.
@@ -55,6 +55,12 @@ def with_fees(losses: Floats, share: float, rng: np.random.Generator) -> Floats:
     result = losses.copy()
     result[charged, :, decision] += 10 ** rng.uniform(-3, 0.5, (len(charged), 1))
     return normalised(result)
+
+
+def reordered(losses: Floats, order: Ints) -> Floats:
+    """Take the classes of each matrix in the given order. A column for referral stays last."""
+    columns = np.append(order, np.arange(len(order), losses.shape[-1]))
+    return np.ascontiguousarray(losses[..., order, :][..., columns])
 
 
 def normalised(losses: Floats) -> Floats:

@@ -1,0 +1,143 @@
+import numpy as np
+import pytest
+from scipy.stats import binom
+
+from benchmarks.gaussians import BEST_COST, TWO_LIMITS, draw, judge, true_rates
+from rocfront import InfeasibleError, RocfrontWarning, pick
+from rocfront.choice.certifying import Examiner
+from rocfront.data.classes import Classes
+from rocfront.data.conditions import Conditions
+from rocfront.fronts.tally import Tally
+
+
+def tally(counts):
+    rows = np.sum(counts, axis=1)
+    return Tally(np.array([counts], dtype=float), rows, rows.astype(float), independent=True)
+
+
+def examiner(size, **conditions):
+    classes = Classes(tuple(range(size)))
+    return Examiner(classes, Conditions.checked(classes, np.ones(size) / size, **conditions), 0.05)
+
+
+def test_a_sequence_stops_for_good_at_its_first_failure():
+    errors = [(2, 8), (4, 12), (5, 9), (3, 10)]
+    tallies = [tally([[200 - fp, fp], [fn, 100 - fn]]) for fp, fn in errors]
+    test = examiner(2, limits={(0, 1): 0.05, (1, 0): 0.2})
+    assert list(map(test.passes, tallies)) == [True, True, False, True]
+    assert test.last_to_pass(enumerate(tallies))[0] == 1
+
+
+def test_a_pooled_limit_holds_for_one_class_mix():
+    counts = tally([[1800 - 9, 0, 9], [0, 160, 40], [0, 0, 100]])
+    limit = {("any", 2): 0.05}
+    assert examiner(3, limits=limit).passes(counts)
+    assert not examiner(3, limits=limit, priors=[0.45, 0.45, 0.1]).passes(counts)
+
+
+@pytest.mark.parametrize(
+    ("rows", "limit", "rank"), [(100, 0.05, 99), (200, 0.05, 196), (149, 0.02, 149)]
+)
+def test_one_limit_on_two_classes_is_the_umbrella_algorithm(rows, limit, rank):
+    scores = np.append(np.arange(1, rows + 1), np.linspace(0.1, rows + 0.6, 5 * rows))
+    y = np.repeat([0, 1], [rows, 5 * rows])
+    choice = pick(y, scores, costs={(1, 0): 100}, limits={(0, 1): limit})
+    assert choice.counts[0].tolist() == [rank, rows - rank]
+    assert choice.certificate.rows == (rows, 5 * rows)
+
+
+SETTINGS = {
+    "two limits": (1_500, 3, {"limits": TWO_LIMITS}),
+    "rare class": (600, 3, {"limits": {(2, 0): 0.08}}),
+    "precision": (1_500, 3, {"min_precision": {1: 0.8}}),
+    "other priors": (1_500, 3, {"limits": {("any", 2): 0.08}, "priors": {2: 0.5}}),
+    "referral": (1_000, 2, {"refer": 0.1, "max_share": {"refer": 0.3}}),
+    "two-class mixture": (600, 2, {"min_recall": {1: 0.9}, "randomize": True}),
+    "two classes, two limits": (1_000, 2, {"limits": {(1, 0): 0.2, (0, 1): 0.3}}),
+}
+
+
+@pytest.mark.parametrize("name", SETTINGS)
+def test_certified_limits_break_no_more_often_than_stated(name):
+    """A rule that merely met its limits would break them in half of the trials."""
+    (rows, size, arguments), trials, broken, certified = SETTINGS[name], 16, 0, 0
+    for seed in range(trials):
+        y, scores = draw(rows, size, np.random.default_rng(seed))
+        try:
+            choice = pick(y, scores, **arguments, random_state=seed)
+        except InfeasibleError:
+            continue
+        rates = true_rates(
+            lambda s, r=choice.rule: r.predict(s, random_state=0), size, choice.decisions
+        )
+        broken += judge(rates, choice.conditions, size)["broken"]
+        certified += choice.certified
+        assert {result.verdict for result in choice.limits} == {"met"}
+    assert broken <= binom.isf(0.01, trials, 0.05)
+    assert certified >= trials - 3
+
+
+def test_a_certified_rule_is_not_needlessly_dear():
+    choice = pick(*draw(12_000, 3, np.random.default_rng(0)), limits=TWO_LIMITS)
+    rates = true_rates(choice.rule.predict, 3, range(3))
+    assert judge(rates, choice.conditions, 3)["cost"] < 1.15 * BEST_COST
+    assert (choice.evaluation, sum(choice.certificate.rows)) == ("certifying", 8_400)
+
+
+def test_certifying_rows_neither_calibrate_nor_order():
+    rng = np.random.default_rng(0)
+    planning, fresh = draw(900, 3, rng), [draw(2_000, 3, rng) for _ in range(2)]
+    first, second = (pick(*planning, limits=TWO_LIMITS, test=test).rule for test in fresh)
+    assert first.to_json()["model"] == second.to_json()["model"]
+    assert first.certificate.rows == tuple(np.bincount(fresh[0][0]))
+
+
+def test_a_slack_limit_leaves_the_bayes_rule():
+    rows = draw(3_000, 3, np.random.default_rng(0))
+    rule = pick(*rows, limits={(0, 1): 0.5}).rule
+    assert rule.policy.loss == pytest.approx(1 - np.eye(3), abs=0.01)
+    with pytest.warns(RocfrontWarning, match="does not keep the limits"):
+        assert rule.with_conditions(costs={(0, 1): 2}).certificate is None
+
+
+@pytest.mark.parametrize("size", [2, 3])
+def test_too_few_rows_say_how_many_would_do_and_what_could_be_had(size):
+    y = np.repeat(np.arange(size), 100)
+    scores = np.eye(size)[y] * 0.7 + 0.3 / size
+    with pytest.raises(InfeasibleError, match="149 rows of 1: 49 more") as caught:
+        pick(y, scores, limits={(1, "any"): 0.02})
+    (shortfall,) = caught.value.shortfalls
+    assert shortfall["tightest"] == pytest.approx(0.0296)
+    assert pick(y, scores, limits={(1, "any"): shortfall["tightest"]}).certified
+    with pytest.raises(InfeasibleError, match="No number of rows certifies 0%"):
+        pick(y, scores, limits={(1, "any"): 0})
+
+
+@pytest.mark.parametrize("column", ["sample_weight", "groups"])
+@pytest.mark.parametrize("limit", [0.2, 0.001])
+def test_weights_and_groups_are_not_certified(column, limit):
+    rng = np.random.default_rng(0)
+    with pytest.warns(RocfrontWarning, match="Not certified"):
+        choice = pick(
+            *draw(900, 3, rng), limits={(1, 0): limit}, **{column: rng.integers(1, 300, 900)}
+        )
+    assert not choice.certified
+    assert choice.rule.certificate is None
+
+
+def test_without_certifying_the_rates_are_held_out():
+    choice = pick(*draw(3_000, 3, np.random.default_rng(0)), limits=TWO_LIMITS, certify=False)
+    assert (choice.evaluation, choice.certified) == ("held_out", False)
+    assert choice.counts.sum() == pytest.approx(1_500, abs=3)
+    assert choice.expected_cost == pytest.approx(BEST_COST, rel=0.15)
+
+
+def test_a_limit_among_many_classes():
+    rng = np.random.default_rng(0)
+    y = np.arange(8_000) % 40
+    logits = 2.5 * np.eye(40)[y] + rng.standard_normal((8_000, 40))
+    choice = pick(y, logits, min_recall={3: 0.8}, min_precision={5: 0.7})
+    assert choice.certified
+    # Passing with room to spare would be a waste.
+    assert min(result.lower - result.asked for result in choice.limits) < 0.05
+    assert choice.recall[7].value > 0.5

@@ -1,0 +1,96 @@
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_array_equal
+from sklearn.frozen import FrozenEstimator
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import make_scorer
+from sklearn.model_selection import GridSearchCV, GroupKFold
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVC, LinearSVC
+from sklearn.utils.estimator_checks import parametrize_with_checks
+
+from rocfront import InputError, RocfrontWarning, TunedDecisionClassifier
+from rocfront.datasets import make_three_class
+
+X, y = make_three_class(400)
+NEW_X, NEW_Y = make_three_class(2_000, random_state=1)
+COSTS = np.array([[0, 1, 1], [1, 0, 1], [1, 10, 0]])
+
+
+def cost(truth, called):
+    return COSTS[truth, called].mean()
+
+
+@parametrize_with_checks([TunedDecisionClassifier(LogisticRegression())])
+def test_scikit_learns_checks(estimator, check):
+    check(estimator)
+
+
+@pytest.mark.parametrize("model", [LogisticRegression(), LinearSVC(), KNeighborsClassifier(15)])
+def test_it_costs_less_than_the_bare_model(model):
+    tuned = TunedDecisionClassifier(model, costs=COSTS).fit(X, y)
+    assert cost(NEW_Y, tuned.predict(NEW_X)) < 0.8 * cost(NEW_Y, tuned.estimator_.predict(NEW_X))
+
+
+def test_a_certified_estimator_never_saw_the_certifying_rows():
+    tuned = TunedDecisionClassifier(KNeighborsClassifier(15), min_recall={2: 0.9}).fit(X, y)
+    assert tuned.choice_.certified
+    assert tuned.estimator_.n_samples_fit_ == 600
+    assert sum(tuned.rule_.certificate.rows) <= 600
+    assert np.mean(tuned.predict(NEW_X[NEW_Y == 2]) == 2) > 0.9
+
+
+def test_a_fitted_estimator_is_kept_if_asked_and_never_refitted_in_silence():
+    fitted = LogisticRegression().fit(NEW_X, NEW_Y)
+    prefit = TunedDecisionClassifier(fitted, costs=COSTS, prefit=True).fit(X, y)
+    frozen = TunedDecisionClassifier(FrozenEstimator(fitted), costs=COSTS).fit(X, y)
+    assert prefit.estimator_ is fitted
+    assert_array_equal(prefit.predict(NEW_X), frozen.predict(NEW_X))
+    with pytest.warns(RocfrontWarning, match="prefit=True"):
+        TunedDecisionClassifier(fitted).fit(X, y)
+
+
+def test_in_a_pipeline_and_a_grid_search_with_weights_and_groups():
+    frame, names = pd.DataFrame(X, columns=["u", "v"]), np.array(["a", "b", "c"])[y]
+    tuned = TunedDecisionClassifier(LogisticRegression(), costs={("c", "b"): 10})
+    search = GridSearchCV(
+        make_pipeline(StandardScaler(), tuned),
+        {"tuneddecisionclassifier__estimator__C": [1e-9, 1]},
+        scoring=make_scorer(lambda true, called: np.mean(true == called)),
+        cv=GroupKFold(2),
+        error_score="raise",
+    )
+    groups = np.arange(len(y)) // 10
+    passed = {"sample_weight": np.linspace(1, 2, len(y)), "groups": groups}
+    search.fit(
+        frame,
+        names,
+        groups=groups,
+        **{f"tuneddecisionclassifier__{k}": v for k, v in passed.items()},
+    )
+    assert not search.best_estimator_[-1].choice_.tally.independent
+    assert np.mean(search.predict(frame)[y == 2] == "c") > 0.9
+
+
+def test_groups_keep_copies_from_flattering_the_scores():
+    twice, groups = np.tile(np.arange(len(y)), 2), np.tile(np.arange(len(y)), 2)
+    tuned = TunedDecisionClassifier(KNeighborsClassifier(1))
+    leaky = tuned.fit(X[twice], y[twice]).choice_.expected_cost
+    honest = tuned.fit(X[twice], y[twice], groups=groups).choice_.expected_cost
+    assert leaky < 0.1 < honest
+
+
+def test_weights_reach_the_last_step_of_a_wrapped_pipeline():
+    model = make_pipeline(StandardScaler(), LogisticRegression())
+    tuned = TunedDecisionClassifier(model).fit(X, y, sample_weight=np.where(y == 1, 30.5, 1))
+    assert np.mean(tuned.estimator_.predict(X) == 1) > 0.7
+    with pytest.raises(InputError, match="takes no sample_weight"):
+        TunedDecisionClassifier(KNeighborsClassifier()).fit(X, y, sample_weight=y + 1)
+
+
+def test_a_precomputed_kernel_and_referral():
+    tuned = TunedDecisionClassifier(SVC(kernel="precomputed"), refer=0.2).fit(X @ X.T, y)
+    assert set(tuned.predict(NEW_X @ X.T)) >= {0, 2, "refer"}
