@@ -107,9 +107,8 @@ def main():
             for view, ends in drags.items():
                 page, _ = open_page(browser, ours)
                 steps = brush(page, view, *ends)
-                print(
-                    f"  brush step in {view}: median {np.median(steps):.0f} ms, worst {steps.max():.0f} ms"
-                )
+                median, worst = np.percentile(steps, [50, 100])
+                print(f"  brush step in {view}: median {median:.0f} ms, worst {worst:.0f} ms")
                 page.close()
             if n_classes == 3:
                 write_plotly(front, theirs)

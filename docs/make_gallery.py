@@ -24,8 +24,10 @@ EXAMPLE = re.compile(r"```python\n(.*?)```\s*(?:!\[[^\]]*\]\((\S+)\))?", re.DOTA
 DEMO_CONDITIONS = {"costs": {4: 10, 5: 3}, "ranges": {"cell:1": [None, 0.15]}}
 
 
-def save_small(png, path):
-    with Image.open(io.BytesIO(png)) as image:
+def save_small(figure, path):
+    buffer = io.BytesIO()
+    figure.savefig(buffer, format="png", dpi=90)
+    with Image.open(buffer) as image:
         # Refining by k-means keeps both the rare colours and the near-whites.
         small = image.convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=8)
     small.save(path, optimize=True)
@@ -37,9 +39,7 @@ def draw_gallery():
     for code, image in EXAMPLE.findall((DOCS / "gallery.md").read_text(encoding="utf-8")):
         exec(code, namespace)
         if image:
-            buffer = io.BytesIO()
-            pyplot.savefig(buffer, format="png", dpi=90)
-            save_small(buffer.getvalue(), DOCS / image)
+            save_small(pyplot.gcf(), DOCS / image)
         pyplot.close("all")
 
 
@@ -48,11 +48,11 @@ def photograph_explorer():
     fragment = "&".join(f"{key}={json.dumps(value)}" for key, value in DEMO_CONDITIONS.items())
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 1400, "height": 968}, device_scale_factor=1.5)
+        page = browser.new_page(viewport={"width": 1400, "height": 984}, device_scale_factor=1.5)
         page.goto(f"{Path('rocfront-demo/report.html').resolve().as_uri()}#{fragment}")
         remaining = page.locator(".remaining b").text_content().replace(",", "")
         page.wait_for_selector(f'canvas[data-lines="{remaining}"]')
-        save_small(page.screenshot(), DOCS / "images" / "explorer.png")
+        page.screenshot(path=DOCS / "images" / "explorer.png")
 
 
 if __name__ == "__main__":

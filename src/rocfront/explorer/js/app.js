@@ -12,6 +12,7 @@ export function createApp(data) {
   const schema = stateSchema(data, axis);
   const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
   const listeners = [];
+  const painters = [];
   const hoverListeners = [];
   let state = fromFragment(schema, location.hash);
   let frame = null;
@@ -24,6 +25,8 @@ export function createApp(data) {
     document.documentElement.classList.toggle("dark", dark);
     app.scene = { state, ...decide(data, state, axis), theme: readTheme(data, state) };
     for (const listener of listeners) listener(app.scene);
+    // Plots measure themselves, so they come last: the page is then laid out only once.
+    for (const paint of painters) paint();
   }
 
   function update(changes) {
@@ -50,6 +53,7 @@ export function createApp(data) {
     render,
     update,
     subscribe: (listener) => listeners.push(listener),
+    onPaint: (paint) => painters.push(paint),
     onHover: (listener) => hoverListeners.push(listener),
     /** New conditions call for a new choice, so they let go of a rule picked by hand. */
     condition: (changes) => update({ ...changes, pinned: null }),

@@ -1,6 +1,8 @@
 // Numbers as people read them.
 
-export const whole = (value) => value.toLocaleString("en-US", { maximumFractionDigits: 1 });
+const COMPACT = new Intl.NumberFormat("en-US", { notation: "compact" });
+
+export const whole = new Intl.NumberFormat("en-US", { maximumFractionDigits: 1 }).format;
 
 export const counted = (count, noun) => `${whole(count)} ${noun}${count === 1 ? "" : "s"}`;
 
@@ -11,7 +13,7 @@ export const figure = (value) =>
 export const brief = (count) =>
   count < 1e4
     ? whole(count >= 100 ? Math.round(count) : count).replace(",", "")
-    : count.toLocaleString("en-US", { notation: "compact" }).replace("K", "k");
+    : COMPACT.format(count).replace("K", "k");
 
 /** A share as a bare percentage. Rounding never makes a rate look like exactly 0 or 100. */
 export function points(share, leastDecimals = 0) {

@@ -44,25 +44,25 @@ const VIEWS = [
   baselinesView,
 ];
 
+const page = document.getElementById("page");
+
 async function start() {
   const app = createApp(createData(await readPayload(document.getElementById("data").textContent)));
   const rule = [verdictPanel(app), matrixPanel(app), ...actionsPanel(app)];
   const filters = filtersPanel(app);
   const views = inRows(VIEWS.map((view) => view(app)).filter(Boolean));
-  document
-    .getElementById("page")
-    .replaceChildren(
-      masthead(app),
-      element("aside.rule", { "aria-label": "The chosen rule" }, rule),
-      element("main", {}, filters, element("div.views", {}, views)),
-      tooltip(app),
-    );
+  page.classList.toggle("many-classes", app.data.q > 3);
+  page.replaceChildren(
+    masthead(app),
+    element("aside.rule", { "aria-label": "The chosen rule" }, rule),
+    element("main", {}, filters, element("div.views", {}, views)),
+    tooltip(app),
+  );
   app.render();
   document.documentElement.dataset.ready = Math.round(performance.now());
 }
 
 start().catch((error) => {
-  document.getElementById("page").textContent =
-    `This report could not be shown (${error.message}). It needs a browser from 2024 or later.`;
+  page.textContent = `This report could not be shown (${error.message}). It needs a browser from 2024 or later.`;
   throw error;
 });

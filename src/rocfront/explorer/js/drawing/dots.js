@@ -1,8 +1,18 @@
 // Dots written straight into the pixels: a canvas path for each would be far too slow to brush.
 import { channels } from "./theme.js";
 
-/** The offsets and opacities of the pixels under a soft-edged disc. */
-function stamp(radius, alpha, rowLength) {
+// A pixel is one 32-bit word, so red and blue are blended in one product, and green in another.
+const RED_AND_BLUE = 0xff00ff;
+const GREEN = 0xff00;
+const OPAQUE = 0xff000000;
+
+function word(colour) {
+  const [red, green, blue] = channels(colour);
+  return red | (green << 8) | (blue << 16);
+}
+
+/** The offsets and opacities, out of 256, of the pixels under a soft-edged disc. */
+function stamp(radius, rowLength) {
   const reach = Math.ceil(radius);
   const offsets = [];
   const opacities = [];
@@ -10,49 +20,59 @@ function stamp(radius, alpha, rowLength) {
     for (let x = -reach; x <= reach; x++) {
       const cover = Math.min(radius + 0.5 - Math.hypot(x, y), 1);
       if (cover <= 0.1) continue;
-      offsets.push(4 * (y * rowLength + x));
-      opacities.push(Math.round(256 * cover * alpha));
+      offsets.push(y * rowLength + x);
+      opacities.push(Math.round(256 * 0.85 * cover));
     }
   }
   return { reach, offsets: Int32Array.from(offsets), opacities: Int32Array.from(opacities) };
 }
 
-function press(pixels, at, { offsets, opacities }, [red, green, blue]) {
+function press(pixels, centre, offsets, opacities, colour) {
   for (let step = 0; step < offsets.length; step++) {
-    const pixel = at + offsets[step];
+    const at = centre + offsets[step];
+    const old = pixels[at];
     const opacity = opacities[step];
-    pixels[pixel] += ((red - pixels[pixel]) * opacity) >> 8;
-    pixels[pixel + 1] += ((green - pixels[pixel + 1]) * opacity) >> 8;
-    pixels[pixel + 2] += ((blue - pixels[pixel + 2]) * opacity) >> 8;
+    const rest = 256 - opacity;
+    const outer = Math.imul(colour & RED_AND_BLUE, opacity) + Math.imul(old & RED_AND_BLUE, rest);
+    const middle = (colour & GREEN) * opacity + (old & GREEN) * rest;
+    pixels[at] = OPAQUE | ((outer >>> 8) & RED_AND_BLUE) | ((middle >>> 8) & GREEN);
   }
 }
 
-/** Dots shrink as they crowd. */
-const radiusFor = (count, area) => Math.max(0.8, Math.min(4, 0.46 * Math.sqrt(area / (count + 1))));
+/** Presses a dot for each member of a panel that has a colour: one that is not negative. */
+function pressAll({ data, width, height }, ratio, { xs, ys, order }, radius, colours) {
+  const pixels = new Int32Array(data.buffer);
+  const { reach, offsets, opacities } = stamp(radius * ratio, width);
+  for (let at = 0; at < order.length; at++) {
+    const member = order[at];
+    if (colours[member] < 0) continue;
+    const x = xs[member] * ratio;
+    const y = ys[member] * ratio;
+    if (x >= reach && y >= reach && x < width - reach && y < height - reach) {
+      press(pixels, (y | 0) * width + (x | 0), offsets, opacities, colours[member]);
+    }
+  }
+}
+
+/** Dots shrink as they crowd, and with their panel. */
+function radiusFor(count, area) {
+  const uncrowded = Math.max(0.8, Math.min(4, 0.46 * Math.sqrt(area / (count + 1))));
+  return Math.min(uncrowded, Math.sqrt(area) / 45);
+}
 
 /** Draws each panel's members on an opaque canvas: those ruled out in grey, beneath the rest. */
-export function drawDots(context, scene, panels) {
-  const { theme, remains, remainingInAll } = scene;
-  const { width, height } = context.canvas;
+export function drawDots(context, { theme, remains, remainingInAll }, panels) {
   const ratio = context.getTransform().a;
-  const image = context.getImageData(0, 0, width, height);
-  const pixels = new Uint8Array(image.data.buffer);
-  const palette = theme.palette.map(channels);
-  const faded = channels(theme.faded);
-  for (const { xs, ys, order, area } of panels) {
-    for (const wanted of [0, 1]) {
-      const radius = radiusFor(wanted ? remainingInAll : remains.length, wanted ? area : area / 2);
-      const dot = stamp(Math.min(radius, Math.sqrt(area) / 45) * ratio, 0.85, width);
-      for (const member of order) {
-        if (remains[member] !== wanted) continue;
-        const x = Math.floor(xs[member] * ratio);
-        const y = Math.floor(ys[member] * ratio);
-        if (x >= dot.reach && y >= dot.reach && x < width - dot.reach && y < height - dot.reach) {
-          const colour = wanted ? palette[theme.paletteIndex[member]] : faded;
-          press(pixels, 4 * (y * width + x), dot, colour);
-        }
-      }
-    }
+  const image = context.getImageData(0, 0, context.canvas.width, context.canvas.height);
+  const [palette, faded] = [theme.palette.map(word), word(theme.faded)];
+  const [ruledOut, kept] = [0, 1].map(() => new Int32Array(remains.length).fill(-1));
+  for (let member = 0; member < remains.length; member++) {
+    if (remains[member]) kept[member] = palette[theme.paletteIndex[member]];
+    else ruledOut[member] = faded;
+  }
+  for (const panel of panels) {
+    pressAll(image, ratio, panel, radiusFor(remains.length, panel.area / 2), ruledOut);
+    pressAll(image, ratio, panel, radiusFor(remainingInAll, panel.area), kept);
   }
   context.putImageData(image, 0, 0);
 }

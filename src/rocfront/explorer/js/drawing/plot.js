@@ -97,7 +97,7 @@ export function createPlot(app, { name, keys, draw, mark, layers = [], ...gestur
     node.dataset.remaining = drawn.remaining;
   }
 
-  app.subscribe(() => refresh());
+  app.onPaint(refresh);
   app.onHover(() => drawn === app.scene && inSight() && mark(cleared(markers, size), drawn, size));
   new ResizeObserver(() => refresh()).observe(node);
   new IntersectionObserver(([{ isIntersecting }]) => refresh({ force: isIntersecting })).observe(

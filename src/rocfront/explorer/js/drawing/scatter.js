@@ -5,26 +5,20 @@ import { createPlot, stepAlong } from "./plot.js";
 import { brushedRange, pixelsOf } from "./scales.js";
 
 const REACH = 12;
+const MOST_CACHED = 8;
 const pixelCache = new WeakMap();
 
 /** Every member's pixel along an axis. Scales move far less often than brushes do. */
 function positions(axis, scale) {
-  const [start, end] = scale.range();
-  const shape = `${scale.domain()}|${end - start}|${scale.exponent?.()}`;
-  if (!pixelCache.has(axis) || pixelCache.get(axis).size > 8) pixelCache.set(axis, new Map());
+  const shape = `${scale.domain()}|${scale.range()}|${scale.exponent?.()}`;
+  if (!(pixelCache.get(axis)?.size < MOST_CACHED)) pixelCache.set(axis, new Map());
   const shapes = pixelCache.get(axis);
   if (!shapes.has(shape)) {
-    shapes.set(
-      shape,
-      new Float32Array(axis.values.length).map((_, member) => {
-        return (scale(axis.values[member]) ?? Number.NaN) - start;
-      }),
-    );
+    const pixels = new Float32Array(axis.values.length);
+    for (let at = 0; at < pixels.length; at++) pixels[at] = scale(axis.values[at]) ?? Number.NaN;
+    shapes.set(shape, pixels);
   }
-  const offsets = shapes.get(shape);
-  const pixels = new Float32Array(offsets.length);
-  for (let member = 0; member < pixels.length; member++) pixels[member] = offsets[member] + start;
-  return pixels;
+  return shapes.get(shape);
 }
 
 function placed(panel, data) {

@@ -3,36 +3,44 @@
 const ARRAY_TYPES = {
   uint8: Uint8Array,
   uint16: Uint16Array,
-  uint32: Uint32Array,
   int32: Int32Array,
   float32: Float32Array,
   float64: Float64Array,
 };
 
-async function unpack({ packed, type }) {
-  const text = atob(packed);
-  const deflated = new Uint8Array(text.length);
-  for (let index = 0; index < text.length; index++) deflated[index] = text.charCodeAt(index);
-  const stream = new Blob([deflated]).stream().pipeThrough(new DecompressionStream("deflate"));
-  const planes = new Uint8Array(await new Response(stream).arrayBuffer());
-  const width = ARRAY_TYPES[type].BYTES_PER_ELEMENT;
-  const length = planes.length / width;
+function fromBase64(text) {
+  const letters = atob(text);
+  const bytes = new Uint8Array(letters.length);
+  for (let index = 0; index < bytes.length; index++) bytes[index] = letters.charCodeAt(index);
+  return bytes;
+}
+
+/** Puts each number's bytes back side by side. */
+function interleaved(planes, width) {
   const bytes = new Uint8Array(planes.length);
+  let from = 0;
   for (let plane = 0; plane < width; plane++) {
-    for (let index = 0; index < length; index++) {
-      bytes[index * width + plane] = planes[plane * length + index];
-    }
+    for (let to = plane; to < bytes.length; to += width) bytes[to] = planes[from++];
   }
-  return new ARRAY_TYPES[type](bytes.buffer);
+  return bytes;
+}
+
+async function unpack({ packed, type }) {
+  const stream = new Response(fromBase64(packed)).body.pipeThrough(
+    new DecompressionStream("deflate"),
+  );
+  const planes = new Uint8Array(await new Response(stream).arrayBuffer());
+  return new ARRAY_TYPES[type](interleaved(planes, ARRAY_TYPES[type].BYTES_PER_ELEMENT).buffer);
 }
 
 async function unpackWithin(parent) {
   await Promise.all(
-    Object.entries(parent).map(async ([key, value]) => {
-      if (value === null || typeof value !== "object") return;
-      if (typeof value.packed === "string") parent[key] = await unpack(value);
-      else await unpackWithin(value);
-    }),
+    Object.entries(parent)
+      .filter(([, value]) => value instanceof Object)
+      .map(async ([key, value]) => {
+        if (typeof value.packed === "string") parent[key] = await unpack(value);
+        else await unpackWithin(value);
+      }),
   );
   return parent;
 }

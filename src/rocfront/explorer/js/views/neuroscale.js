@@ -8,12 +8,11 @@ export function neuroscaleView(app) {
   const { maps } = app.data;
   if (!maps.neuroscale3d) return null;
   const { plot, topDown } = createSpace(app, "neuroscale3d", "neuroscaleAngles");
-  // This must come before the flat map's own listener, which draws it only if it is shown.
+  const flat = flatMap(app, "Neuroscale", () => "neuroscale");
   app.subscribe(({ state }) => {
     flat.hidden = state.neuroscale === "3d";
     plot.hidden = topDown.hidden = !flat.hidden;
   });
-  const flat = flatMap(app, "Neuroscale", () => "neuroscale");
   const shown = ({ state }) => (state.neuroscale === "3d" ? maps.neuroscale3d : maps.neuroscale);
   const hint = (scene) =>
     scene.state.neuroscale === "3d"

@@ -47,9 +47,9 @@ function hexagonPlot(app, name, paint, drawKey) {
       box,
     );
     const [held, kept] = [units.map(() => 0), units.map(() => 0)];
-    for (const [member, unit] of som.unitOf.entries()) {
-      held[unit]++;
-      kept[unit] += scene.remains[member];
+    for (let member = 0; member < som.unitOf.length; member++) {
+      held[som.unitOf[member]]++;
+      kept[som.unitOf[member]] += scene.remains[member];
     }
     const filtered = scene.remainingInAll < app.data.size;
     for (const unit of units) {
