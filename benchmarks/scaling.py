@@ -12,6 +12,7 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -41,18 +42,29 @@ def write_predictions(path: Path, rows: int, classes: int) -> None:
         table.to_csv(path, mode="a" if start else "w", header=not start, index=False)
 
 
-def measure(arguments: list[str], repeats: int) -> tuple[float, float]:
-    """Return the least seconds of some runs of Python, and the most gigabytes."""
-    seconds, gigabytes = [], []
+class Usage(NamedTuple):
+    """What a process took. On a busy machine, the CPU time is the steadier figure."""
+
+    seconds: float
+    cpu_seconds: float
+    gigabytes: float
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.1f} s ({self.cpu_seconds:.1f} s CPU), {self.gigabytes:.2f} GB"
+
+
+def measure(arguments: list[str], repeats: int) -> Usage:
+    """Return the quickest of some runs of Python."""
+    runs = []
     for _ in range(repeats):
         start = time.perf_counter()
         with subprocess.Popen([sys.executable, *arguments], stdout=subprocess.DEVNULL) as process:
             _, status, usage = os.wait4(process.pid, 0)
         if status:
             sys.exit(f"This failed: {arguments}")
-        seconds.append(time.perf_counter() - start)
-        gigabytes.append(usage.ru_maxrss / (1e9 if sys.platform == "darwin" else 1e9 / 1024))
-    return min(seconds), max(gigabytes)
+        peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e9
+        runs.append(Usage(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, peak))
+    return min(runs)
 
 
 def main() -> None:
@@ -76,11 +88,9 @@ def main() -> None:
             if rows == options.rows[0]:
                 measure(analyze, 1)
                 measure(["-c", save_rule, f"{folder}/front.npz", rule], 1)
-            results = [
-                measure(run, options.repeats) for run in (analyze, ["-c", PEER, table], apply)
-            ]
-            ours, peer, applied = (f"{time:.1f} s, {size:.2f} GB" for time, size in results)
-            megabytes, ratio = Path(table).stat().st_size / 1e6, results[0][0] / results[1][0]
+            runs = (analyze, ["-c", PEER, table], apply)
+            ours, peer, applied = (measure(run, options.repeats) for run in runs)
+            megabytes, ratio = Path(table).stat().st_size / 1e6, ours.seconds / peer.seconds
             print(
                 f"| {rows:,} | {megabytes:,.0f} MB | {ours} | {peer} | {ratio:.1f} | {applied} |",
                 flush=True,

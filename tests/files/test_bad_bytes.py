@@ -1,7 +1,11 @@
-"""Whatever is done to a file, the only failure is an InputError."""
+"""Whatever is done to a file, the only failure is an InputError.
+
+Set FUZZ_ROUNDS for a longer run.
+"""
 
 import gzip
 import io
+import os
 from contextlib import suppress
 
 import numpy as np
@@ -11,11 +15,15 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from rocfront import InputError
+from rocfront import InputError, Rule
 from rocfront.files.cost_tables import read_costs
+from rocfront.files.decisions import write_decisions
 from rocfront.files.features import read_features
 from rocfront.files.predictions import read_predictions
+from rocfront.files.rule_rows import read_rule_rows
 
+ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "25"))
+RULE = Rule.from_costs(classes=["a", "b"])
 CSV = b"id,y,pred,p_a,p_b\n1,a,a,0.9,0.1\n2,b,a,0.6,0.4\n3,b,b,0.2,0.8\n"
 
 
@@ -54,7 +62,7 @@ EDITS = st.lists(st.tuples(st.floats(0, 1), PIECES, st.integers(0, 12)), min_siz
 
 
 @pytest.mark.parametrize("form", SEEDS)
-@settings(max_examples=25, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=ROUNDS, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(edits=EDITS)
 def test_a_damaged_file_is_refused_or_gives_sound_values(write, form, edits):
     content = SEEDS[form]
@@ -71,3 +79,10 @@ def test_a_damaged_file_is_refused_or_gives_sound_values(write, form, edits):
         assert len(features.X) == len(features.y)
     with suppress(InputError):
         assert all(0 <= cost < np.inf for cost in read_costs(path).values())
+    with suppress(InputError):
+        labelled = read_rule_rows(path, RULE)
+        assert len(RULE.predict(labelled.rows)) == len(labelled.y_true)
+    with suppress(InputError):
+        assert any(
+            write_decisions(RULE, path, io.BytesIO(), np.random.default_rng(0)).counts.values()
+        )

@@ -217,6 +217,11 @@ def test_an_empty_first_cell_after_a_lone_carriage_return_shifts_nothing(write):
     assert set(table.read("abc").numbers("b")) == {2}
 
 
+def test_a_row_that_starts_like_a_markdown_fence_is_kept(write):
+    table = read_table(write("```csv / text,p / hi,.1 / ```code```,.2 / bye,.3 / ```"))
+    assert table.read("p").numbers("p").tolist() == [0.1, 0.2, 0.3]
+
+
 def test_too_many_cells_are_refused_before_any_row_is_parsed(write):
     row = ",".join("1" * 2000) + "\n"
     content = (row * 300 + "x\n" * 250_000).encode()

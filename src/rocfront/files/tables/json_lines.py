@@ -13,6 +13,7 @@ from rocfront.files.tables.text import Text
 
 _OPENING = re.compile(r'(\[\s*)?\{\s*"')
 _BETWEEN_OBJECTS = re.compile(r"[\s,]*")
+_COMMENT_OR_BLANK = re.compile(r"\s*(//|#|```|\Z)")
 _WORDS = {None: "", True: "true", False: "false"}
 # Numbers stay text, so that they are parsed, and copied by `apply`, like any other cell.
 _DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str)
@@ -20,7 +21,11 @@ _DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str)
 
 def is_json(lines: Sequence[str]) -> bool:
     """Tell whether these first lines open a JSON object, or an array of them."""
-    return _OPENING.match("".join(lines[:3])) is not None
+    return _OPENING.match("".join(list(filter(_has_content, lines))[:3])) is not None
+
+
+def _has_content(line: str) -> bool:
+    return not _COMMENT_OR_BLANK.match(line)
 
 
 class JsonTable(RecordTable):
@@ -55,7 +60,7 @@ class JsonTable(RecordTable):
             yield number, cells
 
     def _objects(self) -> Iterator[tuple[int, dict[str, Any]]]:
-        first = next(line.strip() for line in self._text.lines() if line.strip())
+        first = next(line.strip() for line in self._text.lines() if _has_content(line))
         is_lines = first.startswith("{") and first.endswith("}")
         number = 1
         try:
@@ -71,13 +76,13 @@ class JsonTable(RecordTable):
     def _by_line(self) -> Iterator[tuple[int, Any]]:
         for number, line in enumerate(self._text.lines(), 1):
             try:
-                if line.strip():
+                if _has_content(line):
                     yield number, _DECODER.decode(line)
             except json.JSONDecodeError as error:
                 raise self._refusal(number, error.msg) from error
 
     def _in_one_text(self) -> Iterator[tuple[int, Any]]:
-        text = "".join(self._text.lines()).rstrip()
+        text = "".join(s if _has_content(s) else "\n" for s in self._text.lines()).rstrip()
         at = len(text) - len(text.lstrip())
         if text.startswith("[", at) and text.endswith("]"):
             text, at = text[:-1], at + 1

@@ -16,6 +16,7 @@ NONE = "\0"
 # The rarer a character is within cells, the earlier it comes, and the earlier wins a tie.
 _CANDIDATES = ("\t", ";", "|", ",", SPACES)
 _DECLARED = re.compile(r'"?sep=([ -~\t])"?\s*', re.IGNORECASE)
+_FENCE = re.compile(r"```\w*\s*")
 _SPACED_CELL = re.compile(r'"((?:[^"]|"")*)"(?!\S)|(\S+)')
 _DECIMAL_COMMA = re.compile(r"-?[0-9]+(,[0-9]+([eE][+-]?[0-9]+)?)?")
 
@@ -27,7 +28,9 @@ def split_lines(lines: Iterable[str], separator: str, name: str) -> Iterator[Rec
     """Yield each row with the number of its first line."""
     numbered = enumerate(lines, 1)
     for number, line in numbered:
-        if line.startswith("```") or (number == 1 and _DECLARED.fullmatch(line)):
+        if (line[:1] == "`" and _FENCE.fullmatch(line)) or (
+            number == 1 and _DECLARED.fullmatch(line)
+        ):
             continue
         if separator == NONE and line.strip() == '""':
             cells = ["NaN"]  # So pandas writes a lone column's gap, which is no empty line.

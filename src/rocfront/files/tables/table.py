@@ -163,7 +163,8 @@ class Table(ABC):
         if self.is_typed:
             return dict.fromkeys(self.columns)
         marks = decimal_marks({c: cells for c, cells in self.sample.items() if c in self.numeric})
-        if commas := [column for column, mark in marks.items() if mark == ","]:
+        commas = [c for c, mark in marks.items() if mark == "," and mark in "".join(self.sample[c])]
+        if commas:
             self.note(f"A comma is read as the decimal mark in {listing(commas, 4)}.")
         return {column: marks.get(column) for column in self.columns}
 
