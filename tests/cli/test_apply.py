@@ -116,7 +116,14 @@ def test_a_header_that_is_a_number_is_no_row(cli):
     assert decisions(cli, "rule.json", "1 / 0.2 / 0.8") == ["0", "1"]
 
 
-def test_a_front_is_not_taken_for_a_rule(cli, rule):
+def test_numbered_features_are_not_taken_for_scores(cli):
+    rocfront.Rule.from_costs(classes=[0, 1]).save("rule.json")
+    assert "lacks the column" in cli.refusal("apply", "rule.json", cli.table("x0,x1 / .3,.7"))
+
+
+def test_files_in_the_wrong_place_are_named_for_what_they_are(cli, rule):
+    assert "neither a rule nor a front" in cli.refusal("apply", "tuning.csv", rule)
+    assert "is a saved front" in cli.refusal("apply", rule, "out/front.npz")
     assert "rocfront pick" in cli.refusal("apply", "out/front.npz", "tuning.csv")
 
 

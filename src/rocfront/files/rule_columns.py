@@ -7,8 +7,14 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
+from rocfront.data.classes import Classes, label_text
 from rocfront.data.errors import InputError, listing
-from rocfront.data.matching import name_finder, names_say_logit, names_say_probability
+from rocfront.data.matching import (
+    best_families,
+    name_finder,
+    names_say_logit,
+    names_say_probability,
+)
 from rocfront.data.preparation import NominalFeature, Preparation
 from rocfront.data.scores import ScoreLayout
 from rocfront.files.column_roles import label_rank
@@ -131,13 +137,7 @@ def _scores(table: Table, layout: ScoreLayout, free: list[str]) -> list[str]:
         if table.unnamed.intersection(same):
             table.note(f"The scores are read by position, from {listing(same, 6)}.")
         return same
-    # One-hot labels are named after the classes too.
-    named = [
-        column
-        for column in free
-        if column in table.numeric and column not in table.unnamed
-        if label_rank(column.rpartition("_")[0]) < 3
-    ]
+    named = _named_as_scores(table, layout.classes, free)
     try:
         found = [named[at] for at in layout.locate(named)]
     except InputError:
@@ -152,6 +152,19 @@ def _scores(table: Table, layout: ScoreLayout, free: list[str]) -> list[str]:
         )
     table.note(f"The rule's {listing(layout.columns, 4)} is read from {listing(found, 4)}.")
     return found
+
+
+def _named_as_scores(table: Table, classes: Classes, free: list[str]) -> list[str]:
+    """List the columns named after the classes, but for one-hot labels and features such as x1."""
+    numeric = [c for c in free if c in table.numeric and c not in table.unnamed]
+    likely = {
+        column
+        for names in {classes.texts, tuple(map(label_text, classes.labels))}
+        for family in best_families(numeric, names)
+        if (family.is_plain or family.says_score) and label_rank(family.prefix) < 3
+        for column in (*family.columns.values(), *family.strays(numeric).values())
+    }
+    return [column for column in numeric if column in likely]
 
 
 def _scale_warnings(table: Table, layout: ScoreLayout, columns: list[str]) -> dict[str, str]:

@@ -22,6 +22,7 @@ from rocfront.fronts.front import Front
 from rocfront.rules.rule import RULE_FORMAT, RULE_VERSION, Rule
 
 _HEADER = "header"
+_OPENING_BYTES = 64
 HOLDS_ROWS = "This rule contains its training rows, so share {} only as you would share those."
 
 
@@ -34,7 +35,14 @@ def load(path: str | os.PathLike[str]) -> Rule | Front:
         content = Path(path).read_bytes()
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
-    return (_load_front if content.startswith(b"PK") else _load_rule)(content, Path(path))
+    if content.startswith(b"PK"):
+        return _load_front(content, Path(path))
+    if b"\n" in content and b"{" not in content[:_OPENING_BYTES]:
+        raise InputError(
+            f"{path} is neither a rule nor a front. Give a rule.json or a front.npz, "
+            "and then any table."
+        )
+    return _load_rule(content, Path(path))
 
 
 def load_rule(path: str | os.PathLike[str]) -> Rule:
@@ -62,7 +70,7 @@ def is_front_file(path: str | os.PathLike[str]) -> bool:
     with suppress(OSError):
         if Path(path).is_file():
             with Path(path).open("rb") as stream:
-                start = stream.read(64)
+                start = stream.read(_OPENING_BYTES)
     # The header is an archive's first entry, so its name stands near the start.
     return start.startswith(b"PK") and f"{_HEADER}.npy".encode() in start
 

@@ -222,6 +222,12 @@ def test_a_row_that_starts_like_a_markdown_fence_is_kept(write):
     assert table.read("p").numbers("p").tolist() == [0.1, 0.2, 0.3]
 
 
+@pytest.mark.parametrize("space", ["\u00a0", "\x1f"])
+def test_a_rare_kind_of_space_parts_cells_in_a_long_file_too(write, space):
+    table = read_table(write("y a b" + " / n 1 2" * 3000 + f" / n{space}1 2"))
+    assert set(table.read("ab").numbers("a")) == {1}
+
+
 def test_too_many_cells_are_refused_before_any_row_is_parsed(write):
     row = ",".join("1" * 2000) + "\n"
     content = (row * 300 + "x\n" * 250_000).encode()

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from itertools import islice
 
+from rocfront.data.errors import InputError
 from rocfront.files.tables.arff import ArffTable, is_arff
 from rocfront.files.tables.arrays import ArrayTable
 from rocfront.files.tables.delimited import DelimitedTable
@@ -33,6 +34,8 @@ def read_table(file: FileName, *, named: bool = False, expected: Collection[str]
     """
     source, hints = Source(file), Hints(named, expected)
     start = source.head(8)
+    if source.members[:2] == ["header.npy", "selection_counts.npy"]:
+        raise InputError(f"{source.name} is a saved front, which holds no rows. Give the table.")
     if start.startswith(b"\x93NUMPY") or any(name.endswith(".npy") for name in source.members):
         return ArrayTable(source)
     if source.members or start.startswith(_OLD_EXCEL):

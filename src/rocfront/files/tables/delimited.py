@@ -61,7 +61,7 @@ class DelimitedTable(GridTable):
             # After a line that ends in CR alone, pandas can drop a leading separator.
             or self._text.has_lone_return
             or self.separator == NONE
-            or (self.separator == SPACES and not self._text.is_ascii)
+            or (self.separator == SPACES and not self._text.is_simple)
             or len(marks) > 1
             or not self.numeric.issuperset(numbers)
             or any(line.count('"') % 2 for line in above)

@@ -19,6 +19,7 @@ _MARKS = {
 }
 _UTF8 = "utf-8-sig"
 _WESTERN_FALLBACK = "rocfront.cp1252"
+_ODD_SPACES = b"\v\f\x1c\x1d\x1e\x1f"
 _CONTROL_BYTES = bytes([*range(1, 9), *range(14, 26), *range(28, 31)])
 
 
@@ -38,7 +39,8 @@ class Text:
     source: Source
     encoding: str
     is_utf8: bool
-    is_ascii: bool
+    # Whether it is ASCII, with no white space but spaces, tabs and line ends.
+    is_simple: bool
     has_nul: bool
     has_lone_return: bool
     line_count: int
@@ -68,7 +70,7 @@ def survey(source: Source) -> Text:
     """Find the encoding of a source, and count its lines."""
     encoding = _wide_encoding(source) or _UTF8
     decoder = codecs.getincrementaldecoder("utf-8")()
-    is_utf8, is_ascii, has_nul = encoding == _UTF8, True, False
+    is_utf8, is_simple, has_nul = encoding == _UTF8, True, False
     feeds, lone_returns, last = 0, 0, b""
     for block in source.blocks():
         feeds += count_byte(block, "\n")
@@ -76,15 +78,15 @@ def survey(source: Source) -> Text:
             lone_returns += count_byte(block, "\r") - (last + block).count(b"\r\n")
         last = block[-1:]
         has_nul = has_nul or b"\0" in block
-        is_ascii = is_ascii and block.isascii()
-        if is_utf8 and not is_ascii:
+        is_simple = is_simple and block.isascii() and not any(map(block.__contains__, _ODD_SPACES))
+        if is_utf8 and not is_simple:
             try:
                 decoder.decode(block)
             except UnicodeDecodeError:
                 is_utf8 = False
     is_utf8 = is_utf8 and not decoder.getstate()[0]
     return Text(
-        source, encoding, is_utf8, is_ascii, has_nul, lone_returns > 0, feeds or lone_returns
+        source, encoding, is_utf8, is_simple, has_nul, lone_returns > 0, feeds or lone_returns
     )
 
 
