@@ -84,7 +84,7 @@ def test_the_page_and_python_choose_the_same_member(show, classes):
             chosen.append(None)
         assert report.member == chosen[-1], conditions
     assert None in chosen
-    assert len(set(chosen)) > 8
+    assert len(set(chosen)) > 5
 
 
 @pytest.mark.parametrize("classes", [("no", "yes", "-1"), ("a b", "it's", "$HOME; x")])

@@ -21,6 +21,7 @@ from rocfront.views.roc import positive_class
 
 # Past this, a front's rules stay out of the page, and the command is the way to get one.
 _MOST_RULE_BYTES = 6_000_000
+_MOST_CLASSES_COVERED_WELL = 4
 _MOST_INTERVAL_KNOTS = 1_500
 
 
@@ -105,7 +106,7 @@ def _interval_table(tally: Tally, true: int) -> Json:
 
 
 def _rules(front: Front, file: str | None) -> Json:
-    """Describe the rules, or say in ``ruleNote`` what keeps the page from handing one over."""
+    """Describe the rules, or say in ``ruleNote`` what to know before taking one."""
     record: Json = {"rules": None, "ruleNote": "", "file": file, "parameters": []}
     if front.rules is None:
         note = "This front was made from counts alone, so it has no rules to download."
@@ -116,6 +117,11 @@ def _rules(front: Front, file: str | None) -> Json:
             {"name": name, "values": for_drawing(values)}
             for name, values in zip(parameters.names, parameters.values.T, strict=True)
         ]
+    if front.overview is not None and len(front.classes) > _MOST_CLASSES_COVERED_WELL:
+        record["ruleNote"] = (
+            "With so many classes these rules are a thin sample. Once you know your conditions, "
+            "pick may find a cheaper rule in the predictions file."
+        )
     if front.class_set.pooled:
         record["ruleNote"] = (
             f"These rules decide “{front.class_set.texts[-1]}” for all the pooled classes. "

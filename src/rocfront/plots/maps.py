@@ -180,5 +180,6 @@ def _style_box(ax: Any, spans: Floats, top_down: bool) -> None:
     ax.locator_params(nbins=5)
     for axis in (ax.xaxis, ax.yaxis, ax.zaxis):
         axis.set_pane_color("#f8f8f6")
-        axis.line.set(color=style.FADED, linewidth=0.8)
+        # Until it is first drawn the line lies far outside the figure, which upsets the layout.
+        axis.line.set(color=style.FADED, linewidth=0.8, data=([0, 0], [0, 0]))
         axis.gridlines.set_alpha(0.25)

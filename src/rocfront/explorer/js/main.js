@@ -24,11 +24,13 @@ import { categoryMapView, uMatrixView } from "./views/som.js";
 import { baselinesView, frontsView, pairsOfModelsView } from "./views/tables.js";
 import { triangleView } from "./views/triangle.js";
 
-const VIEWS = [
+// Cost curves say the most about which front is better, so they come early where there are several.
+const viewsFor = (several) => [
   warningsPanel,
   frontsView,
   parallelView,
   rocView,
+  several && costCurvesView,
   falsePositivesView,
   categoryMapView,
   kneesView,
@@ -36,7 +38,7 @@ const VIEWS = [
   allClassesView,
   neuroscaleView,
   uMatrixView,
-  costCurvesView,
+  !several && costCurvesView,
   triangleView,
   pairsView,
   mapsView,
@@ -50,7 +52,10 @@ async function start() {
   const app = createApp(createData(await readPayload(document.getElementById("data").textContent)));
   const rule = [verdictPanel(app), matrixPanel(app), ...actionsPanel(app)];
   const filters = filtersPanel(app);
-  const views = inRows(VIEWS.map((view) => view(app)).filter(Boolean));
+  const cards = viewsFor(app.data.fronts.length > 1)
+    .filter(Boolean)
+    .map((view) => view(app));
+  const views = inRows(cards.filter(Boolean));
   page.classList.toggle("many-classes", app.data.q > 3);
   page.replaceChildren(
     masthead(app),

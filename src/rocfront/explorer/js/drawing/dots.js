@@ -56,7 +56,10 @@ function pressAll({ data, width, height }, ratio, { xs, ys, order }, radius, col
 
 /** Dots shrink as they crowd, and with their panel. */
 function radiusFor(count, area) {
-  const uncrowded = Math.max(0.8, Math.min(4, 0.46 * Math.sqrt(area / (count + 1))));
+  const uncrowded = Math.max(
+    0.8,
+    Math.min(count > 100 ? 3 : 4, 0.46 * Math.sqrt(area / (count + 1))),
+  );
   return Math.min(uncrowded, Math.sqrt(area) / 45);
 }
 

@@ -50,14 +50,18 @@ export function costCurvesView(app) {
       const path = focus.rawBayes.map(([share, cost]) => [x(share), y(cost)]);
       withinFrame(context, () => line(context, path, theme.line, { width: 1.5 }));
     }
-    for (const [index, curve] of shown.entries()) {
-      const own = data.q === 2 ? theme.ink : errorOf(curve).colour;
-      const colour = several ? data.fronts[index].colour : own;
-      const alpha = shown.length > 20 ? 0.25 : 0.55;
-      if (several || curve === focus) {
-        if (front.heldOut) line(context, pathOf(curve, curve.promised), colour, { dash: [2, 3] });
-        drawPaid(context, scene, curve, colour);
-      } else line(context, pathOf(curve, curve.paid), colour, { alpha });
+    const colourOf = (curve) => {
+      if (several) return data.fronts[shown.indexOf(curve)].colour;
+      return data.q === 2 ? theme.ink : errorOf(curve).colour;
+    };
+    const others = shown.filter((curve) => curve !== focus);
+    const [thin, bold] = several ? [[], [...others, focus]] : [others, [focus]];
+    const alpha = thin.length > 20 ? 0.2 : 0.55;
+    for (const curve of thin) line(context, pathOf(curve, curve.paid), colourOf(curve), { alpha });
+    for (const curve of bold) {
+      const colour = colourOf(curve);
+      if (front.heldOut) line(context, pathOf(curve, curve.promised), colour, { dash: [2, 3] });
+      drawPaid(context, scene, curve, colour);
     }
   }
 

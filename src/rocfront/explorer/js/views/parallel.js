@@ -93,6 +93,10 @@ export function parallelView(app) {
     for (const member of front.knees.filter((knee) => scene.remains[knee])) {
       line(context, pathOf(member), theme.ink, { alpha: 0.5 });
     }
+    for (const other of scene.outcomes) {
+      if (other.front === front || other.chosen === null) continue;
+      drawRule(context, theme, other.chosen, other.front.colour, 2.5);
+    }
     if (chosen !== null) {
       if (front.heldOut) {
         line(context, pathOf(chosen, data.shown), theme.ink, { width: 1.5, dash: [2, 4] });
@@ -164,10 +168,11 @@ export function parallelView(app) {
     ["root", "Stretch small rates"],
     ["linear", "Linear"],
   ];
+  const rivals = data.fronts.length > 1 ? " Bold in colour: each other model's cheapest." : "";
   const note = ({ front }) =>
     front.heldOut
-      ? "Lines are rates on the selection rows. Bold: the chosen rule. Dotted: the same rule on held-out rows."
-      : "Lines are in-sample rates. Bold: the chosen rule.";
+      ? `Lines are rates on the selection rows. Bold: the chosen rule. Dotted: the same on held-out rows.${rivals}`
+      : `Lines are in-sample rates. Bold: the chosen rule.${rivals}`;
   return card(
     {
       id: "parallel",
