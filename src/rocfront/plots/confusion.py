@@ -73,7 +73,7 @@ def _write_cells(ax: Axes, table: Confusion) -> None:
             )
             continue
         rate, lower, upper = (
-            each[true, called] for each in (table.rates, table.lower, table.upper)
+            float(each[true, called]) for each in (table.rates, table.lower, table.upper)
         )
         detail = "no rows"
         if not np.isnan(rate):

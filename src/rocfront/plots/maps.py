@@ -58,8 +58,7 @@ def projection(
     axes = style.new_axes(ax, (6, 4.7 if solid else 4.4), solid=solid)
     if solid:
         _style_box(axes, np.ptp(points, axis=0), top_down)
-        axes.set(xticklabels=[], yticklabels=[], zticklabels=[])
-        axes.tick_params(color="none")
+        axes.tick_params(color="none", label1On=False)
     else:
         axes.set_aspect("equal", adjustable="datalim")
         axes.set_axis_off()
@@ -180,6 +179,5 @@ def _style_box(ax: Any, spans: Floats, top_down: bool) -> None:
     ax.locator_params(nbins=5)
     for axis in (ax.xaxis, ax.yaxis, ax.zaxis):
         axis.set_pane_color("#f8f8f6")
-        # Until it is first drawn the line lies far outside the figure, which upsets the layout.
-        axis.line.set(color=style.FADED, linewidth=0.8, data=([0, 0], [0, 0]))
+        axis.line.set(color=style.FADED, linewidth=0.8)
         axis.gridlines.set_alpha(0.25)
