@@ -87,7 +87,7 @@ def test_the_page_and_python_choose_the_same_member(show, classes):
     assert len(set(chosen)) > 5
 
 
-@pytest.mark.parametrize("classes", [("no", "yes", "-1"), ("a b", "it's", "$HOME; x")])
+@pytest.mark.parametrize("classes", [("a:b=1", "any", "-1"), ("a b", "it's", "$HOME; x")])
 def test_typed_conditions_give_the_rule_on_screen(show, classes, tmp_path, monkeypatch):
     first, second, third = classes
     conditions = {
@@ -154,6 +154,25 @@ def test_a_limit_that_slips_on_held_out_rows_is_pointed_out(show):
     assert report.text(".slipped") == ""
     type_in(report, {"limits": {("n", "p"): 0.05}})
     assert "n → p is 8%, past your limit" in report.text(".slipped")
+
+
+def test_the_command_is_copied(show):
+    report = show(fronts.table_t())
+    report.page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    report.press("Copy command")
+    report.page.get_by_role("button", name="Copied").wait_for()
+    copied = report.page.evaluate("navigator.clipboard.readText()")
+    assert copied == "rocfront pick front.npz --out rule.json"
+
+
+def test_small_weights_are_not_shown_as_zero(show):
+    weights = np.full(10, 0.001)
+    report = show(
+        rocfront.roc_front(*fronts.TABLE_T, positive="p", sample_weight=weights, holdout=0)
+    )
+    assert_allclose(
+        report.counts, report.download().evaluate(*fronts.TABLE_T, sample_weight=weights).counts
+    )
 
 
 def test_impossible_conditions_say_the_way_out(show):

@@ -19,6 +19,7 @@ from rocfront.views.comparison import comparison_table
 if TYPE_CHECKING:
     from rocfront.choice.comparison import Comparison
 
+_NOTEBOOK_HEIGHT = 820
 _STYLE_SHEETS = ("base.css", "rule.css", "views.css")
 
 
@@ -30,12 +31,9 @@ class Explorer:
     ----------
     html : str
         The whole page.
-    height : int
-        Its height in a notebook, in pixels.
     """
 
     html: str = field(repr=False)
-    height: int = 820
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the page as one HTML file, whole or not at all."""
@@ -46,7 +44,7 @@ class Explorer:
         return (
             f'<iframe title="rocfront explorer" srcdoc="{html.escape(self.html)}" '
             f'sandbox="allow-scripts allow-downloads" allow="clipboard-write" '
-            f'style="width: 100%; height: {self.height:d}px; border: 0"></iframe>'
+            f'style="width: 100%; height: {_NOTEBOOK_HEIGHT}px; border: 0"></iframe>'
         )
 
 

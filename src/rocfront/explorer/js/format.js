@@ -9,11 +9,13 @@ export const counted = (count, noun) => `${whole(count)} ${noun}${count === 1 ? 
 export const figure = (value) =>
   Math.abs(value) >= 1000 ? whole(Math.round(value)) : value.toPrecision(3);
 
-/** A count in at most four characters, such as 870, 12k or 1.2M. */
+/** A count, or a sum of row weights, which may be far below 1. */
+export const amount = (count) =>
+  count >= 100 ? whole(Math.round(count)) : String(Number(count.toPrecision(3)));
+
+/** An amount in few characters, such as 870, 12k or 1.2M. */
 export const brief = (count) =>
-  count < 1e4
-    ? whole(count >= 100 ? Math.round(count) : count).replace(",", "")
-    : COMPACT.format(count).replace("K", "k");
+  count < 1e4 ? amount(count).replace(",", "") : COMPACT.format(count).replace("K", "k");
 
 /** A share as a bare percentage. Rounding never makes a rate look like exactly 0 or 100. */
 export function points(share, leastDecimals = 0) {

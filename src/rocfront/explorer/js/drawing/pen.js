@@ -1,6 +1,6 @@
 // Small drawing steps, in CSS pixels, that all views share.
 
-export function trace(context, points) {
+function trace(context, points) {
   context.beginPath();
   for (const [x, y] of points) context.lineTo(x, y);
 }

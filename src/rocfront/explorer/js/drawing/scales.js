@@ -33,7 +33,7 @@ export function equalScales(extents, { left, right, top, bottom }) {
 }
 
 /** The value at a pixel, with no more digits than a pixel can tell apart. */
-export function roundedValue(scale, pixel) {
+function roundedValue(scale, pixel) {
   const [low, high] = scale.range().toSorted((a, b) => a - b);
   const inside = Math.max(low, Math.min(high, pixel));
   const value = scale.invert(inside);

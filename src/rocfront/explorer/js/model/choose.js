@@ -14,7 +14,7 @@ function priorsFor(front, given) {
   return priors.map((share) => share / sum(priors));
 }
 
-export const weightsFor = (data, costs, priors) =>
+const weightsFor = (data, costs, priors) =>
   data.errors.map(({ index, truth }) => priors[truth] * (costs[index] ?? 1));
 
 export function expectedCost(data, rates, member, weights) {

@@ -13,7 +13,7 @@ function limitOn(data, key, [low, high]) {
 }
 
 /** Each has its axis's `key`, the `limit` as a rule file holds it, and that limit as a `range`. */
-export const limitsOf = (data, ranges) =>
+const limitsOf = (data, ranges) =>
   Object.entries(ranges).flatMap(([key, ends]) => {
     const limit = limitOn(data, key, ends);
     if (limit?.bound == null || limit.bound < 0 || limit.bound > 1) return [];

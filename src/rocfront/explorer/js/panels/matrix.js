@@ -1,7 +1,7 @@
 // The confusion matrix of the chosen rule, which is also the form for costs, priors and limits.
 import { max, range } from "d3-array";
 import { element, swatch } from "../dom.js";
-import { brief, percent, precisePercent, rateWithin, whole } from "../format.js";
+import { amount, brief, percent, precisePercent, rateWithin } from "../format.js";
 import { precision } from "../model/axes.js";
 import { interval } from "../model/data.js";
 import { limitsSlipped } from "../model/limits.js";
@@ -14,7 +14,6 @@ const MOST_CLASSES_WITH_FIELDS = 4;
 const LONG_COUNT = { 2: 10_000, 3: 10_000, 4: 2_000 };
 
 const errorAt = (data, cell) => data.errors.find((error) => error.cell === cell);
-const rounded = (count) => whole(count >= 100 ? Math.round(count) : count);
 
 function tint(node, data, cell, { chosen }) {
   const rate = chosen === null ? 0 : data.shown[cell][chosen];
@@ -51,16 +50,16 @@ function fullCell(app, cell, tag) {
     for (const each of fields) each.show(scene);
     tint(node, data, cell, scene);
     for (const part of [change, rate, bounds]) part.textContent = "";
-    count.textContent = chosen === null ? "–" : rounded(data.countsOf(chosen)[cell]);
+    count.textContent = chosen === null ? "–" : amount(data.countsOf(chosen)[cell]);
     if (chosen === null) return;
     const share = data.shown[cell][chosen];
     const ends = interval(front, Math.floor(cell / data.q), share);
     [rate.textContent, bounds.textContent] = rateWithin(share, ends);
     const gain = front.argmax ? data.countsOf(chosen)[cell] - front.argmax.counts[cell] : 0;
-    if (Math.abs(gain) < 0.05) return;
+    if (Math.abs(gain) <= 1e-9 * data.countsOf(chosen)[cell]) return;
     change.textContent = `${gain > 0 ? "+" : "−"}${brief(Math.abs(gain))}`;
     change.className = `change ${gain > 0 === !error ? "better" : "worse"}`;
-    change.title = `Argmax has ${rounded(front.argmax.counts[cell])} here`;
+    change.title = `Argmax has ${amount(front.argmax.counts[cell])} here`;
   }
   return { node, show };
 }

@@ -2,7 +2,7 @@
 import { range, sum } from "d3-array";
 import { element, row } from "../dom.js";
 import { channels } from "../drawing/theme.js";
-import { percent, whole } from "../format.js";
+import { amount, percent, whole } from "../format.js";
 import { card, table } from "./card.js";
 
 const MOST_LISTED = 12;
@@ -26,7 +26,7 @@ export function allClassesView(app) {
   const rates = Float32Array.from(counts, (count, cell) => count / totals[Math.floor(cell / size)]);
   const describe = (cell) => [
     `${names[Math.floor(cell / size)]} → ${names[cell % size]}`,
-    whole(counts[cell]),
+    amount(counts[cell]),
     percent(rates[cell]),
   ];
   const commonest = range(size * size)
