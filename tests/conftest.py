@@ -3,6 +3,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+pytest.register_assert_rewrite("tests.command_line")
+
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=30, database=None)
 settings.load_profile("quick")
 
@@ -15,3 +17,11 @@ def real_data():
     if not REAL_DATA.is_dir():
         pytest.skip("the public data sets are absent")
     return REAL_DATA
+
+
+@pytest.fixture
+def cli(tmp_path, monkeypatch):
+    from tests.command_line import CommandLine
+
+    monkeypatch.chdir(tmp_path)
+    return CommandLine()

@@ -71,7 +71,7 @@ def test_a_saved_rule_decides_as_the_chosen_one(text, limits, expected, tmp_path
 
 
 def least_cost_of_any_loss_matrix(y, scores, costs, big=2_000):
-    """Solve for a loss matrix under which each row's decision wins by 1, as an integer programme."""
+    """Solve an integer programme for a loss matrix under which each decision wins by 1."""
     rows, size = scores.shape
     pairs = [(i, j, k) for i in range(rows) for j, k in itertools.permutations(range(size), 2)]
     leads = np.zeros((len(pairs), size + rows, size))

@@ -155,23 +155,39 @@ def _fit_matrix(rows: _Rows) -> Calibration:
 
 def _fit_scale(rows: _Rows) -> Calibration:
     """Fit a temperature and shrunken biases: with many classes, no more can be estimated."""
+    size = rows.targets.shape[1]
+    best, least = Calibration(1e-12, 1.0, np.zeros(size)), np.inf
+    for floor in (1e-12, 1e-3 / size, 1e-1 / size):
+        fit, loss = _refit_scale(rows, replace(best, floor=floor), 1.0)
+        if loss < least:
+            best, least = fit, loss
+    return _refit_scale(rows, best, _bias_penalty(rows, best))[0]
+
+
+def _refit_scale(rows: _Rows, start: Calibration, penalty: float) -> tuple[Calibration, float]:
     from scipy.optimize import minimize
 
-    def objective(parameters: Floats, logs: Floats) -> tuple[float, Floats]:
-        # The scale moves every logit, so its steps are made smaller to match the biases'.
+    logs = np.log(rows.probabilities + start.floor)
+    # The scale moves every logit, so its steps are made smaller to match the biases'.
+    damping = 0.3 / np.sqrt(len(start.bias))
+
+    def objective(parameters: Floats) -> tuple[float, Floats]:
         scale, bias = parameters[0] * damping, parameters[1:]
         posteriors = softmax(scale * logs + bias)
+        value = rows.loss(posteriors) + penalty * float(bias @ bias) / 2
         residuals = rows.weights[:, None] * (posteriors - rows.targets)
         slope = np.einsum("ij,ij->", residuals, logs) * damping
-        value = rows.loss(posteriors) + float(bias @ bias) / 2
-        return value, np.append(slope, residuals.sum(axis=0) + bias)
+        return value, np.append(slope, residuals.sum(axis=0) + penalty * bias)
 
-    size = rows.targets.shape[1]
-    damping = 0.3 / np.sqrt(size)
-    start, fits = np.append(1 / damping, np.zeros(size)), []
-    for floor in (1e-12, 1e-3 / size, 1e-1 / size):
-        logs = np.log(rows.probabilities + floor)
-        fit = minimize(objective, start, (logs,), "L-BFGS-B", jac=True, options={"ftol": 1e-5})
-        start = fit.x
-        fits.append((fit.fun, Calibration(floor, float(fit.x[0] * damping), fit.x[1:])))
-    return min(fits, key=lambda fit: fit[0])[1]
+    first = np.append(start.scale / damping, start.bias)
+    fit = minimize(objective, first, method="L-BFGS-B", jac=True, options={"ftol": 1e-4})
+    return Calibration(start.floor, float(fit.x[0] * damping), fit.x[1:]), fit.fun
+
+
+def _bias_penalty(rows: _Rows, fit: Calibration) -> float:
+    """Choose by empirical Bayes, from biases that were fitted under a penalty of 1."""
+    posteriors = fit(rows.probabilities)
+    curvature = rows.weights @ (posteriors * (1 - posteriors)) + 1e-9
+    unshrunk, penalties = fit.bias * (curvature + 1) / curvature, np.geomspace(0.1, 300, 15)
+    variances = 1 / curvature + 1 / penalties[:, None]
+    return float(penalties[(unshrunk**2 / variances + np.log(variances)).sum(axis=1).argmin()])

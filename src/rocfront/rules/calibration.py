@@ -8,16 +8,23 @@ import numpy as np
 from rocfront.data import records
 from rocfront.data.types import Floats, Json
 
+# NumPy works along short rows slowly, and down the columns of long ones.
+_FEW_COLUMNS = 16
+
 
 def softmax(logits: Floats) -> Floats:
     """Return the rows of ``logits`` as probabilities."""
     with np.errstate(over="ignore"):  # A gap too wide for a float is rightly minus infinity.
-        powers = np.exp(logits - row_maxima(logits))
-    return powers / row_sums(powers)
+        powers = logits - row_maxima(logits)
+    np.exp(powers, out=powers)
+    powers /= row_sums(powers)
+    return powers
 
 
 def row_maxima(matrix: Floats) -> Floats:
     """Return each row's greatest entry, as a column."""
+    if matrix.shape[1] > _FEW_COLUMNS:
+        return np.asarray(matrix.max(axis=1, keepdims=True))
     return _across_columns(np.maximum, matrix)
 
 
@@ -27,7 +34,9 @@ def row_sums(matrix: Floats) -> Floats:
 
 
 def _across_columns(operation: np.ufunc, matrix: Floats) -> Floats:
-    # NumPy reduces short rows slowly. This also fixes the order of a sum.
+    """Combine the columns from first to last, an order that NumPy's own sum does not keep."""
+    if matrix.shape[1] > _FEW_COLUMNS:
+        return np.array(operation.accumulate(matrix, axis=1)[:, -1:])
     result = matrix[:, 0].copy()
     for column in matrix.T[1:]:
         operation(result, column, out=result)

@@ -169,7 +169,7 @@ class ScoreModel(Model):
 
     def to_json(self) -> Json:
         record = self.layout.to_json() | {
-            "centre": self.centre,
+            "center": self.centre,
             "spread": self.spread,
             "priors": None if self.priors is None else self.priors.tolist(),
             "calibration": None if self.calibration is None else self.calibration.to_json(),
@@ -195,7 +195,7 @@ class ScoreModel(Model):
             None
             if record.get("priors") is None
             else records.shares(record, "priors", len(classes)),
-            records.number(record, "centre"),
+            records.number(record, "center"),
             records.number(record, "spread", least=1e-300),
             pool,
             None if calibration is None else Calibration.from_json(calibration, len(classes)),

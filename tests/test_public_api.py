@@ -1,0 +1,117 @@
+"""What a release offers stays on offer. ``public_api.json`` may grow, but nothing may leave it.
+
+After adding to the API, run ``python -m tests.test_public_api`` to add it to that file.
+"""
+
+import inspect
+import json
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import typer.main
+
+import rocfront
+from rocfront.choice.from_front import pick_member
+from rocfront.cli.app import app
+from tests.docs.pages import ROOT
+from tests.tables import TABLE_T
+
+PINNED = Path(__file__).with_name("public_api.json")
+RESULTS = ("Front", "Rule", "Performance", "Choice", "Comparison", "Estimate")
+
+
+def parameters(name, function):
+    """Give a line for each parameter, with its position if it has one, and its default."""
+    lines = {name}
+    for position, parameter in enumerate(inspect.signature(function).parameters.values()):
+        place = f"{position}: " if parameter.kind is parameter.POSITIONAL_OR_KEYWORD else ""
+        default = "" if parameter.default is parameter.empty else f"={parameter.default!r}"
+        lines.add(f"{name}({place}{parameter.name}{default})")
+    return lines
+
+
+def documented_members(result):
+    """The manual's table for a result type says which of its members are public."""
+    table = re.search(
+        rf"^\| `{result}` \|.*\n.*\n((?:\|.*\n)+)", (ROOT / "docs/api.md").read_text(), re.M
+    )
+    return re.findall(r"`(?!len|front\b)(\w+)", "".join(re.findall(r"^\|[^|]*", table[1], re.M)))
+
+
+def python_api():
+    lines = parameters("Front.pick", pick_member)
+    public = {name: getattr(rocfront, name) for name in rocfront.__all__}
+    for name, module in list(public.items()):
+        if inspect.ismodule(module):
+            public |= {f"{name}.{member}": getattr(module, member) for member in module.__all__}
+    for name, value in public.items():
+        is_called = inspect.isfunction(value) or hasattr(value, "get_params") or "KFold" in name
+        lines |= parameters(name, value) if is_called else {name}
+    for result in RESULTS:
+        kind = public[result]
+        for member in documented_members(result):
+            value = kind.__dataclass_fields__.get(member) or getattr(kind, member)
+            is_method = inspect.isroutine(value) and callable(value)
+            lines |= (
+                parameters(f"{result}.{member}", value) if is_method else {f"{result}.{member}"}
+            )
+    return lines
+
+
+def flags():
+    return {
+        f"rocfront {name} {flag}"
+        for name, command in typer.main.get_command(app).commands.items()
+        for parameter in command.params
+        for flag in (*parameter.opts, *parameter.secondary_opts)
+        if flag.startswith("-")
+    }
+
+
+@pytest.mark.parametrize(("part", "offered"), [("python", python_api), ("flags", flags)])
+def test_what_is_pinned_is_what_is_offered(part, offered):
+    assert offered() == set(json.loads(PINNED.read_text())[part])
+
+
+FRONT = "classes front_classes rows held_out_rows support front_size evaluation baselines warnings "
+FRONT += " ".join(
+    f"{f} {f}_sampling_error {f}_monte_carlo_error {f}_upper_bound" for f in ("aec", "gini")
+)
+FIGURES = (
+    "classes decisions rows evaluation confidence counts rates lower upper recall precision "
+    "referred costs priors expected_cost expected_cost_error limits warnings"
+)
+JSON_KEYS = {
+    "analyze table.csv": f"{FRONT} auc argmax_counts",
+    "evolve table.csv --label y --evaluations 200 --size 2": FRONT,
+    "pick table.csv": f"{FIGURES} certified certificate baselines savings member mixture",
+    "check rule.json table.csv": FIGURES,
+    "apply rule.json table.csv --out out.csv": "rows called warnings",
+    "compare table.csv table.csv": (
+        "classes evaluation confidence paired best models pairs wins warnings"
+    ),
+    "study table.csv --label y --sizes 2 --repeats 1 --evaluations 200 --jobs 1": (
+        "runs resumed failures cpu_seconds means warnings"
+    ),
+}
+
+
+@pytest.mark.parametrize("command", JSON_KEYS)
+def test_json_keys_stay(cli, command):
+    cli("pick", cli.table(TABLE_T), "--out", "rule.json")
+    assert set(cli.json(*command.split())) == set(JSON_KEYS[command].split())
+
+
+def test_help_imports_nothing_heavy():
+    code = "import sys, rocfront.cli.app; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"numba", "pandas", "scipy", "sklearn", "matplotlib"} & set(loaded)
+
+
+if __name__ == "__main__":
+    old = json.loads(PINNED.read_text())
+    new = {"python": python_api(), "flags": flags()}
+    PINNED.write_text(json.dumps({k: sorted({*old[k], *new[k]}) for k in new}, indent=1) + "\n")
