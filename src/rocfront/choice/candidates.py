@@ -76,7 +76,7 @@ class Candidates:
 
     def cheapest(self, caps: Floats, randomize: bool) -> Lots | None:
         """Return the cheapest candidate, or mixture of them, that meets the caps."""
-        best = first_cheapest(self.costs, self.within(caps).all(axis=1))
+        best = first_cheapest(self.costs, np.asarray(self.within(caps).all(axis=1)))
         single = None if best is None else {best: 1.0}
         mixture = self._cheapest_mixture(caps) if randomize and caps.size else None
         if mixture is None or best is None:
@@ -115,7 +115,7 @@ def cheapest_within(
         return lots
     met, ratios = candidates.within(conditions.caps), candidates.ratios
     lines, shortfalls = ["No rule was found that meets the limits."], []
-    hopeless = ~met.any(axis=0)
+    hopeless = met.sum(axis=0) == 0
     for index, limit in enumerate(conditions.limits):
         others_met = np.delete(met, index, axis=1).all(axis=1)
         if hopeless.any() and not hopeless[index]:

@@ -50,7 +50,7 @@ class Ratio:
         return cls(
             (rates * against).sum(axis=2),
             (rates * among).sum(axis=2),
-            among.any(axis=1),
+            among.sum(axis=1) > 0,
             np.arange(size)[None] == limit.called if is_precision else None,
             _mix(tally, conditions) if is_pooled else np.ones(size),
             tally.effective_rows,
@@ -71,7 +71,7 @@ class Ratio:
         """The observed ratio; NaN where no rows show it."""
         top, bottom = self.wrong @ self._weights, self.among @ self._weights
         known = (bottom > 0) & (self.rows[self._weights > 0] > 0).all()
-        return np.divide(top, bottom, out=np.full(len(top), np.nan), where=known)
+        return np.where(known, top / np.maximum(bottom, 1e-300), np.nan)
 
     def upper(self, risk: float) -> Floats:
         """Return the bound that the true ratio exceeds with chance at most ``risk``."""
@@ -101,7 +101,7 @@ class Ratio:
 
     def _risk_of_each_class(self, risk: float) -> float:
         # The classes' rows are independent, so Sidak's division of the risk is exact.
-        return float(1 - (1 - risk) ** (1 / max(1, np.count_nonzero(self._weights))))
+        return float(1 - (1 - risk) ** (1 / max(1, int(np.count_nonzero(self._weights)))))
 
     def _combined(self, wrong: Floats, among: Floats, unknown: float) -> Floats:
         if self.right_class is None:
@@ -110,7 +110,7 @@ class Ratio:
         else:
             top = (wrong * ~self.right_class) @ self._weights
             bottom = top + (among * self.right_class) @ self._weights
-        return np.divide(top, bottom, out=np.full(len(top), float(unknown)), where=bottom > 0)
+        return np.where(bottom > 0, top / np.maximum(bottom, 1e-300), unknown)
 
 
 def _mix(tally: Tally, conditions: Conditions) -> Floats:

@@ -90,7 +90,7 @@ class Conditions:
         """
         against, among = limit.cells(*self.costs.shape)
         # A rate within one class does not depend on the priors, even on a prior of 0.
-        mix = among.any(axis=1) * (self.priors if limit.true is None else 1.0)
+        mix = np.where(among.any(axis=1), self.priors if limit.true is None else 1.0, 0.0)
         mix = mix[:, None] / (mix.sum() or 1)
         return against * mix, among * mix
 
@@ -103,7 +103,7 @@ class Conditions:
         shift = np.divide(
             self.priors, trained_priors, out=np.zeros(len(self.priors)), where=trained_priors > 0
         )
-        return shift[:, None] * self.costs  # type: ignore[no-any-return]
+        return shift[:, None] * self.costs
 
     def describe_costs(self, classes: Classes) -> list[str]:
         """State the costs in words, so that a transposed matrix is noticed."""
@@ -224,4 +224,4 @@ def parse_priors(classes: Classes, priors: Any, shares: Floats) -> Floats:
         )
     rest = shares[unnamed]
     result[unnamed] = max(0.0, 1 - total) * rest / (rest.sum() or 1)
-    return result / float(result.sum())
+    return np.asarray(result / result.sum())

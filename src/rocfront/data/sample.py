@@ -76,7 +76,7 @@ class Sample:
         if weights.min() == weights.max():
             return sample
         multiples, unit = whole_weights(weights)
-        return replace(sample, weights=multiples * unit)
+        return replace(sample, weights=np.multiply(multiples, unit, dtype=np.float64))
 
     @classmethod
     def of_test(cls, classes: Classes, test: Any, read: Callable[[Data], NDArray[Any]]) -> Self:

@@ -164,9 +164,9 @@ def frame_matrix(frame: Data, positions: list[int]) -> Floats:
 
 def as_matrix(y_score: Data) -> Floats:
     """Return scores as a float64 matrix; a single column may be flat."""
-    shape = getattr(y_score, "shape", ())
+    shape: tuple[int, ...] = getattr(y_score, "shape", ())
     if len(shape) == 2:
-        check_cells(*shape, source="The table of scores")
+        check_cells(shape[0], shape[1], "The table of scores")
     try:
         if np.iscomplexobj(y_score):
             raise TypeError

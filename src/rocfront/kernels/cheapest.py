@@ -3,7 +3,7 @@
 import numpy as np
 
 from rocfront.data.types import Floats, Ints
-from rocfront.kernels.compiled import kernel
+from rocfront.kernels.compiled import kernel, plain_floats
 from rocfront.kernels.threads import over_slices
 
 _TILE = 128
@@ -13,7 +13,7 @@ def cheapest(points: Floats, weights: Floats, n_jobs: int | None = None) -> Ints
     """Return ``(weights @ points.T).argmin(axis=1)``."""
     if points.shape[1] % 2:  # The kernel takes rates two at a time.
         points, weights = (np.pad(each, [(0, 0), (0, 1)]) for each in (points, weights))
-    points, weights = np.require(points, np.float64, "CW"), np.require(weights, np.float64, "CW")
+    points, weights = plain_floats(points), plain_floats(weights)
     found = np.empty(len(weights), dtype=np.int64)
     least = _TILE * (1 + 200_000 // points.size)
     over_slices(lambda part: _scan(points, weights[part], found[part]), len(found), n_jobs, least)

@@ -5,6 +5,10 @@ from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
+from numpy.typing import ArrayLike
+
+from rocfront.data.types import Floats
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
@@ -39,6 +43,11 @@ def _survive_a_full_disk(cache: Any) -> None:
                 cache.flush()
 
     cache.save_overload = try_to_save
+
+
+def plain_floats(array: ArrayLike) -> Floats:
+    """Return a writable float64 array in C order: any other would be compiled for afresh."""
+    return np.require(array, np.float64, ["C", "W"])
 
 
 def constant(size: int) -> tuple[int, ...]:

@@ -12,7 +12,7 @@ import numpy as np
 from rocfront.data.sample import whole_weights
 from rocfront.data.types import Floats, Ints
 from rocfront.kernels import lanes
-from rocfront.kernels.compiled import constant, kernel
+from rocfront.kernels.compiled import constant, kernel, plain_floats
 from rocfront.kernels.lanes import LANES, Tiles
 from rocfront.kernels.risk import least_risk
 from rocfront.kernels.threads import map_threads, over_slices
@@ -81,7 +81,7 @@ class RiskCounter:
 
     def __call__(self, losses: Floats) -> Floats:
         """Return counts of shape (m, Q, decisions) for losses of that shape."""
-        losses = np.require(losses, np.float64, "CW")
+        losses = plain_floats(losses)
         counts = np.zeros(losses.shape, dtype=np.int64)
 
         def count(part: slice) -> None:
@@ -95,7 +95,7 @@ class RiskCounter:
             for loss, cells in zip(losses, counts, strict=True):
                 decisions = least_risk(self._posteriors, loss, self._n_jobs)
                 np.add.at(cells, (self._y, decisions), self._weights)
-        return counts * self._unit
+        return counts.astype(np.float64) * self._unit
 
 
 @kernel

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rocfront.data.types import Floats, Ints
-from rocfront.kernels.compiled import kernel
+from rocfront.kernels.compiled import kernel, plain_floats
 from rocfront.kernels.threads import over_slices
 
 _LEVELS = 128
@@ -16,7 +16,7 @@ def first_dominators(points: Floats, members: Floats, n_jobs: int | None = None)
     All values lie from 0 to 1. For each axis and each step of a grid, a bit set marks the
     members up to that step. Only members in all of a point's sets are compared with it.
     """
-    points, members = np.require(points, np.float64, "CW"), np.require(members, np.float64, "CW")
+    points, members = plain_floats(points), plain_floats(members)
     reached = _bit_sets(members)
     found = np.empty(len(points), dtype=np.int64)
     over_slices(

@@ -3,7 +3,7 @@
 import numpy as np
 
 from rocfront.data.types import Floats
-from rocfront.kernels.compiled import kernel
+from rocfront.kernels.compiled import kernel, plain_floats
 from rocfront.kernels.threads import over_slices
 
 
@@ -24,7 +24,7 @@ def priced_totals(
     -------
     ndarray of shape (m, f)
     """
-    risks, charges, figures = (np.require(a, np.float64, "CW") for a in (risks, charges, figures))
+    risks, charges, figures = (plain_floats(a) for a in (risks, charges, figures))
     totals = np.zeros((len(prices), figures.shape[2]))
 
     def add_up(part: slice) -> None:

@@ -7,7 +7,7 @@ wins. So a row's decision depends on no other row, and another language can repe
 import numpy as np
 
 from rocfront.data.types import Floats, Ints
-from rocfront.kernels.compiled import kernel
+from rocfront.kernels.compiled import kernel, plain_floats
 from rocfront.kernels.threads import over_slices
 
 _MANY_CLASSES, _PRODUCT_ROWS = 32, 2_048
@@ -16,8 +16,8 @@ _TINY = 1e-300
 
 def least_risk(posteriors: Floats, loss: Floats, n_jobs: int | None = None) -> Ints:
     """Return ``argmin_j sum_k posteriors[i, k] loss[k, j]`` for each row i."""
-    posteriors = np.require(posteriors, np.float64, "CW")
-    loss = np.require(loss, np.float64, "CW")
+    posteriors = plain_floats(posteriors)
+    loss = plain_floats(loss)
     decisions = np.empty(len(posteriors), dtype=np.int64)
     by_product = len(loss) >= _MANY_CLASSES and min(loss.min(), posteriors.min(initial=0)) >= 0
     decide = _decide_by_product if by_product else _decide

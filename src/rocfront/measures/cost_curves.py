@@ -18,7 +18,8 @@ def lower_hull(points: Floats) -> Ints:
     order = np.lexsort((points[:, 1], points[:, 0]))
     second = points[order, 1]
     order = order[second < np.minimum.accumulate(np.append(np.inf, second[:-1]))]
-    return order[convex_chain(points[order, 0], points[order, 1])]
+    hull: Ints = order[convex_chain(points[order, 0], points[order, 1])]
+    return hull
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +48,7 @@ class CostCurve:
 
     def __call__(self, x: Floats) -> Floats:
         piece = np.searchsorted(self.breaks[1:-1], x, side="left")
-        return (1 - x) * self.paid[piece, 0] + x * self.paid[piece, 1]
+        return np.asarray((1 - x) * self.paid[piece, 0] + x * self.paid[piece, 1])
 
 
 def with_constants(points: Floats) -> Floats:

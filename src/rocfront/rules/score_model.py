@@ -209,4 +209,4 @@ def _rank(positive: float) -> int:
 
 def _unrank(ranks: list[int]) -> Floats:
     signed = np.array(ranks, dtype=np.int64)
-    return np.copysign(np.abs(signed).view(np.float64), signed)  # type: ignore[no-any-return]
+    return np.copysign(np.abs(signed).view(np.float64), signed)

@@ -19,7 +19,7 @@ from rocfront.search.losses import mutated, random_losses, reordered, seed_losse
 
 # The search is steered by at most these rows; its finds are then counted on all.
 _MOST_ROWS = 50_000
-_ROUNDS = 12
+_ROUNDS = 16
 _STAGE = "Searching cost matrices"
 
 
@@ -68,9 +68,7 @@ def _search(
     size, room = len(scored.classes), most_members(len(scored.classes))
     count = RiskCounter(scored.y, scored.x, scored.weights, n_jobs)
     open_ground = region_points(size, 1_200_000 // size**2, rng)
-    batch = np.concatenate(
-        [seed_losses(scored.shares), random_losses(scored.shares, 2 * room, rng)]
-    )
+    batch = np.concatenate([seed_losses(scored.shares), random_losses(scored.shares, room, rng)])
     losses, points, credit = batch[:0], np.empty((0, size * (size - 1))), np.empty(0)
     for round_done in range(_ROUNDS + 1):
         progress(_STAGE, round_done / (_ROUNDS + 3))

@@ -20,8 +20,8 @@ def seed_losses(shares: Floats) -> Floats:
     factors = np.geomspace(2, 1e16, max(8, 600 // len(targets)))
     ramps = balanced * factors[:, None, None, None] ** np.array(targets)
     never = equal + 1e3 * np.eye(size)[:, None, :]
-    seeds = [[equal, balanced], constant_losses(size, size), never, ramps.reshape(-1, size, size)]
-    return normalised(np.concatenate(seeds))
+    seeds = (equal, balanced, constant_losses(size, size), never, ramps)
+    return normalised(np.concatenate([np.reshape(part, (-1, size, size)) for part in seeds]))
 
 
 def random_losses(shares: Floats, count: int, rng: np.random.Generator) -> Floats:
