@@ -6,6 +6,9 @@ const RED_AND_BLUE = 0xff00ff;
 const GREEN = 0xff00;
 const OPAQUE = 0xff000000;
 
+// The ruled-out members are only a backdrop, so across many panels a sample of them will do.
+const MOST_GREY_DOTS = 30_000;
+
 function word(colour) {
   const [red, green, blue] = channels(colour);
   return red | (green << 8) | (blue << 16);
@@ -74,7 +77,8 @@ export function drawDots(context, { theme, remains, remainingInAll }, panels) {
     else ruledOut[member] = faded;
   }
   for (const panel of panels) {
-    pressAll(image, ratio, panel, radiusFor(remains.length, panel.area / 2), ruledOut);
+    const backdrop = { ...panel, order: panel.order.subarray(-MOST_GREY_DOTS / panels.length) };
+    pressAll(image, ratio, backdrop, radiusFor(remains.length, panel.area / 2), ruledOut);
     pressAll(image, ratio, panel, radiusFor(remainingInAll, panel.area), kept);
   }
   context.putImageData(image, 0, 0);

@@ -2,7 +2,7 @@
 import { element } from "../dom.js";
 import { cleared } from "./plot.js";
 
-const SAMPLE = 400;
+const SAMPLE = 300;
 const PAUSE_MS = 200;
 const FEW = 150;
 

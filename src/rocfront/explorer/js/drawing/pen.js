@@ -30,6 +30,7 @@ export const segment = (context, x0, y0, x1, y1, colour, style) =>
 export const crisp = (position) => Math.round(position - 0.5) + 0.5;
 
 function shortened(context, text, room) {
+  if (room === Infinity) return text;
   const letters = [...text];
   let kept = letters.length;
   const cut = () =>

@@ -53,9 +53,9 @@ function hexagonPlot(app, name, paint, drawKey) {
     }
     const filtered = scene.remainingInAll < app.data.size;
     for (const unit of units) {
-      polygon(context, hexagon(unit, 0.93), scene.theme.wash, scene.theme.grid);
       const share = held[unit] ? kept[unit] / held[unit] : Number(!filtered);
       const size = share ? 0.93 * (0.25 + 0.75 * Math.sqrt(share)) : 0;
+      if (share < 1) polygon(context, hexagon(unit, 0.93), scene.theme.wash, scene.theme.grid);
       if (size) polygon(context, hexagon(unit, size), paint(scene, unit));
     }
     drawKey(context, scene.theme, width, height - 10);
