@@ -111,3 +111,15 @@ def test_a_test_file_is_read_like_the_first(cli):
 )
 def test_public_prediction_files_give_their_known_auc(cli, real_data, name, flags, auc):
     assert cli.json("analyze", real_data / name, *flags)["auc"] == pytest.approx(auc, abs=1e-11)
+
+
+def test_features_in_place_of_scores_are_sent_to_evolve(cli):
+    for last in ("a", "c"):
+        table = cli.table(f"height,mass,class / 1.5,60,a / 1.8,80,b / 1.7,75,{last}")
+        assert "use rocfront evolve" in cli.refusal("analyze", table)
+
+
+def test_a_reports_other_files_point_to_its_front(cli):
+    front(cli, "y,p / n,.1 / p,.9")
+    for name in ("out/front.csv", "out/report.html"):
+        assert "front.npz beside it" in cli.refusal("pick", name)

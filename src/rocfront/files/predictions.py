@@ -79,6 +79,10 @@ def read_predictions(
 ) -> PredictionFile:
     """Read labels and scores, guessing only what the file makes clear."""
     table = read_table(source)
+    if table.columns[:1] == ("member",) and any(
+        column.startswith("selection ") for column in table.columns
+    ):
+        raise InputError(f"{table.name} only lists a front's rates. Give the front.npz beside it.")
     label, weight, group = named_columns(table, label=label, weight=weight, group=group)
     label = label or table.label
     requested = requested_columns(table, scores) if scores else {}

@@ -39,8 +39,8 @@ def load(path: str | os.PathLike[str]) -> Rule | Front:
         return _load_front(content, Path(path))
     if b"\n" in content and b"{" not in content[:_OPENING_BYTES]:
         raise InputError(
-            f"{path} is neither a rule nor a front. Give a rule.json or a front.npz, "
-            "and then any table."
+            f"{path} is neither a rule nor a front. In apply and check, the rule comes first: "
+            "rule.json, then the table."
         )
     return _load_rule(content, Path(path))
 

@@ -20,6 +20,7 @@ from rocfront.files.column_roles import label_rank, says_bookkeeping, says_ident
 from rocfront.files.labels import Labels
 from rocfront.files.tables import Rows, Table
 
+_IF_FEATURES = " If these are features, score them with a model first, or use rocfront evolve."
 _ROWS_TO_SUM = 2000
 _PRINTED_ARRAY = re.compile(r"\s*(\[|tensor\(|array\()[\[\s]*-?[0-9]*\.")
 _SUMMARIES = frozenset({"max", "min", "sum", "mean", "std", "top", "value"})
@@ -101,6 +102,7 @@ def _lone_score(table: Table, candidates: Sequence[str]) -> str:
         raise InputError(
             f"No column is named after a class, and any of {listing(best)} could be the score. "
             "Choose one with --scores COLUMN, or pair two as --scores CLASS=COLUMN,CLASS=COLUMN."
+            + _IF_FEATURES
         )
     _check_no_lists(table)
     raise InputError(
@@ -168,7 +170,7 @@ def check_every_class(rows: Rows, found: ScoreColumns, labels: Labels) -> None:
     else:
         mend = (
             "Correct the label, name one column after each class (such as prob_CLASS), or pair "
-            "them as --scores CLASS=COLUMN,CLASS=COLUMN."
+            f"them as --scores CLASS=COLUMN,CLASS=COLUMN.{'' if scored else _IF_FEATURES}"
         )
     # The rarest label is the likeliest slip, such as a row of totals.
     rarest = str(labels.value_counts()[missing].idxmin())

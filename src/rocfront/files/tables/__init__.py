@@ -47,6 +47,11 @@ def read_table(file: FileName, *, named: bool = False, expected: Collection[str]
     text = survey(source)
     stripped = (line.strip() for line in text.lines())
     lines = list(islice((line for line in stripped if line and line[0] not in "%#"), 20))
+    if lines and lines[0].lower().startswith("<!doctype html"):
+        raise InputError(
+            f"{source.name} is a web page, not a table. If it is a report, give the front.npz "
+            "beside it."
+        )
     if is_arff(lines):
         return ArffTable(text)
     if is_json(lines):
