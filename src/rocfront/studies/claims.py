@@ -73,7 +73,7 @@ def _gaussian(train: pd.DataFrame, test: pd.DataFrame, runs: list[CurvePair]) ->
             change = large["aec"] / large["rival_aec"] - 1
             differs = large["p_paired"] < LEVEL
             finding = (
-                f"MO is {change.min():+.1%} to {change.max():+.1%} of SO away; "
+                f"MO differs from SO by {change.min():+.1%} to {change.max():+.1%}; "
                 f"significant at {differs.sum()} of {len(large)} counts"
             )
             apart = (differs & (change.abs() > _INCOMPARABLE)).any()

@@ -68,6 +68,7 @@ def single_runs(pairs: Sequence[CurvePair]) -> Figure:
     for pair, (roc, errors, *cost_axes) in zip(shown, axes, strict=True):
         _label(roc, f"ROC: {pair.label}", "false positive rate", "true positive rate")
         _label(errors, "The same, as error rates", "false positive rate", "false negative rate")
+        roc.set(xlim=(-0.02, 1.02), ylim=(-0.02, 1.02))
         for name, style in styles.items():
             curve = getattr(pair, name)
             fpr, fnr = curve.rates["train"].T

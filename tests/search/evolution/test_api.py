@@ -60,6 +60,13 @@ def test_every_count_is_what_the_saved_rule_decides(settings, n_classes, tmp_pat
     assert float(loaded.aec) < float(loaded.baselines["best_constant"])
 
 
+@pytest.mark.parametrize(("n_classes", "optimizer"), [(2, "msops"), (3, "weighted-sum")])
+def test_the_default_optimiser_follows_the_number_of_classes(n_classes, optimizer):
+    X, y = ward(0, n_classes=n_classes)
+    default, named = (evolve_front(X, y, optimizer=each, **QUICK) for each in (None, optimizer))
+    assert_array_equal(default.selection_counts, named.selection_counts)
+
+
 def test_held_out_rows_shape_nothing():
     X, y = ward(0, n_classes=2)
     settings = {"evaluations": 300, "select_features": True}

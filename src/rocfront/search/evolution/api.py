@@ -57,7 +57,8 @@ def evolve_front(
         The prototypes in all (8, or two a class if that is more), the hidden units (5) or the
         most neighbours (50). The linear model has no size.
     optimizer : {"msops", "es", "weighted-sum"}, optional
-        By default ``msops`` for prototypes and ``es`` for the other models.
+        By default, prototypes get ``msops`` for two classes and ``weighted-sum`` for more. The
+        other models get ``es``.
     evaluations : int
         How many classifiers to rate, rounded up to a multiple of 100.
     smoothing : "auto" or float from 0 to 1
@@ -153,7 +154,8 @@ def front_of(
 
 
 def _search_notes(recipe: Recipe, rows: PreparedRows, found: Evolution) -> Iterator[str]:
-    size = recipe.size_for(len(rows.training.classes))
+    n_classes = len(rows.training.classes)
+    size = recipe.size_for(n_classes)
     what = {
         "prototypes": f"Sets of {size} prototypes",
         "linear": "Logistic regressions",
@@ -162,7 +164,7 @@ def _search_notes(recipe: Recipe, rows: PreparedRows, found: Evolution) -> Itera
     }
     yield (
         f"{what[recipe.model]} on {counted(len(rows.preparation.names), 'feature')}, evolved by "
-        f"{recipe.optimizer_name} in {found.evaluations:,} evaluations."
+        f"{recipe.optimizer_for(n_classes)} in {found.evaluations:,} evaluations."
     )
     if recipe.model == "knn":
         yield "The selection counts rate each training row without itself."

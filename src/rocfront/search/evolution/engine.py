@@ -102,7 +102,8 @@ def evolve(
     start = start_for(architecture, rows, len(training), rng)
     model = FeatureModel(preparation, architecture, start.seeds[0])
     with closing(Genomes(recipe, model, rows, n_jobs)) as genomes:
-        search = _OPTIMIZERS[recipe.optimizer_name](genomes.problem(start), rng)
+        optimizer = _OPTIMIZERS[recipe.optimizer_for(len(rows.classes))]
+        search = optimizer(genomes.problem(start), rng)
         while search.evaluations < recipe.evaluations and not should_stop():
             search.step()
             progress("Evolving", min(search.evaluations / recipe.evaluations, 1.0))

@@ -52,7 +52,7 @@ class Genomes:
     @cached_property
     def _stage(self) -> int:
         # The k-nn model's own parameters cannot favour a class, so it always needs costs.
-        if self.recipe.optimizer_name == "es" or self.recipe.model == "knn":
+        if self.recipe.optimizer_for(len(self.rows.classes)) == "es" or self.recipe.model == "knn":
             return rating.COSTS
         return rating.OFFSETS if self.recipe.offsets else rating.HIGHEST
 

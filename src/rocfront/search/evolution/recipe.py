@@ -56,10 +56,10 @@ class Recipe:
                 "models and es already evolve biases or costs. Leave the offsets out."
             )
 
-    @property
-    def optimizer_name(self) -> str:
-        """The optimiser that was asked for, or the model's own."""
-        return self.optimizer or ("msops" if self.model == "prototypes" else "es")
+    def optimizer_for(self, n_classes: int) -> str:
+        """Return the optimiser that was asked for, or the one that did best in our studies."""
+        for_prototypes = "msops" if n_classes == 2 else "weighted-sum"
+        return self.optimizer or (for_prototypes if self.model == "prototypes" else "es")
 
     def size_for(self, n_classes: int) -> int:
         """Return the number of prototypes, of hidden units, or the most neighbours."""
