@@ -31,6 +31,8 @@ SETTINGS = {
     "two classes, two limits": (1_000, 2, {"limits": {(1, 0): 0.2, (0, 1): 0.25}}),
     "known costs": (3_000, 3, {"costs": {(2, 0): 5}}),
 }
+# These, and MAPIE, get a quarter of the trials.
+SLOW = ("two limits, 12,000 rows", "two limits, mixture", "referral", "known costs")
 
 
 def with_rocfront(name, seed):
@@ -110,9 +112,8 @@ def main():
     if not options.only:
         tasks += [(with_mapie, method) for method in ("bonferroni_holm", "split_fixed_sequence")]
     for run, name in tasks:
-        trials = pd.DataFrame(
-            Parallel(-1)(delayed(run)(name, seed) for seed in range(options.trials))
-        )
+        count = options.trials // 4 if run is with_mapie or name in SLOW else options.trials
+        trials = pd.DataFrame(Parallel(-1)(delayed(run)(name, seed) for seed in range(count)))
         trials = trials.reindex(
             columns=["setting", "certified", "broken", "cost", "covered", "seconds"]
         )

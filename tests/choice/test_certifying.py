@@ -141,3 +141,40 @@ def test_a_limit_among_many_classes():
     # Passing with room to spare would be a waste.
     assert min(result.lower - result.asked for result in choice.limits) < 0.05
     assert choice.recall[7].value > 0.5
+
+
+def two_classes(rows, share, rng):
+    y = (rng.random(rows) < share).astype(int)
+    return y, 2 * y + rng.standard_normal(rows)
+
+
+def test_test_rows_of_another_mix_do_not_flatter_a_precision():
+    rng = np.random.default_rng(0)
+    rare, balanced = two_classes(8_000, 0.05, rng), two_classes(8_000, 0.5, rng)
+    with pytest.warns(RocfrontWarning, match="another class mix"):
+        choice = pick(*rare, costs={(1, 0): 20}, min_precision={1: 0.5}, test=balanced)
+    assert choice.certificate.class_mix[1] == pytest.approx(0.05, abs=0.01)
+    assert choice.rule.evaluate(*two_classes(200_000, 0.05, rng)).precision[1].value > 0.5
+    assert choice.rule.evaluate(*balanced).expected_cost == pytest.approx(choice.expected_cost)
+
+
+def test_a_rare_class_that_grows_rarer_is_noticed():
+    rng = np.random.default_rng(0)
+    rule = pick(*two_classes(8_000, 0.05, rng), min_precision={1: 0.5}).rule
+    assert not rule.evaluate(*two_classes(8_000, 0.05, rng)).warnings
+    with pytest.warns(RocfrontWarning, match="another class mix"):
+        rule.evaluate(*two_classes(8_000, 0.005, rng))
+
+
+@pytest.mark.parametrize("rows", [slice(None), slice(None, 500, -1)])
+def test_test_rows_that_were_used_before_certify_nothing(rows):
+    y, scores = draw(2_000, 3, np.random.default_rng(0))
+    with pytest.warns(RocfrontWarning, match="repeat the rows"):
+        assert not pick(y, scores, limits=TWO_LIMITS, test=(y[rows], scores[rows])).certified
+
+
+def test_a_refusal_names_the_nearest_rule_and_not_the_first():
+    rows = draw(1_500, 3, np.random.default_rng(15))
+    with pytest.raises(InfeasibleError) as caught:
+        pick(*rows, min_precision={2: 0.97})
+    assert caught.value.shortfalls[0]["tightest"] > 0.7

@@ -28,17 +28,18 @@ def test_a_better_model_wins_by_more_than_the_paired_interval():
     assert lower < gap < upper < 0
     assert upper - gap < 2.13 * np.hypot(*(aec.sampling_error for aec in result.aec.values()))
     assert result.best == "sharp"
-    assert {win.model for win in result.wins} == {"sharp"}
+    assert {win.model for win in result.wins if win.clear} == {"sharp"}
 
 
 def test_equally_good_models_are_seldom_told_apart():
     rng = np.random.default_rng(0)
 
-    def is_decided():
+    def claims():
         y, scores = draw(1_000, 2, rng)
-        return compare(y, {name: blurred(scores, 2, rng) for name in "ab"}).best is not None
+        result = compare(y, {name: blurred(scores, 2, rng) for name in "ab"})
+        return result.best is not None, any(win.clear for win in result.wins)
 
-    assert sum(is_decided() for _ in range(40)) <= 6
+    assert np.sum([claims() for _ in range(40)], axis=0).max() <= 6
 
 
 def test_each_model_wins_under_the_costs_that_suit_it():
@@ -50,7 +51,7 @@ def test_each_model_wins_under_the_costs_that_suit_it():
         "rules out": np.where(lucky & (y == 0), 0, noise),
     }
     result = compare(y, models)
-    rules_in, rules_out = result.wins
+    rules_in, rules_out = (win for win in result.wins if win.clear)
     assert (rules_in.model, rules_in.true, rules_in.called) == ("rules in", 1, 0)
     assert rules_in.high <= 0.5 <= rules_out.low
     assert result.best is None

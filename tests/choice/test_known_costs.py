@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.special import softmax
@@ -101,3 +102,16 @@ def test_hundreds_of_classes():
 def test_bad_conditions_are_refused(rows, conditions, message):
     with pytest.raises(InputError, match=message):
         pick(*rows, **conditions)
+
+
+def test_likely_slips_draw_a_warning(rows):
+    y, scores = pd.Series(rows[0]), pd.DataFrame(rows[1])
+    with pytest.warns(RocfrontWarning, match="chance|different orders") as caught:
+        pick(y.sample(frac=1, random_state=0), scores)
+    assert len(caught) == 2
+    with pytest.warns(RocfrontWarning, match="limits nothing"):
+        pick(y, scores, limits={(1, 0): 1})
+
+
+def test_a_rule_names_its_dearest_mistake(rows):
+    assert "true 2 called 0 5.3 times" in pick(*rows, costs=COSTS).rule.describe()

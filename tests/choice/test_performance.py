@@ -58,3 +58,9 @@ def test_a_verdict_says_whether_chance_could_explain_it(missed, verdict):
     (result,) = rule.evaluate(*table(f"y,p / p,.1 x{missed} / p,.9 x{100 - missed}")).limits
     assert (result.value, result.verdict) == (pytest.approx(1 - missed / 100), verdict)
     assert result.lower < result.value < result.upper
+
+
+def test_columns_that_changed_places_are_noticed():
+    y, scores = draw(500, 3, np.random.default_rng(0))
+    with pytest.warns(RocfrontWarning, match="far better"):
+        Rule.from_costs(classes=range(3)).evaluate(y, scores[:, [1, 0, 2]])

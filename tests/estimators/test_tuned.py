@@ -94,3 +94,14 @@ def test_weights_reach_the_last_step_of_a_wrapped_pipeline():
 def test_a_precomputed_kernel_and_referral():
     tuned = TunedDecisionClassifier(SVC(kernel="precomputed"), refer=0.2).fit(X @ X.T, y)
     assert set(tuned.predict(NEW_X @ X.T)) >= {0, 2, "refer"}
+
+
+def test_a_referral_scores_as_no_right_call_and_limits_may_be_a_series():
+    tuned = TunedDecisionClassifier(
+        LogisticRegression(), refer=0.3, min_recall=pd.Series({0: 0.3, 2: 0.3})
+    )
+    decisions = tuned.fit(X, y).predict(X).tolist()
+    assert tuned.score(X, y) == np.mean(
+        [called == true for called, true in zip(decisions, y, strict=True)]
+    )
+    assert "refer" in decisions

@@ -52,13 +52,15 @@ class Examiner:
 
     def last_to_pass(self, steps: Iterable[tuple[_Step, Tally]]) -> tuple[_Step, Tally]:
         """Test in the given order and stop for good at the first failure (Learn-then-Test)."""
-        passed = None
-        for step, tally in steps:
+        remaining, passed = iter(steps), None
+        for step, tally in remaining:
             if not self.passes(tally):
                 break
             passed = step, tally
         if passed is None:
-            raise self.refusal(tally)
+            # These tests certify nothing. They show how near the limits a rule can come.
+            failed = [tally.counts, *(t.counts for _, t in remaining if not self.passes(t))]
+            raise self.refusal(replace(tally, counts=np.concatenate(failed)))
         return passed
 
     def certificate(self, tally: Tally, confidence: float, method: str) -> Certificate | None:
@@ -68,19 +70,22 @@ class Examiner:
         mix = self.conditions.priors if self.conditions.priors_given else tally.shares
         return Certificate(confidence, method, tuple(tally.rows.tolist()), tuple(mix.tolist()))
 
-    def refusal(self, safest: Tally) -> InfeasibleError:
-        """Say which limits even the safest rule failed, by how much, and what would mend it."""
-        failed = [
-            limit for limit in self.conditions.limits if self.bound(limit, safest) > limit.cap
-        ]
-        shortfalls = [self._shortfall(limit, safest) for limit in failed]
+    def refusal(self, tried: Tally) -> InfeasibleError:
+        """Say which limits the nearest of some rules failed, how far, and what would mend it."""
+        limits = self.conditions.limits
+        excess = [np.sqrt(self.bound(limit, tried)) - np.sqrt(limit.cap) for limit in limits]
+        nearest = tried.take([int(np.max(excess, axis=0).argmin())])
+        failed = [limit for limit in limits if self.bound(limit, nearest) > limit.cap]
+        shortfalls = [self._shortfall(limit, nearest) for limit in failed]
         lines = ["The limits cannot be certified with these rows."]
         for limit, shortfall in zip(failed, shortfalls, strict=True):
             lines.append(
-                f"  {shortfall['limit']}. The tightest that could be certified is "
+                f"  {shortfall['limit']}. The tightest that could be certified is about "
                 f"{percent(shortfall['tightest'])}. {self._remedy(limit, shortfall)}"
             )
-        lines.append("Loosen a limit, add rows, or do without the guarantee: --no-certify.")
+        lines.append(
+            "Loosen a limit, add rows, or do without the guarantee: --no-certify (certify=False)."
+        )
         return InfeasibleError("\n".join(lines), shortfalls)
 
     def _shortfall(self, limit: Limit, tally: Tally) -> Json:
@@ -113,6 +118,6 @@ class Examiner:
             return f"No number of rows certifies {percent(limit.bound)}."
         if needed is None:
             beside = " beside the other limits" if len(self.conditions.limits) > 1 else ""
-            return f"More rows may not help: the safest rule found{beside} does not meet it."
+            return f"More rows may not help: the nearest rule found{beside} does not meet it."
         of = "" if limit.true is None else f" of {self.classes.texts[limit.true]}"
         return f"It would take about {counted(needed, 'row')}{of}: {needed - rows:,} more."

@@ -9,6 +9,7 @@ import numpy as np
 from rocfront.choice.candidates import Candidates, Lots, cheapest_within, meets_limits
 from rocfront.choice.certifying import NOT_INDEPENDENT, Examiner
 from rocfront.choice.choice import Choice, plain_counts
+from rocfront.choice.class_mix import for_test_rows
 from rocfront.choice.finding import Request
 from rocfront.choice.ordering import Forecast, safest_first
 from rocfront.data.conditions import Conditions
@@ -27,7 +28,7 @@ from rocfront.rules.score_model import ScoreModel
 from rocfront.search.diagnosis import rare_classes
 
 _METHOD = "fixed-sequence test of Clopper-Pearson bounds, in an order set on the selection rows"
-_USE_THE_ROWS = "needs the rows, which a front does not hold. Pick from the predictions instead"
+_USE_THE_ROWS = "needs the rows, which a front does not hold. Pick from a predictions file"
 _SEEN = (
     "The certificate holds only if the limits were fixed before any held-out figure of this "
     "front was seen. If they were not, certify on fresh rows with --test (test=)."
@@ -80,7 +81,11 @@ def pick_from_front(
     front: Front, request: Request, member: int | None, test: Sample | None
 ) -> Choice:
     """Choose on the selection counts. The held-out counts, or fresh rows, certify and measure."""
-    conditions, measured = request.conditions, _Measured(front, test, request.n_jobs)
+    conditions, other_mix = for_test_rows(request.conditions, front.selection.rows.sum(), test)
+    request, measured = (
+        replace(request, conditions=conditions),
+        _Measured(front, test, request.n_jobs),
+    )
     evaluation: Evaluation = "in_sample" if test is None and front.held_out is None else "held_out"
     certificate, warnings = None, []
     wants_certificate = bool(conditions.limits) and request.certify and evaluation == "held_out"
@@ -92,6 +97,7 @@ def pick_from_front(
         lots = _chosen(front, request, member)
         warnings = [NOT_INDEPENDENT] if wants_certificate else []
         note = "This is the cheapest choice on the selection rows."
+    warnings += conditions.idle_limits(front.class_set)
     if front.class_set.pooled:
         pool = front.classes[-1]
         warnings.append(f"The rule decides {pool!r} for all the classes that this front pools.")
@@ -102,7 +108,7 @@ def pick_from_front(
         tally,
         evaluation,
         request.confidence,
-        (*rare_classes(tally, front.class_set), *warnings),
+        (*rare_classes(tally, front.class_set), *other_mix, *warnings),
         _rule(front, lots, conditions, certificate),
         certificate,
         single if single < len(front) else None,

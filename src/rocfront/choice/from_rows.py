@@ -5,6 +5,7 @@ from typing import Any
 
 from rocfront.choice.certifying import NOT_INDEPENDENT
 from rocfront.choice.choice import Choice, plain_counts
+from rocfront.choice.class_mix import for_test_rows
 from rocfront.choice.finding import Finding, Request
 from rocfront.choice.in_sample import best_on_rows
 from rocfront.choice.known_costs import bayes_on_held_out, bayes_out_of_fold
@@ -21,7 +22,7 @@ from rocfront.fronts.tally import Tally
 from rocfront.rules.rule import Rule
 from rocfront.rules.score_model import ScoreModel
 from rocfront.search.analysis import divide
-from rocfront.search.diagnosis import diagnose, rare_classes
+from rocfront.search.diagnosis import diagnose, rare_classes, reused_rows
 
 _CERTIFYING_SHARE, _CERTIFYING_SHARE_WHEN_SCARCE = 0.7, 0.85
 # About the errors that must be visible at a limit before a rule that makes one can pass.
@@ -125,22 +126,25 @@ def pick_from_rows(
     predictions: Predictions, request: Request, holdout: float | None, test: Sample | None
 ) -> Choice:
     """Pick for checked predictions."""
-    sample, conditions = predictions.sample, request.conditions
+    sample = predictions.sample
+    conditions, other_mix = for_test_rows(request.conditions, sample.effective_rows.sum(), test)
     raw = ScoreModel.uncalibrated(predictions.layout, sample)
-    found = _find(predictions, request, holdout, test)
+    found = _find(predictions, replace(request, conditions=conditions), holdout, test)
+    if test is not None and (reused := reused_rows(sample, test)):
+        found = replace(found, certificate=None, warnings=(*found.warnings, *reused))
     tally = Tally.on(found.sample, found.counts[None])
     rule = Rule(
         sample.classes, found.model, found.policy, conditions.refers, conditions, found.certificate
     )
     doubts = diagnose(raw, sample)[1]
-    rare = rare_classes(tally, sample.classes)
+    doubts += rare_classes(tally, sample.classes) + conditions.idle_limits(sample.classes)
     return Choice(
         sample.classes,
         conditions,
         tally,
         found.evaluation,
         request.confidence,
-        (*predictions.warnings, *doubts, *rare, *found.warnings),
+        (*predictions.warnings, *doubts, *other_mix, *found.warnings),
         rule,
         found.certificate,
         baseline_counts=plain_counts(raw, found.sample, conditions),

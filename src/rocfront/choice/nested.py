@@ -22,7 +22,8 @@ from rocfront.data.types import Bools
 from rocfront.fronts.tally import Tally
 from rocfront.rules.calibrating import calibrated
 from rocfront.rules.calibration import Calibration
-from rocfront.rules.policies import LeastRisk
+from rocfront.rules.model import Policy
+from rocfront.rules.policies import bayes_policy
 from rocfront.rules.score_model import ScoreModel
 
 _METHOD = "fixed-sequence test of Clopper-Pearson bounds, along a nested family on the raw scores"
@@ -74,25 +75,18 @@ def _certified_threshold(raw: ScoreModel, sample: Sample, request: Request) -> F
 
     allowed = np.logical_and.reduce(list(map(certified, conditions.limits, falls)))
     if not allowed.any():
-        raise examiner.refusal(_least_bad(examiner, tally))
+        spread = np.linspace(0, size - 1, min(size, _CUTS_IN_A_REFUSAL)).round().astype(np.int64)
+        raise examiner.refusal(tally.take(spread))
     # All in the range are certified together, so any rows may choose among them.
     model = calibrated(raw, sample, request.rng)
     costs = conditions.expected_cost(replace(cuts, model=model).expected_rates(sample))
     best = first_cheapest(costs, allowed)
     assert best is not None
-    note = "Every row helped to certify a range of thresholds. This is the cheapest of them."
+    note = "The limits were tested on every row. This is the cheapest threshold that passed."
     certificate = examiner.certificate(tally, request.confidence, _METHOD)
     return Finding(
         model, cuts.policy(best), sample, tally.counts[best], "certifying", note, certificate
     )
-
-
-def _least_bad(examiner: Examiner, tally: Tally) -> Tally:
-    spread = np.linspace(0, len(tally.counts) - 1, _CUTS_IN_A_REFUSAL).round().astype(np.int64)
-    some = tally.take(np.unique(spread))
-    limits = examiner.conditions.limits
-    excess = [np.sqrt(examiner.bound(limit, some)) - np.sqrt(limit.cap) for limit in limits]
-    return some.take([int(np.max(excess, axis=0).argmin())])
 
 
 def _certified_price(raw: ScoreModel, sample: Sample, request: Request) -> Finding:
@@ -106,8 +100,8 @@ def _certified_price(raw: ScoreModel, sample: Sample, request: Request) -> Findi
     among = conditions.limits[0].cells(*conditions.costs.shape)[1]
     limited = sample.take(among.sum(axis=1)[sample.y] > 0)
 
-    def policy(step: int) -> LeastRisk:
-        return LeastRisk(tariff.loss(_PRICES[step : step + 1]))
+    def policy(step: int) -> Policy:
+        return bayes_policy(model, tariff.loss(_PRICES[step : step + 1]))
 
     def tally(step: int, rows: Sample) -> Tally:
         return Tally.on(rows, policy(step).count(model, rows, request.n_decisions)[None])
@@ -116,7 +110,7 @@ def _certified_price(raw: ScoreModel, sample: Sample, request: Request) -> Findi
     lowest = bisect_left(steps, True, key=lambda step: examiner.passes(tally(step, limited)))
     chosen, counted = examiner.last_to_pass([(policy(lowest), tally(lowest, sample))])
     note = (
-        "The limit rests on few rows, so all of them certify and none calibrates. This is the "
+        "The limit rests on few rows, so all of them test it and none calibrates. This is the "
         "Bayes rule on the raw scores, with the limited mistake priced just high enough to pass."
     )
     certificate = examiner.certificate(counted, request.confidence, _METHOD)

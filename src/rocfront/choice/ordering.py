@@ -28,6 +28,8 @@ class Forecast:
     ----------
     caps, planning, testing : ndarray of shape (limits,)
         The last two are the independent rows that each limit has, on either side.
+    usual_among : ndarray of shape (limits,)
+        The share of those that is likely to be in the ratio: 1, except for a precision.
     quantile : float
         The standard errors by which a test wants a ratio to be under its cap.
     """
@@ -35,13 +37,19 @@ class Forecast:
     caps: Floats
     planning: Floats
     testing: Floats
+    usual_among: Floats
     quantile: float
 
     @classmethod
     def of(cls, conditions: Conditions, planning: Floats, testing: Floats, risk: float) -> Self:
         """Take the independent rows of each class, on either side."""
         sizes = [limit_rows(conditions, rows) for rows in (planning, testing)]
-        return cls(conditions.caps, sizes[0], sizes[1], float(-ndtri(risk)))
+        # A rule that is wary of calling a class calls it for a fraction of that class's rows.
+        among = [
+            conditions.priors[limit.called] / 4 + 1e-12 if limit.kind == "precision" else 1.0
+            for limit in conditions.limits
+        ]
+        return cls(conditions.caps, sizes[0], sizes[1], np.array(among), float(-ndtri(risk)))
 
     def margins(self, ratios: Floats, among: Floats | float = 1.0) -> Floats:
         """Return by how many standard errors each ratio is likely to pass."""
@@ -53,7 +61,7 @@ class Forecast:
     def goals(self, count: int) -> Floats:
         """Return ratios of shape (count, limits), each row an equal margin for every limit."""
         margins = np.linspace(_SAFEST, _BOLDEST, count)[:, None]
-        room = (margins * self._spread + self.quantile) / np.sqrt(self.testing)
+        room = (margins * self._spread + self.quantile) / np.sqrt(self.testing * self.usual_among)
         angles = np.arcsin(np.sqrt(self.caps)) - room / 2
         return np.where(self.caps < 1, np.sin(np.clip(angles, 0, np.pi / 2)) ** 2, 1)
 

@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from rocfront.choice.comparison import Comparison, compare_fronts
+from rocfront.choice.comparison import Comparison
+from rocfront.choice.differences import compare_fronts
 from rocfront.data.errors import InputError, warn_all
 from rocfront.data.predictions import Predictions
 from rocfront.data.sample import Sample

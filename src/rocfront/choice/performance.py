@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from rocfront.choice.class_mix import mixes_differ
 from rocfront.choice.ratios import Ratio
 from rocfront.data.classes import REFER, Classes
 from rocfront.data.conditions import Conditions
@@ -17,12 +18,10 @@ from rocfront.data.types import Data, Evaluation, Floats, Label
 from rocfront.fronts.tally import Tally, read_only
 from rocfront.measures.intervals import checked_confidence
 from rocfront.rules.rule import Rule
-from rocfront.search.diagnosis import rare_classes
+from rocfront.rules.score_model import ScoreModel
+from rocfront.search.diagnosis import diagnose, rare_classes
 
 Verdict = Literal["met", "likely met", "likely broken", "broken", "unmeasured"]
-
-# A shift of the class mix, in total variation, that is worth a warning.
-_OTHER_MIX = 0.05
 
 
 class Bounded(NamedTuple):
@@ -179,18 +178,21 @@ def evaluate_rule(
     if not conditions.priors_given:
         conditions = replace(conditions, priors=sample.shares)
     tally = Tally.on(sample, rule.count(sample)[None])
-    warnings = (*rare_classes(tally, classes), *_other_mix(rule, conditions))
+    warnings = (*rare_classes(tally, classes), *_other_mix(rule, conditions, sample))
     if absent := [classes.names[k] for k in np.flatnonzero(sample.rows == 0)]:
         warnings += (f"The class {listing(absent)} has no rows here, so its rates are unknown.",)
+    elif isinstance(rule.model, ScoreModel) and rule.model.pool is None:
+        warnings += tuple(diagnose(rule.model, sample)[1])
     warn_all(warnings)
     level = checked_confidence(confidence)
     return Performance(classes, conditions, tally, "held_out", level, warnings)
 
 
-def _other_mix(rule: Rule, conditions: Conditions) -> list[str]:
-    if rule.certificate is None or all(limit.true is not None for limit in conditions.limits):
+def _other_mix(rule: Rule, conditions: Conditions, sample: Sample) -> list[str]:
+    certificate = rule.certificate
+    if certificate is None or conditions.priors_given or not conditions.pools_classes:
         return []
-    if np.abs(conditions.priors - rule.certificate.class_mix).sum() / 2 < _OTHER_MIX:
+    if not mixes_differ(np.array(certificate.class_mix), sum(certificate.rows), sample):
         return []
     return [
         "These rows have another class mix than the one for which the limits on precision, "

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from rocfront.data.classes import Classes
@@ -33,6 +34,8 @@ class ConditionFlags:
             form = f"TRUE:CALLED={'5' if flag == '--cost' else '5%'}"
             return _parsed(flag, texts, form, lambda names: _pair(names, classes))
 
+        if self.costs is not None and "=" in self.costs and not Path(self.costs).exists():
+            raise InputError(f"--costs takes a file. For one cost, write --cost {self.costs}.")
         from_file = {} if self.costs is None else read_costs(self.costs)
         return {
             "costs": from_file | (by_pair("--cost", self.cost) or {}),

@@ -1,6 +1,7 @@
 """A rule's figures, for people and as JSON."""
 
 import math
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -16,10 +17,13 @@ _SOURCES = {
     "held_out": "Held out: {} that played no part in choosing the rule.",
     "out_of_fold": "Out of fold: each of {} was decided by a rule made in the same way without "
     "it. This estimates the procedure, not the saved rule, and the intervals are approximate.",
-    "certifying": "Certifying: {} that also settled how bold the rule could be, so they are not "
-    "fully held out. The certificate allows for that.",
+    "certifying": "Measured on the {} that tested the limits. They also settled how bold the "
+    "rule could be, so they are not fully held out; the bounds on the limits allow for that.",
     "in_sample": "In-sample: {} that also chose the rule, so the figures are too good.",
 }
+_TAKEN_AS_NEW = (
+    "Measured on {}. If any of them helped to choose the rule, the figures are too good."
+)
 _MOST_CLASSES_IN_A_MATRIX, _MOST_LISTED = 6, 15
 
 
@@ -64,10 +68,10 @@ def print_performance(terminal: Terminal, result: Performance) -> None:
     """Print the conditions, the counts, and how each limit fared."""
     terminal.say(f"Costs: {'; '.join(result.conditions.describe_costs(result.class_set))}.")
     if len(result.classes) <= _MOST_LISTED:
-        priors = zip(result.class_set.texts, result.conditions.priors, strict=True)
-        source = "as given" if result.conditions.priors_given else "the class shares"
-        terminal.say(f"Priors ({source}): {', '.join(f'{k} {percent(p)}' for k, p in priors)}.")
-    terminal.say(_SOURCES[result.evaluation].format(counted(result.tally.rows.sum(), "row")))
+        source = "fixed" if result.conditions.priors_given else "the class shares"
+        terminal.say(f"Priors ({source}): {_shares(result, result.conditions.priors)}.")
+    provenance = _SOURCES[result.evaluation] if isinstance(result, Choice) else _TAKEN_AS_NEW
+    terminal.say(provenance.format(counted(result.tally.rows.sum(), "row")))
     method = "Clopper-Pearson" if result.tally.independent else "approximate"
     terminal.heading(f"Counts and rates ({percent(result.confidence)} {method} intervals)")
     (_print_matrix if len(result.classes) <= _MOST_CLASSES_IN_A_MATRIX else _print_mistakes)(
@@ -121,8 +125,15 @@ def print_choice(terminal: Terminal, choice: Choice) -> None:
         terminal.heading(f"Certified at {percent(choice.confidence)}, provided that:")
         for assumption in choice.certificate.assumptions:
             terminal.say(f"- {assumption}", "dim")
+        if choice.conditions.pools_classes and len(choice.classes) <= _MOST_LISTED:
+            terminal.say(f"  That mix is {_shares(choice, choice.certificate.class_mix)}.", "dim")
     elif choice.limits:
         terminal.heading("Not certified: the limits may not hold on new rows.")
+
+
+def _shares(result: Performance, shares: Iterable[float]) -> str:
+    named = zip(result.class_set.texts, shares, strict=True)
+    return ", ".join(f"{name} {percent(share)}" for name, share in named)
 
 
 def _decisions(result: Performance) -> tuple[str, ...]:
@@ -161,13 +172,14 @@ def _print_classes(terminal: Terminal, result: Performance) -> None:
     rows = list(
         zip(result.class_set.texts, result.recall.values(), result.precision.values(), strict=True)
     )
+    under_priors = " under the priors (cautious interval)" * result.conditions.priors_given
     many = len(rows) > _MOST_LISTED
     if many:
         rows = sorted(rows, key=lambda row: np.nan_to_num(row[1].value, nan=2))[:_MOST_LISTED]
     terminal.say()
     terminal.table(
         ((name, _bounded(recall), _bounded(precision)) for name, recall, precision in rows),
-        ("least recalled" if many else "class", "recall", "precision"),
+        ("least recalled" if many else "class", "recall", f"precision{under_priors}"),
     )
 
 

@@ -79,9 +79,22 @@ class Conditions:
         return self.priors[:, None] * self.costs
 
     @property
+    def pools_classes(self) -> bool:
+        """Whether any limit depends on the class mix."""
+        return any(limit.true is None for limit in self.limits)
+
+    @property
     def caps(self) -> Floats:
         """The most that each limit's ratio may be."""
         return np.array([limit.cap for limit in self.limits])
+
+    def idle_limits(self, classes: Classes) -> list[str]:
+        """Warn of limits that every rule meets, which are mostly slips."""
+        return [
+            f"The limit {limit.describe(classes)!r} limits nothing. One percent is 1% or 0.01."
+            for limit in self.limits
+            if limit.cap >= 1
+        ]
 
     def limit_weights(self, limit: Limit) -> tuple[Floats, Floats]:
         """Return what each rate adds to the top and to the bottom of a limit's ratio.

@@ -73,6 +73,11 @@ class Predictions:
                     _finer_column(scores, None if positive is None else layout.lone)
                 )
                 scores = scores[:, list(layout.scored)]
+        if _are_shuffled_apart(y_true, y_score):
+            warnings += (
+                "The labels and the scores have the same index in different orders. Rows are "
+                "paired by position; if the index should pair them, align them first.",
+            )
         if file_columns is not None:
             names = tuple(file_columns[known.texts[index]] for index in layout.scored)
             layout = replace(layout, columns=names)
@@ -171,6 +176,13 @@ def _find_layout(
         scores,
         (f"The column {listing(unused)} names no class with rows; it is unused.",),
     )
+
+
+def _are_shuffled_apart(y_true: Data, y_score: Data) -> bool:
+    if not (hasattr(y_true, "iloc") and hasattr(y_score, "iloc")):
+        return False
+    labelled, scored = y_true.index, y_score.index
+    return bool(not labelled.equals(scored) and labelled.isin(scored).all())
 
 
 def _completes(frame: Data, width: int) -> bool:

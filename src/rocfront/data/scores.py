@@ -71,7 +71,8 @@ class ScoreLayout:
             return matrix
         raise InputError(
             f"The scores have {counted(matrix.shape[1], 'column')}. Give one for each of the "
-            f"classes {listing(self.classes.names)}, in that order, or a frame with named columns."
+            f"classes {listing(self.classes.names)}, in that order, or a frame with named columns. "
+            "One row alone is scores[:1]."
         )
 
     def checked(self, scores: Floats) -> Floats:

@@ -2,21 +2,27 @@
 
 from typing import Any, Self
 
+import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin, MetaEstimatorMixin
 from sklearn.frozen import FrozenEstimator
-from sklearn.utils import Tags, assert_all_finite, get_tags, indexable
-from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils import Tags, get_tags, indexable
 from sklearn.utils.validation import check_is_fitted, column_or_1d
 
+from rocfront.choice.choice import Choice
 from rocfront.choice.from_rows import pick
+from rocfront.data.errors import InfeasibleError
 from rocfront.data.splits import RandomState, generator
-from rocfront.data.types import Data, Floats
+from rocfront.data.types import Data, Floats, Json
+from rocfront.estimators.inputs import checked_labels
 from rocfront.estimators.training import Training, scores_of
 from rocfront.rules.calibration import row_sums
 
 _CONDITIONS = ("costs", "priors", "limits", "min_recall", "min_precision", "max_share", "refer")
-_LIMITS = _CONDITIONS[2:6]
+_HELD_OUT_ONLY = (
+    "These counts are of the share {:g} of the rows that the estimator does not train on, so scale "
+    "them up; or fit it on other rows, and pass prefit=True."
+)
 
 
 class TunedDecisionClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):  # type: ignore[misc]
@@ -102,13 +108,13 @@ class TunedDecisionClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator
 
         Rows that share a value of ``groups`` stay on one side of every split.
         """
-        y = column_or_1d(y, warn=True)
-        assert_all_finite(y, input_name="y")
-        check_classification_targets(y)
-        X, y = indexable(X, y)
+        (X,) = indexable(X)
+        classes, positions = checked_labels(self, X, y)
+        y = classes[positions]
         training = Training(self.estimator, X, y, sample_weight, groups)
         rng = generator(self.random_state)
-        certifies = self.certify and any(getattr(self, name) for name in _LIMITS)
+        limits = (self.limits, self.min_recall, self.min_precision, self.max_share)
+        certifies = self.certify and any(len(given) for given in limits if given is not None)
         if self.prefit or isinstance(self.estimator, FrozenEstimator):
             self.estimator_, rows, scores = training.as_fitted()
         elif certifies:
@@ -120,9 +126,20 @@ class TunedDecisionClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator
             if hasattr(self.estimator_, name):
                 setattr(self, name, getattr(self.estimator_, name))
         kept, columns = training.evidence(rows)
-        self.choice_ = pick(
-            y[rows][kept],
-            scores[kept],
+        try:
+            self.choice_ = self._pick(y[rows][kept], scores[kept], columns, rng)
+        except InfeasibleError as error:
+            if certifies and self.estimator_ is not self.estimator:
+                error.args = (f"{error}\n{_HELD_OUT_ONLY.format(self.holdout)}",)
+            raise
+        assert self.choice_.rule is not None
+        self.rule_ = self.choice_.rule
+        return self
+
+    def _pick(self, y: Data, scores: Floats, columns: Json, rng: np.random.Generator) -> Choice:
+        return pick(
+            y,
+            scores,
             **{name: getattr(self, name) for name in _CONDITIONS},
             **columns,
             confidence=self.confidence,
@@ -133,9 +150,6 @@ class TunedDecisionClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator
             random_state=rng,
             n_jobs=self.n_jobs,
         )
-        assert self.choice_.rule is not None
-        self.rule_ = self.choice_.rule
-        return self
 
     def predict(self, X: Data) -> NDArray[Any]:
         """Return the rule's decisions."""
@@ -151,6 +165,14 @@ class TunedDecisionClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator
         if conditions.priors_given and model.trained_priors is not None:
             posteriors = posteriors * (conditions.priors / model.trained_priors) + 1e-300
         return posteriors / row_sums(posteriors)
+
+    def score(self, X: Data, y: Data, sample_weight: Data = None) -> float:
+        """Return the share of rows that is called right. A referral is not.
+
+        Accuracy ignores the costs, so give a grid search a scorer that knows them.
+        """
+        right = self.predict(X).astype(object) == column_or_1d(y).astype(object)
+        return float(np.average(right, weights=sample_weight))
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

@@ -31,7 +31,8 @@ def class_distances(columns: Floats, prototypes: Floats, n_classes: int) -> Floa
             least = nearest[model, prototype % n_classes, start : start + _ROWS_AT_ONCE]
             for row in range(len(least)):
                 least[row] = min(least[row], squares[row])
-    return np.sqrt(nearest)
+    distances: Floats = np.sqrt(nearest)
+    return distances
 
 
 @kernel

@@ -18,6 +18,7 @@ from rocfront.rules.model import Model, Policy
 
 # Stands for an infinite threshold, which strict JSON cannot hold.
 FARTHEST = float(np.finfo(np.float64).max)
+_PRICES_IN_WORDS = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,7 +108,16 @@ class LeastRisk(Policy):
         return counter(fields["policy.loss"])
 
     def describe(self, model: Model, decisions: tuple[str, ...]) -> str:
-        return "Take the decision of least risk, from the class probabilities and a loss matrix."
+        regrets = self.loss - np.diagonal(self.loss)[:, None]
+        prices = regrets / (np.median(regrets[regrets > 0]) if (regrets > 0).any() else 1)
+        dearest = np.argsort(-prices, axis=None, kind="stable")[:_PRICES_IN_WORDS]
+        named = [
+            f"true {decisions[true]} called {decisions[called]} {float(f'{price:.2g}'):g} times"
+            for true, called in zip(*np.unravel_index(dearest, prices.shape), strict=True)
+            if (price := prices[true, called]) > 1.2
+        ]
+        weighing = f", weighing {' and '.join(named)} a typical mistake" if named else ""
+        return f"Take the decision of least risk under the class probabilities{weighing}."
 
     def to_json(self) -> Json:
         return {"loss": self.loss.tolist()}

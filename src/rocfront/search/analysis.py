@@ -18,7 +18,7 @@ from rocfront.rules.calibrating import calibrated
 from rocfront.rules.rule_set import RuleSet
 from rocfront.rules.score_model import ScoreModel
 from rocfront.search.cost_search import search_costs
-from rocfront.search.diagnosis import diagnose, rare_classes
+from rocfront.search.diagnosis import diagnose, rare_classes, reused_rows
 from rocfront.search.focus import Focus
 from rocfront.search.raw_bayes import raw_bayes_costs
 from rocfront.search.sweep import sweep
@@ -99,6 +99,7 @@ class Division:
     selection: Sample
     held_out: Sample | None
     everything: Sample
+    warnings: tuple[str, ...] = ()
 
 
 def divide(
@@ -109,7 +110,9 @@ def divide(
     if test is not None and share == 0:
         raise InputError("--holdout 0 holds no rows out, but --test does. Give only one of them.")
     if test is not None:
-        return Division(predictions, sample, test, sample.joined(test))
+        return Division(
+            predictions, sample, test, sample.joined(test), tuple(reused_rows(sample, test))
+        )
     selection, held_out = (sample, None) if share == 0 else split(sample, share, rng)
     return Division(predictions, selection, held_out, sample)
 
@@ -143,7 +146,7 @@ def find_front(
         n_jobs,
         overview=overview,
         notes=predictions.notes,
-        warnings=(*predictions.warnings, *pooled.notice, *doubts, *rare),
+        warnings=(*predictions.warnings, *division.warnings, *pooled.notice, *doubts, *rare),
     )
     progress("Counting and measuring", 1.0)
     return front

@@ -12,6 +12,7 @@ from rocfront.rules.score_model import ScoreModel
 
 _FEW_ROWS = 20
 _FAR_BETTER = 0.15
+_NEAR_CHANCE = 0.55
 
 
 def diagnose(model: ScoreModel, sample: Sample) -> tuple[float, list[str]]:
@@ -32,6 +33,11 @@ def diagnose(model: ScoreModel, sample: Sample) -> tuple[float, list[str]]:
         warnings = _swapped_columns(sample, scores, aucs)
     if auc < 0.5:
         warnings.insert(0, f"The scores are worse than chance (AUC {auc:.3f}). {mend}")
+    elif auc < _NEAR_CHANCE:
+        warnings.insert(
+            0,
+            f"The scores are near chance (AUC {auc:.3f}). Check that each row's label is its own.",
+        )
     return auc, warnings
 
 
@@ -47,6 +53,20 @@ def rare_classes(tally: Tally | Sample, classes: Classes, rows: str = "row") -> 
     ]
     more = f", and {rare.size - 5:,} more classes have under {_FEW_ROWS}" if rare.size > 5 else ""
     return [f"Some rates rest on few rows, so mind their intervals: {'; '.join(sizes)}{more}."]
+
+
+def reused_rows(sample: Sample, test: Sample) -> list[str]:
+    """Warn where most test rows are rows of the sample, as far as their scores can show it."""
+    mixer = np.random.default_rng(0).random(sample.x.shape[1])
+    own, theirs = (np.einsum("ij,j->i", part.x, mixer) + part.y for part in (sample, test))
+    # Scores that take few values repeat by chance.
+    are_distinct = len(np.unique(own)) > 0.9 * len(own) > _FEW_ROWS
+    if not np.array_equal(own, theirs) and not (are_distinct and np.isin(theirs, own).mean() > 0.5):
+        return []
+    return [
+        "The test rows repeat the rows that chose the rules, so they are not held out: these "
+        "figures are too good, and certify nothing. Give rows that were not used before."
+    ]
 
 
 def _swapped_columns(sample: Sample, scores: Floats, aucs: Floats) -> list[str]:

@@ -34,7 +34,7 @@ def compare(
     quiet: options.Quiet = False,
 ) -> None:
     """Compare models over all costs, and say under which each one wins."""
-    from rocfront.choice.comparison import compare_fronts
+    from rocfront.choice.differences import compare_fronts
     from rocfront.choice.pairing import compare_predictions
     from rocfront.cli import comparing
     from rocfront.cli.console import Terminal
