@@ -15,7 +15,7 @@ from rocfront.kernels.cheapest import cheapest
 from rocfront.kernels.threads import map_threads
 from rocfront.measures.cost_curves import with_constants
 from rocfront.measures.expected_cost import condition_draws, usage
-from rocfront.measures.gini import dominators, gini_on, region_points
+from rocfront.measures.gini import dominators, gini_on, region_points, within_reach
 from rocfront.measures.rates import class_count, error_rates, non_dominated, row_rates
 from rocfront.rules.rule_set import RuleSet
 
@@ -61,7 +61,8 @@ def shortlist(points: Floats, n_jobs: int | None) -> Ints:
         return np.arange(len(points))
     rng = np.random.default_rng(0)
     credit = rng.random(len(points))
-    hits = dominators(region_points(size, 2_000_000 // width, rng), points, n_jobs)
+    region = within_reach(region_points(size, 2_000_000 // width, rng), points, n_jobs)
+    hits = dominators(region, points, n_jobs)
     credit += np.bincount(hits[hits >= 0], minlength=len(points))
     credit[cheapest(points, condition_draws(width, most // 3, rng), n_jobs)] += 3
     credit[cheapest(points, _extreme_weights(size), n_jobs)] = np.inf

@@ -17,6 +17,7 @@ DRAWS = 100_000
 _CELLS_AT_ONCE = 2_000_000
 # With fewer hits than this, a share's relative error is above a third.
 _FEWEST_HITS = 10
+_SCOUTS = 5_000
 
 
 def gini(rates: ArrayLike, *, draws: int = DRAWS, random_state: RandomState = 0) -> Estimate:
@@ -78,6 +79,15 @@ def dominators(region: Floats, points: Floats, n_jobs: int | None = None) -> Int
     useful = np.flatnonzero(_beats_random(points))
     useful = useful[np.argsort(points[useful].sum(axis=1), kind="stable")]
     return np.append(useful, -1)[first_dominators(region, points[useful], n_jobs)]
+
+
+def within_reach(region: Floats, points: Floats, n_jobs: int | None = None) -> Floats:
+    """Drop the draws that some rules would miss even with all their errors cut by a third.
+
+    No like rule will dominate those, and they are the dearest to search.
+    """
+    some = points[:: 1 + len(points) // _SCOUTS]
+    return region[dominators(region, some * (2 / 3), n_jobs) >= 0]
 
 
 def gini_on(region: Floats, points: Floats, n_jobs: int | None = None) -> float:

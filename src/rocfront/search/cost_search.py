@@ -9,7 +9,7 @@ from rocfront.data.splits import thinned
 from rocfront.data.types import Floats, Ints, Progress, no_progress
 from rocfront.fronts.assembly import most_members, shortlist
 from rocfront.kernels.counting import RiskCounter
-from rocfront.measures.gini import dominators, region_points
+from rocfront.measures.gini import dominators, region_points, within_reach
 from rocfront.measures.rates import error_rates, non_dominated, row_rates
 from rocfront.rules.model import Model
 from rocfront.rules.policies import LeastRisk
@@ -77,6 +77,8 @@ def _search(
         found = error_rates(row_rates(count(batch)))
         reached = dominators(open_ground, found, n_jobs)
         open_ground = open_ground[reached < 0]
+        if not round_done:
+            open_ground = within_reach(open_ground, found, n_jobs)
         gains = np.bincount(reached[reached >= 0], minlength=len(found))
         losses, points = np.concatenate([losses, batch]), np.concatenate([points, found])
         credit = np.concatenate([credit / 2, np.sqrt(gains)])
