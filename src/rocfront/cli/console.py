@@ -18,13 +18,6 @@ from rich.text import Text
 
 from rocfront.data.types import Json, Progress, no_progress
 
-BASELINE_NAMES = {
-    "argmax": "argmax (the highest score)",
-    "raw_bayes": "the Bayes rule on the raw scores",
-    "moved_threshold": "one member, with its threshold moved",
-    "climbed_weights": "one member, with its class weights moved",
-    "best_constant": "the best constant decision",
-}
 _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _PROSE_WIDTH = 100
 _UNWRAPPED = 10_000

@@ -7,11 +7,12 @@ import numpy as np
 
 from rocfront.choice.choice import Choice
 from rocfront.choice.performance import Bounded, Performance
-from rocfront.cli.console import BASELINE_NAMES, Terminal, strict
+from rocfront.cli.console import Terminal, strict
 from rocfront.data.classes import REFER
 from rocfront.data.errors import counted
 from rocfront.data.limits import percent
 from rocfront.data.types import Json
+from rocfront.views.facts import BASELINE_NAMES
 
 _SOURCES = {
     "held_out": "Held out: {} that played no part in choosing the rule.",

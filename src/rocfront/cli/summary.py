@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from rocfront.cli.console import BASELINE_NAMES, Terminal
+from rocfront.cli.console import Terminal
 from rocfront.data.classes import label_text
 from rocfront.data.errors import counted
 from rocfront.data.limits import percent
@@ -14,6 +14,7 @@ from rocfront.files.atomic import together, write_text
 from rocfront.files.front_table import write_front_table
 from rocfront.fronts.front import Front
 from rocfront.measures.rates import row_rates
+from rocfront.views.facts import BASELINE_NAMES
 
 _MOST_CLASSES_LISTED = 12
 _WORST_MISTAKES = 3

@@ -83,7 +83,7 @@ class Sample:
         """Check separate test rows: labels and rows, then optionally weights and groups."""
         if not isinstance(test, tuple | list) or not 2 <= len(test) <= 4:
             raise InputError(
-                "test must be (y_true, y_score), optionally followed by weights and groups."
+                "test must be (labels, rows), optionally followed by weights and groups."
             )
         sample = cls.checked(classes, test[0], read(test[1]), *test[2:])
         sample.require_every_class("the test rows")

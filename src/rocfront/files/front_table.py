@@ -24,5 +24,8 @@ def write_front_table(front: Front, path: Path) -> None:
         if tally is not None:
             header += [f"{side} {pair}" for pair in pairs]
             columns.append(tally.errors)
-    rows = np.hstack(columns).tolist()
-    write_csv(path, header, ([member, *row] for member, row in enumerate(rows)))
+    # Rates repeat, and writing a float as text is slow, so each value is written once.
+    table = np.hstack(columns)
+    values, places = np.unique(table.ravel(), return_inverse=True)
+    rows = np.array(list(map(str, values.tolist())), dtype=object)[places].reshape(table.shape)
+    write_csv(path, header, ([member, *row] for member, row in enumerate(rows.tolist())))

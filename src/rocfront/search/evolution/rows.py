@@ -13,6 +13,7 @@ from rocfront.data.preparation import MOST_LEVELS, Preparation
 from rocfront.data.sample import Sample
 from rocfront.data.splits import checked_holdout, split
 from rocfront.data.types import Data
+from rocfront.search.diagnosis import reused_rows
 from rocfront.search.evolution.recipe import check_class_count
 
 
@@ -66,17 +67,20 @@ def prepare_rows(
     elif test is not None:
         held_out = _test_rows(test, known, preparation)
     training = replace(training, x=preparation.transform(seen))
+    if test is not None and held_out is not None:
+        warnings = [*warnings, *reused_rows(training, held_out)]
     return PreparedRows(preparation, training, held_out, tuple(notes), tuple(warnings))
 
 
 def _test_rows(test: tuple[Data, ...], classes: Classes, preparation: Preparation) -> Sample:
-    if not isinstance(test, tuple | list) or not 2 <= len(test) <= 4:
-        raise InputError("test must be (y_true, X), optionally followed by weights and groups.")
     # The features come first everywhere else in this call, so that order is an easy slip.
-    labels, features = test[1::-1] if np.ndim(test[1]) == 1 < np.ndim(test[0]) else test[:2]
-    sample = Sample.checked(classes, labels, preparation.read(features), *test[2:])
-    sample.require_every_class("the test rows")
-    return sample
+    if (
+        isinstance(test, tuple | list)
+        and len(test) > 1
+        and np.ndim(test[1]) == 1 < np.ndim(test[0])
+    ):
+        test = (test[1], test[0], *test[2:])
+    return Sample.of_test(classes, test, preparation.read)
 
 
 def _preparation_notes(
