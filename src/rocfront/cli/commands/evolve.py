@@ -123,6 +123,8 @@ def evolve(
     if front[0].model.holds_rows:
         front = replace(front, warnings=(*front.warnings, HOLDS_ROWS.format(archive)))
     terminal.notes(front.notes)
+    if model == "prototypes" and len(front.classes) > 2:
+        terminal.notes(["Past two classes, --model linear often costs less: try it too."])
     terminal.warnings(front.warnings)
     if as_json:
         terminal.json(summary.front_json(front))
