@@ -207,6 +207,7 @@ def test_suspicious_scores_draw_a_warning(rows, change, message):
     [
         ([0, 0], [0.1, 0.2], {}, "a single class"),
         ([0, 1], [0.1, np.nan], {}, "missing or infinite"),
+        ([0, 1], pd.DataFrame({0: [1, 0], 1: pd.array([0, None])}), {}, "missing or infinite"),
         ([0, 1, 1], [0.1, 0.2], {}, "3 labels but 2 rows"),
         ([[0, 1], [1, 1]], [0.1, 0.2], {}, "Multi-label"),
         ([0, 1, None], [0.1, 0.2, 0.3], {}, "missing in 1 row"),

@@ -158,9 +158,10 @@ def frame_matrix(frame: Data, positions: list[int]) -> Floats:
     """Return some columns of a pandas or polars frame."""
     check_cells(len(frame), len(positions), "The table of scores")
     part = frame.iloc[:, positions] if hasattr(frame, "iloc") else frame[:, positions]
-    if hasattr(part, "iloc"):
-        return as_matrix(part.to_numpy(na_value=np.nan))
-    return as_matrix(part.to_numpy())
+    values = part.to_numpy()
+    if values.dtype == object and hasattr(part, "iloc"):  # It may hold pandas's own NA.
+        values = part.to_numpy(dtype=object, na_value=np.nan)
+    return as_matrix(values)
 
 
 def as_matrix(y_score: Data) -> Floats:
