@@ -1,12 +1,14 @@
 """A whole prototype search against pymoo's NSGA-II with SciPy's cdist, at equal evaluations.
 
 Run as ``python -m benchmarks.evolve_speed DATA``, where ``DATA/paper`` holds ``diabetes.csv`` and
-``estate.csv``. Both searches use one thread, the same rows and the same box. pymoo is given our
-GLVQ seeds for free, and its AEC is that of every classifier that it rated.
+``estate.csv``. Both searches use the same rows and the same box; pymoo has one thread, and ours is
+timed on one and on all. pymoo is given our GLVQ seeds for free, and its AEC is that of every
+classifier that it rated.
 """
 
 import argparse
 import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -49,17 +51,17 @@ def with_pymoo(X, y, size, evaluations, seed):
     drawn = rng.uniform(*start.drawn, (POPULATION - len(start.seeds), start.seeds.shape[1]))
     problem = PrototypeErrors(rows.x, rows.y, *start.searched)
     algorithm = NSGA2(POPULATION, sampling=np.vstack([start.seeds, drawn]).clip(*start.searched))
-    started = time.process_time()
+    started = time.perf_counter()
     minimize(problem, algorithm, ("n_eval", evaluations), seed=seed, copy_algorithm=False)
-    seconds = time.process_time() - started
+    seconds = time.perf_counter() - started
     return seconds, float(rocfront.average_expected_cost(np.vstack(problem.rated)))
 
 
-def with_rocfront(X, y, size, evaluations, seed):
+def with_rocfront(X, y, size, evaluations, seed, n_jobs=1):
     settings = {"size": size, "evaluations": evaluations, "random_state": seed}
-    started = time.process_time()
-    front = rocfront.evolve_front(X, y, smoothing=0, holdout=0, n_jobs=1, **settings)
-    seconds = time.process_time() - started
+    started = time.perf_counter()
+    front = rocfront.evolve_front(X, y, smoothing=0, holdout=0, n_jobs=n_jobs, **settings)
+    seconds = time.perf_counter() - started
     for member in (1, len(front) // 2):
         decisions = front[member].predict(X)
         right = [(decisions[y == name] == name).sum() for name in front.classes]
@@ -92,14 +94,15 @@ def main():
             runs = [
                 [
                     search(X, y, size, options.evaluations, s)
-                    for search in (with_rocfront, with_pymoo)
+                    for search in (with_rocfront, partial(with_rocfront, n_jobs=None), with_pymoo)
                 ]
                 for s in range(options.runs)
             ]
-        (our_time, our_aec), (their_time, their_aec) = np.mean(runs, axis=0)
+        (our_time, our_aec), (all_cores, _), (their_time, their_aec) = np.mean(runs, axis=0)
         print(
             f"{name} ({X.shape[0]:,} x {X.shape[1]}, {size} prototypes): {our_time:.2f} s against "
             f"{their_time:.1f} s, {their_time / our_time:.1f}x; "
+            f"on all cores {all_cores:.2f} s, {their_time / all_cores:.1f}x; "
             f"training AEC {our_aec:.4f} against {their_aec:.4f}",
             flush=True,
         )
