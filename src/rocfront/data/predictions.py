@@ -197,7 +197,9 @@ def _sum_to(scores: Floats, total: float) -> bool:
     width = scores.shape[1]
     if width < 2 or not len(scores) or scores.min() < -1e-6 * total:
         return False
-    return bool(np.abs(scores @ np.ones(width) / total - 1).max() <= min(0.0051 * width, 0.1))
+    # Not a matrix product, after which BLAS's threads would spin for a while on our cores.
+    sums = np.einsum("ij->i", scores)
+    return bool(np.abs(sums / total - 1).max() <= min(0.0051 * width, 0.1))
 
 
 def _guess_type(scores: Floats, layout: ScoreLayout) -> tuple[ScoreType, str]:

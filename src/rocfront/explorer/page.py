@@ -8,12 +8,11 @@ from importlib.resources import files
 from string import Template
 from typing import TYPE_CHECKING
 
-from threadpoolctl import threadpool_limits
-
 from rocfront.explorer.packing import script_json
 from rocfront.explorer.payload import page_payload
 from rocfront.files.atomic import write_text
 from rocfront.fronts.front import Front
+from rocfront.kernels.threads import serial_blas
 from rocfront.views.comparison import comparison_table
 
 if TYPE_CHECKING:
@@ -71,8 +70,7 @@ def render_report(
         for baseline, other in front.baseline_fronts.items():
             label = baseline.replace("_", " ")
             shown[f"{name}: {label}" if len(fronts) > 1 or label in shown else label] = other
-    # The pictures take many small products, which BLAS's own threads only slow down.
-    with threadpool_limits(1, user_api="blas"):
+    with serial_blas:
         payload = page_payload(shown, front_files or {}, n_jobs)
     payload["title"] = title
     payload["warnings"] = _warnings(fronts, comparison)

@@ -1,10 +1,14 @@
 """Spreading kernels over threads."""
 
 import os
+import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from numbers import Integral
 from typing import TypeVar
+
+from threadpoolctl import threadpool_limits
 
 from rocfront.data.errors import InputError
 
@@ -43,3 +47,34 @@ def over_slices(
     """Call ``work`` on slices that together cover ``range(size)``, each at least ``least`` long."""
     step = max(least, -(-size // (thread_count(n_jobs) * _SLICES_PER_THREAD)))
     map_threads(work, [slice(start, start + step) for start in range(0, size, step)], n_jobs)
+
+
+class _SerialBlas:
+    """Holds BLAS to one thread while any caller is inside, and then restores its setting.
+
+    On small matrices its threads only get in the way of each other, and of ours.
+    """
+
+    def __init__(self) -> None:
+        self._lock, self._callers, self._limit = threading.Lock(), 0, ExitStack()
+
+    def __enter__(self) -> None:
+        with self._lock:
+            self._callers += 1
+            if self._callers == 1:
+                self._limit.enter_context(threadpool_limits(1, user_api="blas"))
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._callers -= 1
+            if not self._callers:
+                self._limit.close()
+
+    def unlock(self) -> None:
+        """Free the lock in a forked child, where the thread that held it does not exist."""
+        self._lock = threading.Lock()
+
+
+serial_blas = _SerialBlas()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=serial_blas.unlock)

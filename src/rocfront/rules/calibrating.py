@@ -7,6 +7,7 @@ import numpy as np
 from rocfront.data.sample import Sample
 from rocfront.data.splits import thinned
 from rocfront.data.types import Floats
+from rocfront.kernels.threads import serial_blas
 from rocfront.rules.calibration import Calibration, softmax
 from rocfront.rules.score_model import ScoreModel
 
@@ -26,7 +27,8 @@ def calibrated(model: ScoreModel, sample: Sample, rng: np.random.Generator) -> S
     most = min(20_000, 1_000_000 // size**2) if has_matrix else max(4 * size, 400_000 // size)
     part = thinned(sample, most, rng)
     rows = _Rows.of(part, model.raw_posteriors(part.x))
-    calibration = _fit_matrix(rows) if has_matrix else _fit_scale(rows)
+    with serial_blas:
+        calibration = _fit_matrix(rows) if has_matrix else _fit_scale(rows)
     return replace(model, calibration=calibration, priors=sample.shares)
 
 
