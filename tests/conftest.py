@@ -25,3 +25,8 @@ def cli(tmp_path, monkeypatch):
 
     monkeypatch.chdir(tmp_path)
     return CommandLine()
+
+
+def pytest_make_parametrize_id(val, argname):
+    """Keep bytes out of test names: an archive holds the time, on which workers would differ."""
+    return argname if isinstance(val, bytes) else None
