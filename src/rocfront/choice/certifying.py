@@ -7,7 +7,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from rocfront.choice.ratios import Ratio
+from rocfront.choice.ratios import Ratio, pooling_mix
 from rocfront.data.classes import Classes
 from rocfront.data.conditions import Conditions
 from rocfront.data.errors import InfeasibleError, counted
@@ -67,7 +67,7 @@ class Examiner:
         """Record a passed test, unless the rows' dependence made it approximate."""
         if not tally.independent:
             return None
-        mix = self.conditions.priors if self.conditions.priors_given else tally.shares
+        mix = pooling_mix(tally, self.conditions)
         return Certificate(confidence, method, tuple(tally.rows.tolist()), tuple(mix.tolist()))
 
     def refusal(self, tried: Tally) -> InfeasibleError:

@@ -52,7 +52,7 @@ class Ratio:
             (rates * among).sum(axis=2),
             among.sum(axis=1) > 0,
             np.arange(size)[None] == limit.called if is_precision else None,
-            _mix(tally, conditions) if is_pooled else np.ones(size),
+            pooling_mix(tally, conditions) if is_pooled else np.ones(size),
             tally.effective_rows,
             conditions.priors_given and is_pooled,
         )
@@ -62,7 +62,7 @@ class Ratio:
         """Return one minus each class's precision, for the one rule of a tally."""
         size = tally.counts.shape[1]
         called, own = np.nan_to_num(tally.rates[0, :, :size].T), np.eye(size, dtype=bool)
-        everyone, mix = np.ones(size, dtype=bool), _mix(tally, conditions)
+        everyone, mix = np.ones(size, dtype=bool), pooling_mix(tally, conditions)
         given = conditions.priors_given
         return cls(called * ~own, called, everyone, own, mix, tally.effective_rows, given)
 
@@ -113,5 +113,6 @@ class Ratio:
         return np.where(bottom > 0, top / np.maximum(bottom, 1e-300), unknown)
 
 
-def _mix(tally: Tally, conditions: Conditions) -> Floats:
+def pooling_mix(tally: Tally, conditions: Conditions) -> Floats:
+    """Return the class mix for which pooled figures hold."""
     return conditions.priors if conditions.priors_given else tally.shares

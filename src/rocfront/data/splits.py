@@ -22,12 +22,14 @@ def generator(random_state: RandomState) -> np.random.Generator:
     return np.random.default_rng(random_state)
 
 
-def checked_holdout(holdout: float) -> float:
+def checked_holdout(holdout: float, *, has_test_rows: bool = False) -> float:
     """Return the share of rows to hold out."""
     if not isinstance(holdout, Real) or not 0 <= holdout < 1:
         raise InputError(
             f"The holdout is {holdout!r}. Give a share from 0 up to, but not including, 1."
         )
+    if has_test_rows and holdout == 0:
+        raise InputError("--holdout 0 holds no rows out, but --test does. Give only one of them.")
     return float(holdout)
 
 

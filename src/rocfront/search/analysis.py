@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from rocfront.data.errors import InputError, warn_all
+from rocfront.data.errors import warn_all
 from rocfront.data.predictions import Predictions
 from rocfront.data.sample import Sample
 from rocfront.data.splits import RandomState, checked_holdout, generator, split
@@ -106,9 +106,7 @@ def divide(
     predictions: Predictions, holdout: float, test: Sample | None, rng: np.random.Generator
 ) -> Division:
     """Hold out the test rows if there are any, else a random share."""
-    sample, share = predictions.sample, checked_holdout(holdout)
-    if test is not None and share == 0:
-        raise InputError("--holdout 0 holds no rows out, but --test does. Give only one of them.")
+    sample, share = predictions.sample, checked_holdout(holdout, has_test_rows=test is not None)
     if test is not None:
         return Division(
             predictions, sample, test, sample.joined(test), tuple(reused_rows(sample, test))

@@ -7,7 +7,7 @@ import numpy as np
 
 from rocfront.data.capacity import check_cells
 from rocfront.data.classes import Classes
-from rocfront.data.errors import InputError, counted, listing
+from rocfront.data.errors import counted, listing
 from rocfront.data.features import FeatureTable, usable_columns
 from rocfront.data.preparation import MOST_LEVELS, Preparation
 from rocfront.data.sample import Sample
@@ -48,8 +48,7 @@ def prepare_rows(
     numbered = Sample.checked(known, y, np.arange(len(table)), sample_weight, groups)
     numbered.require_every_class()
     columns, warnings = usable_columns(table, [features] if isinstance(features, str) else features)
-    if checked_holdout(holdout) == 0 and test is not None:
-        raise InputError("--holdout 0 holds no rows out, but --test does. Give only one of them.")
+    checked_holdout(holdout, has_test_rows=test is not None)
     is_split = holdout > 0 and test is None
     training, held_out = split(numbered, holdout, rng) if is_split else (numbered, None)
     seen = table.take(training.x)
