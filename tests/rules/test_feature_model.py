@@ -54,6 +54,6 @@ def test_an_inconsistent_model_does_not_load(entry, value, message):
         Rule.from_json(record)
 
 
-def test_costs_alone_cannot_move_an_evolved_rule():
+def test_costs_alone_cannot_move_a_rule_without_probabilities():
     with pytest.raises(InputError, match="Pick again"):
         rule_of(Linear(3, 2, 0), LeastRisk(np.eye(3))).with_conditions(costs={("a", "b"): 2})

@@ -32,17 +32,28 @@ class FeatureModel(Model):
     """Prepares a row's features and gives a logit for each class.
 
     Its posteriors are the softmax of the logits. Evolution rewards decisions and not calibration,
-    so they serve the loss matrix that was evolved with them, and no other.
+    so in general they serve the loss matrix that was evolved with them, and no other. ``priors``,
+    the class shares of the training rows, is set only where they can be taken as probabilities.
     """
 
     kind = "features"
     preparation: Preparation
     architecture: Architecture
     parameters: Floats
+    priors: Floats | None = None
 
     @property
     def columns(self) -> tuple[str, ...]:
         return self.preparation.names
+
+    @property
+    def trained_priors(self) -> Floats | None:
+        # Models are fitted with the classes counting equally.
+        return None if self.priors is None else np.full(len(self.priors), 1 / len(self.priors))
+
+    @property
+    def usual_priors(self) -> Floats | None:
+        return self.priors
 
     @property
     def holds_rows(self) -> bool:
@@ -120,6 +131,7 @@ class FeatureModel(Model):
         return {
             "architecture": self.architecture.kind,
             **self.preparation.to_json(),
+            "priors": None if self.priors is None else self.priors.tolist(),
             **{name: values.tolist() for name, values in entries.items()},
             **self.architecture.shared_entries(),
         }
@@ -128,7 +140,10 @@ class FeatureModel(Model):
     def from_json(cls, record: Json, classes: Classes) -> Self:
         preparation = Preparation.from_json(record)
         kind = ARCHITECTURES[records.one_of(record, "architecture", ARCHITECTURES)]
-        return cls(preparation, *kind.from_json(record, len(classes), len(preparation.input_names)))
+        size, has_priors = len(classes), record.get("priors") is not None
+        architecture, parameters = kind.from_json(record, size, len(preparation.input_names))
+        priors = records.shares(record, "priors", size) if has_priors else None
+        return cls(preparation, architecture, parameters, priors)
 
 
 @dataclass(frozen=True, eq=False)

@@ -34,6 +34,11 @@ class Model(ABC):
         return None
 
     @property
+    def usual_priors(self) -> Floats | None:
+        """The class mix of the rows that it was made from, which serves where none is given."""
+        return self.trained_priors
+
+    @property
     def holds_rows(self) -> bool:
         """Whether it contains the user's rows, and so must stay out of reports."""
         return False

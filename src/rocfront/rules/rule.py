@@ -163,7 +163,8 @@ class Rule:
                 "Give trained_priors to Rule.from_costs."
             )
         mix = np.full(size, 1 / size) if trained is None else trained
-        old = self.conditions or Conditions(1 - np.eye(size), mix)
+        usual = self.model.usual_priors
+        old = self.conditions or Conditions(1 - np.eye(size), mix if usual is None else usual)
         new = old.changed(self.class_set, costs, priors, refer)
         if old.limits:
             dropped = listing(limit.describe(self.class_set) for limit in old.limits)

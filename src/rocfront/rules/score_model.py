@@ -183,10 +183,8 @@ class ScoreModel(Model):
         pooling = records.optional_entry(record, "pool", dict)
         scored, pool = classes, None
         if pooling is not None:
-            scored, pool = (
-                Classes.from_json(pooling),
-                records.positions(pooling, "into", len(classes)),
-            )
+            scored = Classes.from_json(pooling)
+            pool = records.positions(pooling, "into", len(classes))
             if not len(classes) == len(set(pool)) < len(pool) == len(scored):
                 raise InputError("the pooled classes do not fit the rule's")
         calibration = records.optional_entry(record, "calibration", dict)

@@ -100,7 +100,8 @@ def evolve(
     else:
         rows = smoothed(training, preparation.numeric_inputs, width, rng) if width else training
     start = start_for(architecture, rows, len(training), rng)
-    model = FeatureModel(preparation, architecture, start.seeds[0])
+    priors = training.shares if recipe.gives_probabilities(len(training.classes)) else None
+    model = FeatureModel(preparation, architecture, start.seeds[0], priors)
     with closing(Genomes(recipe, model, rows, n_jobs)) as genomes:
         optimizer = _OPTIMIZERS[recipe.optimizer_for(len(rows.classes))]
         search = optimizer(genomes.problem(start), rng)

@@ -61,6 +61,10 @@ class Recipe:
         for_prototypes = "msops" if n_classes == 2 else "weighted-sum"
         return self.optimizer or (for_prototypes if self.model == "prototypes" else "es")
 
+    def gives_probabilities(self, n_classes: int) -> bool:
+        """Tell whether members start from a fit by log loss, and stay near it."""
+        return self.model in ("linear", "mlp") and self.optimizer_for(n_classes) == "es"
+
     def size_for(self, n_classes: int) -> int:
         """Return the number of prototypes, of hidden units, or the most neighbours."""
         if self.model == "linear":
