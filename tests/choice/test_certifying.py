@@ -166,11 +166,12 @@ def test_a_rare_class_that_grows_rarer_is_noticed():
         rule.evaluate(*two_classes(8_000, 0.005, rng))
 
 
-@pytest.mark.parametrize("rows", [slice(None), slice(None, 500, -1)])
+@pytest.mark.parametrize("rows", [slice(2_000), slice(2_000, 500, -1), slice(1_800, None)])
 def test_test_rows_that_were_used_before_certify_nothing(rows):
-    y, scores = draw(2_000, 3, np.random.default_rng(0))
-    with pytest.warns(RocfrontWarning, match="repeat the rows"):
-        assert not pick(y, scores, limits=TWO_LIMITS, test=(y[rows], scores[rows])).certified
+    y, scores = draw(4_000, 3, np.random.default_rng(0))
+    with pytest.warns(RocfrontWarning, match="repeat rows"):
+        choice = pick(y[:2_000], scores[:2_000], limits=TWO_LIMITS, test=(y[rows], scores[rows]))
+    assert not choice.certified
 
 
 def test_a_refusal_names_the_nearest_rule_and_not_the_first():

@@ -21,7 +21,7 @@ _Step = TypeVar("_Step")
 _MOST_GROWTH = 1e9
 NOT_INDEPENDENT = (
     "Not certified: the bounds are exact only for independent rows, and these have weights or "
-    "groups."
+    "groups, or were used before."
 )
 
 

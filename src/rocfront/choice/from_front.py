@@ -14,6 +14,7 @@ from rocfront.choice.finding import Request
 from rocfront.choice.ordering import Forecast, safest_first
 from rocfront.data.conditions import Conditions
 from rocfront.data.errors import InputError, warn_all
+from rocfront.data.reuse import REPEATED
 from rocfront.data.sample import Sample
 from rocfront.data.types import Data, Evaluation, Floats
 from rocfront.fronts.front import Front
@@ -33,6 +34,8 @@ _SEEN = (
     "The certificate holds only if the limits were fixed before any held-out figure of this "
     "front was seen. If they were not, certify on fresh rows with --test (test=)."
 )
+# A front of fewer members is too likely to have the same counts on other rows.
+_FEWEST_WITNESSES, _MOST_WITNESSES = 5, 32
 
 
 def pick_member(
@@ -82,10 +85,10 @@ def pick_from_front(
 ) -> Choice:
     """Choose on the selection counts. The held-out counts, or fresh rows, certify and measure."""
     conditions, other_mix = for_test_rows(request.conditions, front.selection.rows.sum(), test)
-    request, measured = (
-        replace(request, conditions=conditions),
-        _Measured(front, test, request.n_jobs),
-    )
+    request = replace(request, conditions=conditions)
+    if test is not None and _were_counted_before(front, test, request.n_jobs):
+        test = replace(test, reuse=REPEATED)
+    measured = _Measured(front, test, request.n_jobs)
     evaluation: Evaluation = "in_sample" if test is None and front.held_out is None else "held_out"
     certificate, warnings = None, []
     wants_certificate = bool(conditions.limits) and request.certify and evaluation == "held_out"
@@ -98,6 +101,7 @@ def pick_from_front(
         warnings = [NOT_INDEPENDENT] if wants_certificate else []
         note = "This is the cheapest choice on the selection rows."
     warnings += conditions.idle_limits(front.class_set)
+    warnings += () if test is None else test.warnings
     if front.class_set.pooled:
         pool = front.classes[-1]
         warnings.append(f"The rule decides {pool!r} for all the classes that this front pools.")
@@ -116,6 +120,16 @@ def pick_from_front(
         measured.baselines(conditions),
         (note if member is None else f"This is member {single}, as asked.",),
     )
+
+
+def _were_counted_before(front: Front, test: Sample, n_jobs: int | None) -> bool:
+    """Tell, from some members' counts, whether these are the rows that the front came from."""
+    if front.rules is None or len(front) < _FEWEST_WITNESSES:
+        return False
+    members = np.unique(np.linspace(0, len(front) - 1, _MOST_WITNESSES).astype(np.int64))
+    counts = front.rules.take(members).count(test, n_jobs)
+    selection, reported = front.selection.counts[members], front.reported.counts[members]
+    return any(np.allclose(counts, known, 1e-9, 0) for known in (selection, selection + reported))
 
 
 class _Measured:

@@ -22,11 +22,11 @@ from rocfront.fronts.tally import Tally
 from rocfront.rules.rule import Rule
 from rocfront.rules.score_model import ScoreModel
 from rocfront.search.analysis import divide
-from rocfront.search.diagnosis import diagnose, rare_classes, reused_rows
+from rocfront.search.diagnosis import diagnose, rare_classes
 
 _CERTIFYING_SHARE, _CERTIFYING_SHARE_WHEN_SCARCE = 0.7, 0.85
 # About the errors that must be visible at a limit before a rule that makes one can pass.
-_SCARCE_ERRORS = 6
+_ERRORS_NEEDED_TO_PASS = 6
 
 
 def pick(
@@ -130,8 +130,6 @@ def pick_from_rows(
     conditions, other_mix = for_test_rows(request.conditions, sample.effective_rows.sum(), test)
     raw = ScoreModel.uncalibrated(predictions.layout, sample)
     found = _find(predictions, replace(request, conditions=conditions), holdout, test)
-    if test is not None and (reused := reused_rows(sample, test)):
-        found = replace(found, certificate=None, warnings=(*found.warnings, *reused))
     tally = Tally.on(found.sample, found.counts[None])
     rule = Rule(
         sample.classes, found.model, found.policy, conditions.refers, conditions, found.certificate
@@ -144,7 +142,7 @@ def pick_from_rows(
         tally,
         found.evaluation,
         request.confidence,
-        (*predictions.warnings, *doubts, *other_mix, *found.warnings),
+        (*predictions.warnings, *doubts, *other_mix, *found.sample.warnings, *found.warnings),
         rule,
         found.certificate,
         baseline_counts=plain_counts(raw, found.sample, conditions),
@@ -192,5 +190,5 @@ def _find(
 
 def _certifying_share(sample: Sample, request: Request) -> float:
     visible = limit_rows(request.conditions, sample.effective_rows) * request.conditions.caps
-    is_scarce = visible.min() * _CERTIFYING_SHARE < _SCARCE_ERRORS
+    is_scarce = visible.min() * _CERTIFYING_SHARE < _ERRORS_NEEDED_TO_PASS
     return _CERTIFYING_SHARE_WHEN_SCARCE if is_scarce else _CERTIFYING_SHARE

@@ -93,10 +93,8 @@ def _certified_price(raw: ScoreModel, sample: Sample, request: Request) -> Findi
     """Raise the price of the one limit, on the raw scores, until the rule passes."""
     conditions, size = request.conditions, len(sample.classes)
     model = replace(raw, calibration=Calibration(_FLOOR, 1.0, np.zeros(size)))
-    tariff, examiner = (
-        Tariff(conditions, sample.shares),
-        Examiner(sample.classes, conditions, request.risk),
-    )
+    tariff = Tariff(conditions, sample.shares)
+    examiner = Examiner(sample.classes, conditions, request.risk)
     among = conditions.limits[0].cells(*conditions.costs.shape)[1]
     limited = sample.take(among.sum(axis=1)[sample.y] > 0)
 

@@ -59,10 +59,8 @@ def compare(
     """
     if not isinstance(models, Mapping) or len(models) < 2:
         raise InputError('Give two models or more by name, such as {"forest": a, "logistic": b}.')
-    named, level = (
-        {str(name): model for name, model in models.items()},
-        checked_confidence(confidence),
-    )
+    named = {str(name): model for name, model in models.items()}
+    level = checked_confidence(confidence)
     if any(isinstance(model, Front) != (y_true is None) for model in named.values()):
         raise InputError("Give the labels and each model's scores, or None and each one's front.")
     if y_true is None:

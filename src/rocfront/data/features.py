@@ -82,10 +82,8 @@ class FeatureTable:
 
     def only(self, columns: Sequence[int]) -> Self:
         """Return some of the columns."""
-        names, levels = (
-            tuple(self.names[c] for c in columns),
-            tuple(self.levels[c] for c in columns),
-        )
+        names = tuple(self.names[c] for c in columns)
+        levels = tuple(self.levels[c] for c in columns)
         return replace(self, names=names, values=self.values[:, columns], levels=levels)
 
 

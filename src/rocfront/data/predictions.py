@@ -9,6 +9,7 @@ import numpy as np
 from rocfront.data.classes import Classes, label_text
 from rocfront.data.errors import InputError, counted, listing
 from rocfront.data.matching import default_positive, lone_score_class, names_say_logit
+from rocfront.data.reuse import vetted
 from rocfront.data.sample import Sample
 from rocfront.data.scores import (
     SCORE_TYPES,
@@ -87,7 +88,7 @@ class Predictions:
 
     def more_rows(self, test: tuple[Data, ...]) -> Sample:
         """Check separate test rows: (y_true, y_score), then optionally weights and groups."""
-        return Sample.of_test(self.sample.classes, test, self.layout.read)
+        return vetted(Sample.of_test(self.sample.classes, test, self.layout.read), self.sample)
 
 
 def typed_scores(

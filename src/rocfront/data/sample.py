@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from rocfront.data.classes import Classes, factorize
+from rocfront.data.classes import Classes, factorize, label_text
 from rocfront.data.errors import InputError, counted, listing
 from rocfront.data.types import Bools, Data, Floats, Ints
 
@@ -37,6 +37,10 @@ class Sample:
         Positive, and not all equal at the time that they were given.
     groups : ndarray of shape (n,), or None
         Rows that share a number are not independent.
+    group_names : frozenset of str
+        The groups that the user gave, for these rows and any that they were taken from.
+    reuse : str or None
+        For test rows that turn out not to be new, the warning that says so.
     """
 
     classes: Classes
@@ -44,6 +48,8 @@ class Sample:
     x: NDArray[Any]
     weights: Floats | None = None
     groups: Ints | None = None
+    group_names: frozenset[str] = frozenset()
+    reuse: str | None = None
 
     @classmethod
     def checked(
@@ -57,7 +63,7 @@ class Sample:
         """Check the user's columns against each other. Rows of weight 0 are left out."""
         y = classes.encode(y_true)
         weights = None if sample_weight is None else _checked_weights(sample_weight)
-        numbered = None if groups is None else factorize(groups, "groups")[0]
+        numbered, names = (None, []) if groups is None else factorize(groups, "groups")
         for name, column in (("rows", x), ("weights", weights), ("groups", numbered)):
             if column is not None and len(column) != len(y):
                 raise InputError(
@@ -68,7 +74,7 @@ class Sample:
             raise InputError("There are no rows. Give at least one.")
         if numbered is not None and numbered.max() + 1 == len(y):
             numbered = None
-        sample = cls(classes, y, x, None, numbered)
+        sample = cls(classes, y, x, None, numbered, frozenset(map(label_text, names)))
         if weights is None:
             return sample
         if not weights.all():
@@ -131,12 +137,16 @@ class Sample:
     @property
     def independent(self) -> bool:
         """Whether the rows are plain independent draws, for which binomial bounds are exact."""
-        return self.weights is None and self.groups is None
+        return self.weights is None and self.groups is None and self.reuse is None
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        return () if self.reuse is None else (self.reuse,)
 
     @cached_property
     def effective_rows(self) -> Floats:
         """How many independent rows each class is worth (Kish's size; a group counts once)."""
-        if self.independent:
+        if self.weights is None and self.groups is None:
             return self.totals
         size = len(self.classes)
         y, weights = self.y, np.ones(len(self)) if self.weights is None else self.weights

@@ -4,7 +4,7 @@ import math
 
 import moocore
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from rocfront.data.errors import InputError
 from rocfront.data.types import Floats, Ints
@@ -46,11 +46,15 @@ def constant_points(n_classes: int) -> Floats:
     return error_rates(np.repeat(np.eye(n_classes)[:, None, :], n_classes, axis=1))
 
 
+def row_keys(matrix: Floats) -> NDArray[np.void]:
+    """View each row as one string of bytes, which sorts far faster than its numbers do."""
+    rows = np.ascontiguousarray(matrix)
+    return rows.view(np.dtype((np.void, rows.shape[1] * rows.itemsize)))[:, 0]
+
+
 def non_dominated(points: Floats) -> Ints:
     """Return the positions of the points that no other dominates; of equal ones, the first."""
-    points = np.ascontiguousarray(points)
-    rows = points.view(np.dtype((np.void, points.shape[1] * points.itemsize)))[:, 0]
-    first = np.sort(np.unique(rows, return_index=True)[1])
+    first = np.sort(np.unique(row_keys(points), return_index=True)[1])
     kept: Ints = first[moocore.is_nondominated(points[first])]
     return kept
 

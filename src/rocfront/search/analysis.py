@@ -18,7 +18,7 @@ from rocfront.rules.calibrating import calibrated
 from rocfront.rules.rule_set import RuleSet
 from rocfront.rules.score_model import ScoreModel
 from rocfront.search.cost_search import search_costs
-from rocfront.search.diagnosis import diagnose, rare_classes, reused_rows
+from rocfront.search.diagnosis import diagnose, rare_classes
 from rocfront.search.focus import Focus
 from rocfront.search.raw_bayes import raw_bayes_costs
 from rocfront.search.sweep import sweep
@@ -99,7 +99,6 @@ class Division:
     selection: Sample
     held_out: Sample | None
     everything: Sample
-    warnings: tuple[str, ...] = ()
 
 
 def divide(
@@ -108,9 +107,7 @@ def divide(
     """Hold out the test rows if there are any, else a random share."""
     sample, share = predictions.sample, checked_holdout(holdout, has_test_rows=test is not None)
     if test is not None:
-        return Division(
-            predictions, sample, test, sample.joined(test), tuple(reused_rows(sample, test))
-        )
+        return Division(predictions, sample, test, sample.joined(test))
     selection, held_out = (sample, None) if share == 0 else split(sample, share, rng)
     return Division(predictions, selection, held_out, sample)
 
@@ -144,7 +141,7 @@ def find_front(
         n_jobs,
         overview=overview,
         notes=predictions.notes,
-        warnings=(*predictions.warnings, *division.warnings, *pooled.notice, *doubts, *rare),
+        warnings=(*predictions.warnings, *reported.warnings, *pooled.notice, *doubts, *rare),
     )
     progress("Counting and measuring", 1.0)
     return front

@@ -48,25 +48,11 @@ def rare_classes(tally: Tally | Sample, classes: Classes, rows: str = "row") -> 
         return []
     sizes = [
         f"{classes.texts[k]!r} has {counted(tally.rows[k], rows)}"
-        + ("" if tally.independent else f", worth {tally.effective_rows[k]:.1f} independent ones")
-        for k in rare[:5]
+        + f", worth {worth:.1f} independent ones" * bool(worth != tally.rows[k])
+        for k, worth in zip(rare[:5], tally.effective_rows[rare], strict=False)
     ]
     more = f", and {rare.size - 5:,} more classes have under {_FEW_ROWS}" if rare.size > 5 else ""
     return [f"Some rates rest on few rows, so mind their intervals: {'; '.join(sizes)}{more}."]
-
-
-def reused_rows(sample: Sample, test: Sample) -> list[str]:
-    """Warn where most test rows are rows of the sample, as far as their scores can show it."""
-    mixer = np.random.default_rng(0).random(sample.x.shape[1])
-    own, theirs = (np.einsum("ij,j->i", part.x, mixer) + part.y for part in (sample, test))
-    # Scores that take few values repeat by chance.
-    are_distinct = len(np.unique(own)) > 0.9 * len(own) > _FEW_ROWS
-    if not np.array_equal(own, theirs) and not (are_distinct and np.isin(theirs, own).mean() > 0.5):
-        return []
-    return [
-        "The test rows repeat the rows that chose the rules, so they are not held out: these "
-        "figures are too good, and certify nothing. Give rows that were not used before."
-    ]
 
 
 def _swapped_columns(sample: Sample, scores: Floats, aucs: Floats) -> list[str]:

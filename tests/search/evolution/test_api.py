@@ -158,6 +158,46 @@ def test_the_seed_alone_fixes_the_result_in_any_thread_and_after_a_fork():
         assert pool.apply_async(fingerprint, [2]).get(timeout=60) == expected
 
 
+@pytest.mark.parametrize("holdout", [0, 0.5])
+def test_the_order_of_the_rows_changes_nothing(holdout):
+    X, y = make_three_class(40)
+    X[::7, 0], weights = np.nan, np.arange(120) % 3 + 1.0
+    first, second = (
+        evolve_front(
+            X[rows], y[rows], sample_weight=weights[rows], evaluations=500, holdout=holdout
+        )
+        for rows in (np.arange(120), np.random.default_rng(0).permutation(120))
+    )
+    assert_array_equal(first.reported.counts, second.reported.counts)
+    assert first[1].to_json() == second[1].to_json()
+
+
+@pytest.mark.parametrize("model", ["linear", "mlp"])
+def test_a_model_of_probabilities_takes_other_costs_for_the_training_mix(model):
+    def draw(size, rng):
+        y = (rng.random(size) < 0.2).astype(int)
+        return rng.normal(1.5 * y, 1)[:, None], y
+
+    rng = np.random.default_rng(0)
+    front = evolve_front(*draw(1_500, rng), model=model, holdout=0, **QUICK)
+    member = rocfront.Rule.from_json(front[front.pick(costs={(1, 0): 4}).member].to_json())
+    X, y = draw(20_000, rng)
+    # The Bayes rule cuts at 1.67 for equal costs, and at 0.14 where a miss costs 10.
+    for miss, least in [(1, 0.1515), (10, 0.5293)]:
+        cost = member.with_conditions(costs={(1, 0): miss}).evaluate(y, X).expected_cost
+        assert cost == pytest.approx(least, rel=0.1)
+    assert "refer" in member.with_conditions(refer=0.2).predict(X)
+
+
+@pytest.mark.parametrize(
+    "recipe", [{}, {"model": "knn"}, {"model": "linear", "optimizer": "msops"}]
+)
+def test_other_models_refuse_other_costs(recipe):
+    member = evolve_front(*make_three_class(20), **recipe, **QUICK)[0]
+    with pytest.raises(InputError, match="Pick again"):
+        member.with_conditions(costs={(1, 0): 2})
+
+
 def test_an_interrupt_keeps_the_front_so_far():
     def press_control_c(stage, done):
         if stage == "Evolving" and done == 0.05:

@@ -10,10 +10,11 @@ from rocfront.data.classes import Classes
 from rocfront.data.errors import counted, listing
 from rocfront.data.features import FeatureTable, usable_columns
 from rocfront.data.preparation import MOST_LEVELS, Preparation
+from rocfront.data.reuse import vetted
 from rocfront.data.sample import Sample
 from rocfront.data.splits import checked_holdout, split
-from rocfront.data.types import Data
-from rocfront.search.diagnosis import reused_rows
+from rocfront.data.types import Data, Floats
+from rocfront.measures.rates import row_keys
 from rocfront.search.evolution.recipe import check_class_count
 
 
@@ -48,6 +49,7 @@ def prepare_rows(
     numbered = Sample.checked(known, y, np.arange(len(table)), sample_weight, groups)
     numbered.require_every_class()
     columns, warnings = usable_columns(table, [features] if isinstance(features, str) else features)
+    numbered = _sorted_by_content(numbered, table.values[:, columns])
     checked_holdout(holdout, has_test_rows=test is not None)
     is_split = holdout > 0 and test is None
     training, held_out = split(numbered, holdout, rng) if is_split else (numbered, None)
@@ -61,14 +63,20 @@ def prepare_rows(
     check_cells(
         len(table), len(preparation.input_names), "With a column for each category, the table"
     )
+    training = replace(training, x=preparation.transform(seen))
     if held_out is not None:
         held_out = replace(held_out, x=preparation.transform(table.take(held_out.x)))
     elif test is not None:
-        held_out = _test_rows(test, known, preparation)
-    training = replace(training, x=preparation.transform(seen))
-    if test is not None and held_out is not None:
-        warnings = [*warnings, *reused_rows(training, held_out)]
+        held_out = vetted(_test_rows(test, known, preparation), training)
+        warnings += held_out.warnings
     return PreparedRows(preparation, training, held_out, tuple(notes), tuple(warnings))
+
+
+def _sorted_by_content(numbered: Sample, values: Floats) -> Sample:
+    """Put the rows in an order of their own, so that the file's steers no search."""
+    weights = [] if numbered.weights is None else [numbered.weights]
+    content = np.column_stack([values[numbered.x], numbered.y, *weights])
+    return numbered.take(np.argsort(row_keys(content)))
 
 
 def _test_rows(test: tuple[Data, ...], classes: Classes, preparation: Preparation) -> Sample:
