@@ -13,7 +13,7 @@ from rocfront.data.sample import whole_weights
 from rocfront.data.types import Floats, Ints
 from rocfront.kernels import lanes
 from rocfront.kernels.compiled import constant, kernel, plain_floats
-from rocfront.kernels.lanes import LANES, Tiles
+from rocfront.kernels.lanes import LANES, Lanes, Tiles
 from rocfront.kernels.risk import least_risk
 from rocfront.kernels.threads import map_threads, over_slices
 from rocfront.kernels.tree import build_tree
@@ -120,25 +120,33 @@ def _as_tiles(points: Floats) -> Tiles:
 def _count_class(
     static: tuple[int, ...], tree: _Tree, losses: Floats, true: int, counts: Ints
 ) -> None:
+    """Walk the tree for each rule. Leaves go by their bounds: a slice costs two atomic updates."""
     points, weights, nodes, boxes, tiles, common_weight, leaf_rows = tree
     size, n_decisions = len(static), losses.shape[2]
-    rivals = np.empty(n_decisions, dtype=np.int64)
-    scaled = np.empty((n_decisions, size), dtype=np.float32)
-    places = lanes.empty_tiles((leaf_rows // LANES,))
+    rivals, won = np.empty(n_decisions, dtype=np.int64), np.empty(n_decisions, dtype=np.int64)
+    # A decision's losses, and then its number, which lanes load faster than they convert it.
+    scaled = np.empty((n_decisions, size + 1), dtype=np.float32)
+    scaled[:, size] = np.arange(n_decisions)
+    calls = lanes.empty_tiles((leaf_rows // LANES,))
     for rule in range(len(losses)):
         _scale(losses, rule, scaled)
-        node = 0
+        won[:], node = 0, 0
         while node < len(nodes):
-            n_rivals = _find_rivals(boxes, node, losses, rule, rivals)
+            n_rivals = _find_rivals(static, boxes, node, losses, rule, rivals)
             start, stop = nodes[node, 0], nodes[node, 1]
             if n_rivals == 1:
-                counts[rule, true, rivals[0]] += nodes[node, 2]
+                won[rivals[0]] += nodes[node, 2]
             elif nodes[node, 3] == node + 1:
-                leaf, own = tiles[start // LANES : (stop + LANES - 1) // LANES], rivals[:n_rivals]
-                if _decide_in_lanes(static, leaf, scaled, own, places):
-                    _settle_ties(points[start:stop], losses[rule], own, places)
-                _add_up(weights[start:stop], common_weight, own, places, counts[rule, true])
+                if _decide_in_lanes(static, tiles, start, stop, scaled, rivals, n_rivals, calls):
+                    _settle_ties(points[start:stop], losses[rule], rivals[:n_rivals], calls)
+                if common_weight:
+                    _add_up(calls, stop - start, common_weight, rivals, n_rivals, won)
+                else:
+                    for row in range(stop - start):
+                        won[int(calls[row // LANES, row % LANES])] += weights[start + row]
             node = nodes[node, 3] if n_rivals == 1 else node + 1
+        for j in range(n_decisions):
+            counts[rule, true, j] = won[j]
 
 
 @kernel
@@ -161,9 +169,11 @@ def _scale(losses: Floats, rule: int, scaled: Tiles) -> None:
 
 
 @kernel
-def _find_rivals(boxes: Floats, node: int, losses: Floats, rule: int, rivals: Ints) -> int:
+def _find_rivals(
+    static: tuple[int, ...], boxes: Floats, node: int, losses: Floats, rule: int, rivals: Ints
+) -> int:
     """List the decisions that the winner at a box's centre does not beat all over the box."""
-    size, n_decisions = losses.shape[1:]
+    size, n_decisions = len(static), losses.shape[2]
     leader, lowest = 0, np.inf
     for j in range(n_decisions):
         risk = 0.0
@@ -186,57 +196,71 @@ def _find_rivals(boxes: Floats, node: int, losses: Floats, rule: int, rivals: In
 
 @kernel
 def _decide_in_lanes(
-    static: tuple[int, ...], tiles: Tiles, scaled: Tiles, rivals: Ints, places: Tiles
+    static: tuple[int, ...],
+    tiles: Tiles,
+    start: int,
+    stop: int,
+    scaled: Tiles,
+    rivals: Ints,
+    n_rivals: int,
+    calls: Tiles,
 ) -> bool:
-    """Write each row's place among the rivals, or -1 for a near tie. Tell if there was any."""
-    lowest = lanes.fill(0)
-    for tile in range(len(tiles)):
-        least, second, place = lanes.fill(np.inf), lanes.fill(np.inf), lanes.fill(0)
-        for rival in range(len(rivals)):
+    """Write the call of each row of a leaf, or -1 for a near tie. Tell if there was any."""
+    first, lowest = np.uint64(start // LANES), lanes.fill(0)
+    for tile in range(first, np.uint64((stop + LANES - 1) // LANES)):
+        j = np.uint64(rivals[0])
+        least, call = _risks(static, tiles, tile, scaled, j), lanes.fill(scaled[j, len(static)])
+        j = np.uint64(rivals[1])
+        risk = _risks(static, tiles, tile, scaled, j)
+        call = lanes.if_less(risk, least, scaled[j, len(static)], call)
+        least, second = lanes.minimum(least, risk), lanes.maximum(least, risk)
+        for rival in range(2, n_rivals):
             j = np.uint64(rivals[rival])
-            risk = lanes.load(tiles, (tile, 0)) * scaled[j, 0]
-            for k in range(1, len(static)):
-                risk = lanes.multiply_add(lanes.load(tiles, (tile, k)), scaled[j, k], risk)
-            place = lanes.if_less(risk, least, rival, place)
+            risk = _risks(static, tiles, tile, scaled, j)
+            call = lanes.if_less(risk, least, scaled[j, len(static)], call)
             second = lanes.minimum(second, lanes.maximum(least, risk))
             least = lanes.minimum(least, risk)
         reach = lanes.multiply_add(least, 1 + _LANE_MARGIN, 4 * len(static) * _FLUSHED)
-        place = lanes.if_less(reach, second, place, -1)
-        lanes.store(places, (tile,), place)
-        lowest = lanes.minimum(lowest, place)
+        call = lanes.if_less(reach, second, call, -1)
+        lanes.store(calls, (tile - first,), call)
+        lowest = lanes.minimum(lowest, call)
     return bool(lanes.any_at_most(lowest, -1))
 
 
 @kernel
-def _settle_ties(points: Floats, loss: Floats, rivals: Ints, places: Tiles) -> None:
-    for tile in range((len(points) + LANES - 1) // LANES):
-        if not lanes.any_at_most(lanes.load(places, (tile,)), -1):
-            continue
-        for lane in range(min(LANES, len(points) - tile * LANES)):
-            least = np.inf
-            for place in range(len(rivals) if places[tile, lane] < 0 else 0):
-                risk = 0.0
-                for k in range(len(loss)):
-                    risk += points[tile * LANES + lane, k] * loss[k, rivals[place]]
-                if risk < least or place == 0:
-                    places[tile, lane], least = place, risk
+def _risks(static: tuple[int, ...], tiles: Tiles, tile: int, scaled: Tiles, j: np.uint64) -> Lanes:
+    risk = lanes.load(tiles, (tile, 0)) * scaled[j, 0]
+    for k in range(1, len(static)):
+        risk = lanes.multiply_add(lanes.load(tiles, (tile, k)), scaled[j, k], risk)
+    return risk
 
 
 @kernel
-def _add_up(weights: Ints, common_weight: int, rivals: Ints, places: Tiles, counts: Ints) -> None:
-    rows = len(weights)
-    if not common_weight:
-        for row in range(rows):
-            counts[rivals[int(places[row // LANES, row % LANES])]] += weights[row]
-        return
+def _settle_ties(points: Floats, loss: Floats, rivals: Ints, calls: Tiles) -> None:
+    for tile in range((len(points) + LANES - 1) // LANES):
+        if not lanes.any_at_most(lanes.load(calls, (tile,)), -1):
+            continue
+        for lane in range(min(LANES, len(points) - tile * LANES)):
+            least = np.inf
+            for rival in range(len(rivals) if calls[tile, lane] < 0 else 0):
+                risk = 0.0
+                for k in range(len(loss)):
+                    risk += points[tile * LANES + lane, k] * loss[k, rivals[rival]]
+                if risk < least or rival == 0:
+                    calls[tile, lane], least = rivals[rival], risk
+
+
+@kernel
+def _add_up(calls: Tiles, rows: int, weight: int, rivals: Ints, n_rivals: int, won: Ints) -> None:
+    """Add a leaf of equally heavy rows to what each rival has won. The rivals are in order."""
     n_tiles, counted = (rows + LANES - 1) // LANES, 0
     for lane in range(rows - (n_tiles - 1) * LANES, LANES):
-        places[n_tiles - 1, lane] = np.inf
-    for place in range(len(rivals) - 1):
-        up_to_here = lanes.fill(0)
+        calls[n_tiles - 1, lane] = np.inf
+    for rival in range(n_rivals - 1):
+        up_to_here, edge = lanes.fill(0), lanes.fill(rivals[rival] + 0.5)
         for tile in range(n_tiles):
-            up_to_here = up_to_here + lanes.if_less(lanes.load(places, (tile,)), place + 0.5, 1, 0)
+            up_to_here = lanes.if_less(lanes.load(calls, (tile,)), edge, up_to_here + 1, up_to_here)
         reached = int(lanes.total(up_to_here))
-        counts[rivals[place]] += (reached - counted) * common_weight
+        won[rivals[rival]] += (reached - counted) * weight
         counted = reached
-    counts[rivals[-1]] += (rows - counted) * common_weight
+    won[rivals[n_rivals - 1]] += (rows - counted) * weight
