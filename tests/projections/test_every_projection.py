@@ -25,6 +25,7 @@ DEGENERATE = {
     "one member": [[0.1, 0.2, 0.3]],
     "two members": [[0, 1], [1, 0]],
     "copies": [[0.1, 0.2, 0.3]] * 20,
+    "copies of three": [[0, 1, 1], [1, 0, 1], [1, 1, 0]] * 10,
     "a line with a constant": [[x, 1 - x, 0.1] for x in np.linspace(0, 1, 30)],
     "more objectives than members": np.random.default_rng(0).random((4, 90)),
 }
@@ -40,6 +41,7 @@ def test_a_frame_gives_the_same_result_as_its_array(sheet, name):
     assert_array_equal(ALL[name](sheet).coordinates, ALL[name](pd.DataFrame(sheet)).coordinates)
 
 
+@pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("shape", DEGENERATE)
 @pytest.mark.parametrize("name", ALL)
 def test_degenerate_fronts_get_finite_places_and_a_statement(name, shape):

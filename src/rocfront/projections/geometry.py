@@ -1,9 +1,25 @@
 """Distances, samples and principal axes, which all the projections need."""
 
+from collections.abc import Callable
+from typing import TypeVar
+
 import numpy as np
+from numpy.typing import NDArray
+from scipy.cluster.vq import kmeans
+from scipy.spatial.distance import pdist, squareform
 
 from rocfront.data.errors import InputError
 from rocfront.data.types import Floats, Ints
+
+_Kind = TypeVar("_Kind", bound=np.generic)
+
+_ROWS_AT_ONCE = 256
+
+
+def in_blocks(work: Callable[[Floats], NDArray[_Kind]], points: Floats) -> NDArray[_Kind]:
+    """Apply ``work`` to a few rows at a time, so that its large arrays stay in the cache."""
+    starts = range(0, len(points), _ROWS_AT_ONCE)
+    return np.concatenate([work(points[start : start + _ROWS_AT_ONCE]) for start in starts])
 
 
 def squared_distances(points: Floats, others: Floats) -> Floats:
@@ -16,19 +32,16 @@ def squared_distances(points: Floats, others: Floats) -> Floats:
 
 def distances(points: Floats) -> Floats:
     """Return the Euclidean distances between all pairs of points."""
-    centred = points - points.mean(axis=0)
-    squared = squared_distances(centred, centred)
-    # Rounding leaves copies of a point a little apart.
-    squared[squared < 1e-14 * squared.max()] = 0
-    return np.sqrt(squared, out=squared)
+    return np.asarray(squareform(pdist(points)))
 
 
 def nearest(points: Floats, others: Floats) -> Ints:
     """Return, for each point, the index of the nearest of ``others``."""
     # A column of ones folds the offsets into the product, which spares a pass over its result.
-    offsets = np.einsum("ij,ij->i", others, others)
-    scores: Floats = np.c_[points, np.ones(len(points))] @ np.c_[-2 * others, offsets].T
-    return np.asarray(scores.argmin(axis=1))
+    weights = np.vstack([-2 * others.T, np.einsum("ij,ij->i", others, others)])
+    return in_blocks(
+        lambda rows: (rows @ weights).argmin(axis=1), np.c_[points, np.ones(len(points))]
+    )
 
 
 def sample(size: int, most: int, seed: int) -> Ints:
@@ -38,6 +51,11 @@ def sample(size: int, most: int, seed: int) -> Ints:
     if size <= most:
         return np.arange(size)
     return np.sort(np.random.default_rng(seed).choice(size, most, replace=False))
+
+
+def rank(points: Floats) -> int:
+    """Count the independent directions in which the points differ."""
+    return int(np.linalg.matrix_rank(points - points[0], rtol=1e-9))
 
 
 def principal_axes(centred: Floats, count: int) -> tuple[Floats, Floats]:
@@ -63,15 +81,11 @@ def padded(values: Floats, count: int) -> Floats:
     return np.pad(values, [(0, 0)] * (values.ndim - 1) + [(0, count - values.shape[-1])])
 
 
-def k_means(points: Floats, count: int, seed: int, steps: int = 15) -> Floats:
-    """Return at most ``count`` distinct cluster centres, by Lloyd's method."""
+def k_means(points: Floats, count: int, seed: int) -> Floats:
+    """Return at most ``count`` cluster centres."""
     distinct = np.unique(points, axis=0)
-    centres = distinct[sample(len(distinct), count, seed)]
-    for _ in range(steps):
-        members = nearest(points, centres) == np.arange(len(centres))[:, None]
-        sizes = members.sum(axis=1, keepdims=True)
-        centres = np.where(sizes > 0, members @ points / np.maximum(sizes, 1), centres)
-    return centres
+    start = distinct[sample(len(distinct), count, seed)]
+    return np.asarray(kmeans(points, start, thresh=1e-5 * np.ptp(points, axis=0).max())[0])
 
 
 def softmax(scores: Floats) -> tuple[Floats, Floats]:

@@ -1,17 +1,14 @@
-"""Linear projections: principal components and factor analysis.
-
-scikit-learn has both, and the tests hold these to its results. Importing it would take longer
-than all of a report's projections together.
-"""
+"""Linear projections, by scikit-learn: principal components and factor analysis."""
 
 import numpy as np
 
 from rocfront.data.types import Data, Floats
-from rocfront.projections.geometry import check_dimensions, principal_axes, top_eigenpairs
+from rocfront.projections.geometry import check_dimensions, padded, rank
 from rocfront.projections.objectives import as_objectives
-from rocfront.projections.result import Projection, neighbours_kept
+from rocfront.projections.result import Projection, neighbours_kept, variance_explained
 
-_FACTOR_STEPS = 200
+# Factor analysis stops when a step adds less than this to the log likelihood of a member.
+_LEAST_GAIN = 1e-5
 
 
 def pca(objectives: Data, dimensions: int = 2) -> Projection:
@@ -27,12 +24,16 @@ def pca(objectives: Data, dimensions: int = 2) -> Projection:
     >>> pca([[0, 2, 1], [1, 1, 1], [2, 0, 1]]).describe()
     'Explains 100% of the variance; keeps 100% of near neighbours.'
     """
+    from sklearn.decomposition import PCA
+
     check_dimensions(dimensions)
     points = as_objectives(objectives)
     centred = points - points.mean(axis=0)
-    _, axes = principal_axes(centred, dimensions)
-    scores = centred @ axes
-    return _described("PCA", centred, scores, scores @ axes.T)
+    axes = np.zeros((0, points.shape[1]))
+    if count := min(dimensions, rank(points)):
+        axes = PCA(count, svd_solver="full").fit(centred).components_
+    scores = centred @ axes.T
+    return _described("PCA", centred, padded(scores, dimensions), scores @ axes)
 
 
 def factor_analysis(objectives: Data, dimensions: int = 2) -> Projection:
@@ -43,30 +44,28 @@ def factor_analysis(objectives: Data, dimensions: int = 2) -> Projection:
     objectives : Front or array-like of shape (members, objectives)
     dimensions : {2, 3}
     """
+    from sklearn.decomposition import FactorAnalysis
+
     check_dimensions(dimensions)
     points = as_objectives(objectives)
     centred = points - points.mean(axis=0)
-    spread = np.where(np.ptp(points, axis=0) > 0, centred.std(axis=0), 1.0)
-    standard = centred / spread
-    correlation = standard.T @ standard / len(points)
-    noise = np.ones(len(correlation))
-    for _ in range(_FACTOR_STEPS):
-        scale = np.sqrt(noise)
-        values, vectors = top_eigenpairs(correlation / np.outer(scale, scale), dimensions)
-        loadings = scale[:, None] * vectors * np.sqrt(np.maximum(values - 1, 0))
-        previous, noise = noise, np.maximum(np.diag(correlation) - (loadings**2).sum(axis=1), 1e-6)
-        if np.abs(noise - previous).max() < 1e-5:
-            break
-    weighted = loadings / noise[:, None]
-    scores = standard @ weighted @ np.linalg.inv(np.eye(dimensions) + loadings.T @ weighted)
-    return _described("Factor analysis", centred, scores, scores @ loadings.T * spread)
+    scores, rebuilt = np.zeros((len(points), 0)), np.zeros_like(centred)
+    varied = np.ptp(points, axis=0) > 0
+    if varied.any():
+        spread = centred[:, varied].std(axis=0)
+        standard = centred[:, varied] / spread
+        few = _few_of_like_covariance(standard)
+        count, least = min(dimensions, rank(standard)), _LEAST_GAIN * len(few)
+        model = FactorAnalysis(count, tol=least, max_iter=100_000, svd_method="lapack").fit(few)
+        scores = model.transform(standard)
+        rebuilt[:, varied] = scores @ model.components_ * spread
+    return _described("Factor analysis", centred, padded(scores, dimensions), rebuilt)
 
 
-def variance_explained(centred: Floats, rebuilt: Floats) -> float:
-    """Return the share of the points' variance that their reconstruction accounts for."""
-    if not np.ptp(centred, axis=0).any():
-        return 1.0
-    return 1 - float(((centred - rebuilt) ** 2).sum() / (centred**2).sum())
+def _few_of_like_covariance(centred: Floats) -> Floats:
+    """Return two rows for each column, on which a fit is the same as on all, and far quicker."""
+    root = np.linalg.qr(centred, mode="r")
+    return np.asarray(np.vstack([root, -root]) * np.sqrt(len(root) / len(centred)))
 
 
 def _described(method: str, centred: Floats, scores: Floats, rebuilt: Floats) -> Projection:

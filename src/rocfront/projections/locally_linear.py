@@ -1,14 +1,13 @@
-"""Locally linear embedding (Roweis and Saul, 2000).
-
-The tests hold this to scikit-learn's results; importing that would slow every report.
-"""
+"""Locally linear embedding (Roweis and Saul, 2000), by scikit-learn."""
 
 import numpy as np
+from scipy.sparse.csgraph import connected_components
 
 from rocfront.data.errors import InputError
-from rocfront.data.types import Bools, Data, Floats, Ints
+from rocfront.data.types import Data, Floats
 from rocfront.projections.geometry import (
     check_dimensions,
+    in_blocks,
     padded,
     sample,
     signed,
@@ -18,7 +17,9 @@ from rocfront.projections.objectives import as_objectives
 from rocfront.projections.result import Projection, neighbours_kept
 
 _RIDGE = 1e-3
-_ROWS_AT_ONCE = 1_000
+_IN_PIECES = (
+    "The front falls into separate pieces, whose places relative to each other mean nothing."
+)
 
 
 def lle(
@@ -40,55 +41,44 @@ def lle(
         The most members to fit on. The others are placed as blends of those.
     random_state : int
     """
+    from sklearn.manifold import LocallyLinearEmbedding
+
     check_dimensions(dimensions)
     if n_neighbors < 1:
         raise InputError(f"The number of neighbours is {n_neighbors}. Give 1 or more.")
     points = as_objectives(objectives)
     points = points - points.mean(axis=0)
-    rows = sample(len(points), sample_size, random_state)
-    anchors, count = points[rows], min(n_neighbors, len(rows) - 1)
-    coordinates = np.zeros((len(points), dimensions))
+    # Copies of a member would be each other's only neighbours, and so cut off from the rest.
+    distinct, copy_of = np.unique(points, axis=0, return_inverse=True)
+    rows = sample(len(distinct), sample_size, random_state)
+    anchors, count = distinct[rows], min(n_neighbors, len(rows) - 1)
     if count == 0:
-        return Projection("LLE", coordinates, {"neighbors_kept": 1.0})
-
-    squared = squared_distances(anchors, anchors)
-    np.fill_diagonal(squared, np.inf)
-    near, weights = _blends(anchors, anchors, squared, count)
-    residual = np.eye(len(rows))
-    np.put_along_axis(residual, near, -weights, axis=1)
-    vectors = np.linalg.eigh(residual.T @ residual)[1][:, 1 : dimensions + 1]
-    placed = padded(signed(vectors), dimensions)
-    for start in range(0, len(points), _ROWS_AT_ONCE):
-        block = points[start : start + _ROWS_AT_ONCE]
-        near, weights = _blends(block, anchors, squared_distances(block, anchors), count)
-        coordinates[start : start + len(block)] = np.einsum("ik,ikd->id", weights, placed[near])
-    coordinates[rows] = placed
-
-    split = (
-        "The front falls into separate pieces, whose places relative to each other mean nothing."
-    )
+        placed, pieces = np.zeros((len(distinct), 0)), 1
+    else:
+        model = LocallyLinearEmbedding(
+            n_neighbors=count,
+            n_components=min(dimensions, points.shape[1], len(rows) - 1),
+            reg=_RIDGE,
+            eigen_solver="dense",
+            neighbors_algorithm="kd_tree",
+        ).fit(anchors)
+        embedding = signed(model.embedding_)
+        placed = in_blocks(lambda block: _blended(block, anchors, embedding, count), distinct)
+        placed[rows] = embedding
+        pieces, _ = connected_components(model.nbrs_.kneighbors_graph(), directed=False)
+    coordinates = padded(placed, dimensions)[copy_of.ravel()]
+    faithfulness = {"neighbors_kept": neighbours_kept(points, coordinates)}
     return Projection(
-        "LLE",
-        coordinates,
-        {"neighbors_kept": neighbours_kept(points, coordinates)},
-        warnings=() if _connected(residual != 0) else (split,),
+        "LLE", coordinates, faithfulness, warnings=(_IN_PIECES,) if pieces > 1 else ()
     )
 
 
-def _blends(points: Floats, anchors: Floats, squared: Floats, count: int) -> tuple[Ints, Floats]:
-    """Find each point's nearest anchors, and the weights on them that best rebuild it."""
-    near = np.argpartition(squared, count - 1, axis=1)[:, :count]
+def _blended(points: Floats, anchors: Floats, embedding: Floats, count: int) -> Floats:
+    """Place points as the model's ``transform`` would, without its Python loop over each."""
+    near = np.argpartition(squared_distances(points, anchors), count - 1, axis=1)[:, :count]
     offsets = anchors[near] - points[:, None]
     gram = offsets @ offsets.transpose(0, 2, 1)
     trace = np.trace(gram, axis1=1, axis2=2)
     gram += _RIDGE * np.where(trace > 0, trace, 1)[:, None, None] * np.eye(count)
-    weights = np.linalg.solve(gram, np.ones((len(points), count, 1)))[..., 0]
-    return near, weights / weights.sum(axis=1, keepdims=True)
-
-
-def _connected(links: Bools) -> bool:
-    links = links | links.T
-    reached = links[0]
-    while (wider := links[reached].any(axis=0)).sum() > reached.sum():
-        reached = wider
-    return bool(reached.all())
+    weights = np.linalg.solve(gram, np.ones((len(points), count, 1)))
+    return np.asarray((weights * embedding[near]).sum(axis=1) / weights.sum(axis=1))

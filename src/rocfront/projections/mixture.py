@@ -7,9 +7,8 @@ import numpy as np
 from rocfront.data.errors import InputError
 from rocfront.data.types import Data, Floats
 from rocfront.projections.geometry import k_means, nearest, sample, softmax, top_eigenpairs
-from rocfront.projections.linear import variance_explained
 from rocfront.projections.objectives import as_objectives
-from rocfront.projections.result import Projection, neighbours_kept
+from rocfront.projections.result import Projection, neighbours_kept, variance_explained
 
 _STEPS = 25
 

@@ -67,6 +67,13 @@ def neighbours_kept(points: Floats, coordinates: Floats) -> float:
     return float((np.take_along_axis(before, shown, axis=1) <= reach * (1 + 1e-9)).mean())
 
 
+def variance_explained(centred: Floats, rebuilt: Floats) -> float:
+    """Return the share of the points' variance that their reconstruction accounts for."""
+    if not np.ptp(centred, axis=0).any():
+        return 1.0
+    return 1 - float(((centred - rebuilt) ** 2).sum() / (centred**2).sum())
+
+
 def relative_stress(wanted: Floats, shown: Floats) -> float:
     """Return the summed squared error of the distances shown, over the summed squared distances."""
     total = float((wanted**2).sum())

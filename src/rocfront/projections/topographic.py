@@ -5,10 +5,15 @@ from collections.abc import Iterator
 import numpy as np
 
 from rocfront.data.types import Data, Floats
-from rocfront.projections.geometry import principal_axes, sample, softmax, squared_distances
-from rocfront.projections.linear import variance_explained
+from rocfront.projections.geometry import (
+    in_blocks,
+    principal_axes,
+    sample,
+    softmax,
+    squared_distances,
+)
 from rocfront.projections.objectives import as_objectives
-from rocfront.projections.result import Projection, neighbours_kept
+from rocfront.projections.result import Projection, neighbours_kept, variance_explained
 
 _PENALTY = 1e-3
 _LEAST_NOISE = 1e-6
@@ -35,10 +40,14 @@ def gtm(
     fitting = fit_sheet(centred[sample(len(points), sample_size, random_state)])
     for _ in range(max(steps, 0) + 1):
         nodes, noise, _ = next(fitting)
-    shares, _ = softmax(squared_distances(centred, nodes) / (-2 * noise))
-    coordinates = shares @ _square_grid(15)
+    places = np.hstack([_square_grid(15), nodes])
+
+    def mean_places(rows: Floats) -> Floats:
+        return softmax(squared_distances(rows, nodes) / (-2 * noise))[0] @ places
+
+    coordinates, rebuilt = np.hsplit(in_blocks(mean_places, centred), [2])
     faithfulness = {
-        "variance_explained": variance_explained(centred, shares @ nodes),
+        "variance_explained": variance_explained(centred, rebuilt),
         "neighbors_kept": neighbours_kept(points, coordinates),
     }
     return Projection("GTM", coordinates, faithfulness)
