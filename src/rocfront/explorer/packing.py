@@ -8,7 +8,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rocfront.data.types import Json
+from rocfront.data.types import Floats, Json
+
+
+def for_drawing(values: Floats) -> NDArray[np.float32]:
+    """Halve the size of numbers that only place marks."""
+    return np.asarray(values, dtype=np.float32)
 
 
 def pack(values: NDArray[Any]) -> Json:

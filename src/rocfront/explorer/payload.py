@@ -1,16 +1,19 @@
 """Everything that the page holds: counts, rules and pictures, and never the user's rows."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import asdict
+from operator import call
 
 import numpy as np
 
 from rocfront.data.errors import InputError, listing
 from rocfront.data.types import Floats, Json
-from rocfront.explorer.packing import pack
-from rocfront.explorer.pictures import for_drawing, front_pictures, shared_pictures
+from rocfront.explorer.maps import shared_maps
+from rocfront.explorer.packing import for_drawing, pack
+from rocfront.explorer.pictures import front_pictures
 from rocfront.fronts.front import Front
 from rocfront.fronts.tally import Tally
+from rocfront.kernels.threads import map_threads
 from rocfront.measures.intervals import interval
 from rocfront.measures.rates import row_rates
 from rocfront.views import palette
@@ -34,9 +37,18 @@ def page_payload(fronts: Mapping[str, Front], files: Mapping[str, str], n_jobs: 
                 f"The front {name!r} has the classes {listing(front.classes)}, not "
                 f"{listing(pool[0].classes)}. Show fronts of the same classes, in one order."
             )
+    parts: list[Callable[[], Json]] = [
+        lambda: shared_maps(pool, n_jobs),
+        lambda: _members(fronts, files),
+    ]
+    maps, members = map_threads(call, parts, n_jobs)
+    return members | maps
+
+
+def _members(fronts: Mapping[str, Front], files: Mapping[str, str]) -> Json:
+    pool = list(fronts.values())
     clouds = [cloud_of(front) for front in pool]
-    first, positive = clouds[0], positive_class(pool[0])
-    records, start = [], 0
+    positive, records, start = positive_class(pool[0]), [], 0
     for name, cloud, colour in zip(fronts, clouds, palette.model_colours(len(pool)), strict=True):
         front = fronts[name]
         records.append(
@@ -50,12 +62,11 @@ def page_payload(fronts: Mapping[str, Front], files: Mapping[str, str], n_jobs: 
         "classes": pool[0].class_set.texts,
         "positive": positive,
         "fronts": records,
-        "selectionCounts": np.concatenate([front.selection.counts for front in pool]),
-        "shownCounts": np.concatenate([front.reported.counts for front in pool]),
+        "selectionCounts": pack(np.concatenate([front.selection.counts for front in pool])),
+        "shownCounts": pack(np.concatenate([front.reported.counts for front in pool])),
         "types": np.concatenate([cloud.types for cloud in clouds]),
         "allClasses": _all_classes(pool[0]) if len(pool) == 1 else None,
-        **_key(first),
-        **shared_pictures(pool, n_jobs),
+        **_key(clouds[0]),
     }
 
 
