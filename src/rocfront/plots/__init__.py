@@ -10,14 +10,16 @@ letters the knees from A, the one that would be missed most.
 from rocfront.plots.choice import save_choice
 from rocfront.plots.confusion import confusion_matrix
 from rocfront.plots.costs import cost_curves, cost_triangle
+from rocfront.plots.false_positives import false_positive_space
 from rocfront.plots.hexagons import som_map
 from rocfront.plots.knees import shortlist
-from rocfront.plots.maps import false_positive_space, projection, shell_plot
+from rocfront.plots.maps import projection
 from rocfront.plots.movie import save_rotation
 from rocfront.plots.pairs import pairwise
 from rocfront.plots.parallel import parallel_coordinates
 from rocfront.plots.prototypes import decision_regions
 from rocfront.plots.roc import roc_curve
+from rocfront.plots.shells import shell_plot
 
 __all__ = [
     "confusion_matrix",

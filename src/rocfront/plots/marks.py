@@ -9,8 +9,8 @@ from matplotlib.colors import to_rgba_array
 from matplotlib.lines import Line2D
 
 from rocfront.data.types import Floats, Ints
-from rocfront.plots import style
-from rocfront.views.cloud import Cloud, Marked
+from rocfront.plots import highlights, style
+from rocfront.views.cloud import Cloud, Markable, Marked, marked
 
 # Past this many marks, a PDF or SVG holds them as an image, and stays small.
 MOST_VECTOR_MARKS = 2_000
@@ -70,3 +70,11 @@ def add_key(ax: Axes, cloud: Cloud, knees: Ints, choice: str | None, *, gap: flo
     """Add the legend of colours and markers."""
     entries = [*colour_entries(cloud), *marker_entries(knees, choice)]
     style.add_legend(ax, entries, cloud.legend_title, gap=gap)
+
+
+def draw_members(ax: Axes, cloud: Cloud, points: Floats, choice: Markable, knees: bool) -> None:
+    """Draw each member at its point, with the knees, the choice and the key."""
+    chosen, knee_members = marked(cloud, choice), knees_of(cloud, knees)
+    scatter_members(ax, cloud, points)
+    highlights.mark(ax, points[knee_members], None if chosen is None else points[chosen.member])
+    add_key(ax, cloud, knee_members, choice_name(chosen, at_member=True))

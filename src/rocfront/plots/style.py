@@ -13,6 +13,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import FixedLocator, FuncFormatter
 
 from rocfront.data.errors import InputError
+from rocfront.data.types import Floats
 
 INK = "#181b21"
 MUTED = "#636872"
@@ -45,6 +46,21 @@ def new_axes(ax: Axes | None, size: tuple[float, float], *, solid: bool = False)
         ax.set_axisbelow(True)
     ax.tick_params(labelsize=SMALL, color=MUTED, labelcolor=MUTED, width=0.6)
     return ax
+
+
+def style_box(ax: Any, spans: Floats, top_down: bool) -> None:
+    """Give 3-D axes sides in the proportion of ``spans``, and quiet walls."""
+    # Markers are to stay in front of the members, whatever their depth.
+    ax.computed_zorder = False
+    ax.set_proj_type("ortho")
+    ax.set_box_aspect(np.maximum(spans, 0.1 * spans.max() or 1), zoom=1.3 if top_down else 1)
+    ax.view_init(*((90, -90) if top_down else (22, -55)))
+    ax.margins(0)
+    ax.locator_params(nbins=5)
+    for axis in (ax.xaxis, ax.yaxis, ax.zaxis):
+        axis.set_pane_color("#f8f8f6")
+        axis.line.set(color=FADED, linewidth=0.8)
+        axis.gridlines.set_alpha(0.25)
 
 
 def in_percent(*axes: Axis) -> None:

@@ -11,8 +11,10 @@ import { tooltip } from "./panels/tooltip.js";
 import { verdictPanel } from "./panels/verdict.js";
 import { allClassesView } from "./views/allClasses.js";
 import { inRows } from "./views/card.js";
+import { frontsView, pairsOfModelsView } from "./views/comparison.js";
 import { costCurvesView } from "./views/costCurves.js";
 import { falsePositivesView } from "./views/falsePositives.js";
+import { figuresView } from "./views/figures.js";
 import { kneesView } from "./views/knees.js";
 import { mapsView } from "./views/maps.js";
 import { neuroscaleView } from "./views/neuroscale.js";
@@ -21,7 +23,6 @@ import { parallelView } from "./views/parallel.js";
 import { rocView } from "./views/roc.js";
 import { shellsView } from "./views/shells.js";
 import { categoryMapView, uMatrixView } from "./views/som.js";
-import { baselinesView, frontsView, pairsOfModelsView } from "./views/tables.js";
 import { triangleView } from "./views/triangle.js";
 
 // Cost curves say the most about which front is better, so they come early where there are several.
@@ -43,7 +44,7 @@ const viewsFor = (several) => [
   pairsView,
   mapsView,
   shellsView,
-  baselinesView,
+  figuresView,
 ];
 
 const page = document.getElementById("page");

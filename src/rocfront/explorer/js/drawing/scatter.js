@@ -1,7 +1,8 @@
 // A plot of one or more scatter panels, which can be brushed, hovered and clicked.
 import { drawDots } from "./dots.js";
+import { stepAlong } from "./gestures.js";
 import { drawMarkers } from "./markers.js";
-import { createPlot, stepAlong } from "./plot.js";
+import { createPlot } from "./plot.js";
 import { brushedRange, pixelsOf } from "./scales.js";
 
 const REACH = 12;

@@ -25,6 +25,10 @@ export function expectedCost(data, rates, member, weights) {
   return cost;
 }
 
+/** The chosen rule's cost on the rows shown; null if no rule is chosen. */
+export const paidCost = (data, { chosen, weights }) =>
+  chosen === null ? null : expectedCost(data, data.shown, chosen, weights);
+
 export const baselineCost = (data, baseline, weights) =>
   sum(data.errors, ({ cell, index }) => weights[index] * baseline.rates[cell]);
 

@@ -1,11 +1,9 @@
-// How many rules remain, every brushed range as numbers, and the key to the colours.
-import { sum } from "d3-array";
-import { button, chooser, element, numberField, swatch } from "../dom.js";
+// How many rules remain, and every brushed range as numbers.
+import { button, element, numberField, swatch } from "../dom.js";
 import { counted, whole } from "../format.js";
 import { namedKeys } from "../model/axes.js";
 import { hasConditions } from "../model/state.js";
-
-const MOST_LEGEND_LETTERS = 150;
+import { legend } from "./legend.js";
 
 const remover = (label, onclick) => button("×", onclick, { "aria-label": `Remove ${label}` });
 
@@ -82,37 +80,6 @@ function rangeMenu(app) {
     keys.map((key) => element("option", { value: key }, app.axis(key).label)),
   );
   return menu;
-}
-
-function legend(app) {
-  const { data } = app;
-  const entry = ({ name, colour }) => element("span", { title: name }, swatch(colour), name);
-  const dotOnly = ({ name, colour }) => element("span", { title: name }, swatch(colour));
-  // The bar stays on screen, so it must not grow tall. The matrix is a key to the colours too.
-  const terse = sum(data.legend, ({ name }) => name.length) > MOST_LEGEND_LETTERS;
-  const byType = element(
-    terse ? "div.legend.terse" : "div.legend",
-    {},
-    element("span", {}, terse ? "Coloured by largest error, as in the matrix:" : data.legendTitle),
-    data.legend.map(terse ? dotOnly : entry),
-  );
-  const byFront = element("div.legend", {}, data.fronts.map(entry));
-  app.subscribe(({ state }) => {
-    byType.hidden = state.colour !== "type";
-    byFront.hidden = !byType.hidden;
-  });
-  const kinds = [
-    ["front", "By model"],
-    ["type", "By mistake"],
-  ];
-  const markers = element(
-    "div.legend.markers",
-    {},
-    element("span", {}, element("span.ring"), "chosen"),
-    element("span", { title: "A rule on the shortlist" }, element("span.badge", {}, "A"), "knee"),
-  );
-  const switcher = data.fronts.length > 1 && chooser(app, "colour", "Colour", kinds);
-  return element("div.key", {}, switcher, byType, byFront, markers);
 }
 
 export function filtersPanel(app) {

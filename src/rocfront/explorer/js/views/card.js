@@ -1,4 +1,6 @@
+// The parts that views are built from.
 import { element, row } from "../dom.js";
+import { figure } from "../format.js";
 
 /** The frame round a view: its title, its controls, and one line on how to read it. */
 export function card({ id, title, hint, controls = [], wide = false, note }, ...content) {
@@ -14,6 +16,11 @@ export function card({ id, title, hint, controls = [], wide = false, note }, ...
 
 export const table = (headings, body) =>
   element("table.figures", {}, element("thead", {}, row("th", headings)), body);
+
+export const costBar = (cost, most, colour) => [
+  element("i.bar", { "--share": (cost ?? 0) / (most || 1), "--colour": colour }),
+  cost === null ? "no rule" : figure(cost),
+];
 
 /** Orders cards so that no row has a gap: narrow ones go in pairs, and an odd one out widens. */
 export function inRows(cards) {

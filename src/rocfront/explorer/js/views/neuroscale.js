@@ -1,14 +1,14 @@
 // Neuroscale, in three dimensions or two.
 import { chooser } from "../dom.js";
+import { createFlatMap } from "../drawing/flatMap.js";
 import { createSpace } from "../drawing/space.js";
 import { card, liveText } from "./card.js";
-import { flatMap } from "./maps.js";
 
 export function neuroscaleView(app) {
   const { maps } = app.data;
   if (!maps.neuroscale3d) return null;
   const { plot, topDown } = createSpace(app, "neuroscale3d", "neuroscaleAngles");
-  const flat = flatMap(app, "Neuroscale", () => "neuroscale");
+  const flat = createFlatMap(app, "Neuroscale", () => "neuroscale");
   app.subscribe(({ state }) => {
     flat.hidden = state.neuroscale === "3d";
     plot.hidden = topDown.hidden = !flat.hidden;

@@ -1,10 +1,11 @@
 // Parallel coordinates: one axis for each kind of mistake, one line for each rule.
 import { leastIndex, range } from "d3-array";
 import { chooser, element } from "../dom.js";
+import { stepAlong } from "../drawing/gestures.js";
 import { createLineLayer } from "../drawing/lines.js";
 import { drawKnees } from "../drawing/markers.js";
 import { crisp, disc, label, line, segment } from "../drawing/pen.js";
-import { createPlot, stepAlong } from "../drawing/plot.js";
+import { createPlot } from "../drawing/plot.js";
 import { brushedRange, pixelsOf, rateScale } from "../drawing/scales.js";
 import { percent, tickLabel } from "../format.js";
 import { axisHeadings, axisPicker } from "./axisControls.js";

@@ -19,8 +19,8 @@ function toggle(app, unit) {
   });
 }
 
-/** `paint(scene, unit, share)` gives [fill, size] for a unit that keeps `share` of its rules. */
-function hexagonPlot(app, name, paint, drawKey) {
+/** `fillOf(scene, unit)` colours a hexagon, which shrinks with the share of its rules that remain. */
+function hexagonPlot(app, name, fillOf, drawKey) {
   const { som } = app.data;
   const units = range(som.x.length);
   let [x, y] = [null, null];
@@ -56,7 +56,7 @@ function hexagonPlot(app, name, paint, drawKey) {
       const share = held[unit] ? kept[unit] / held[unit] : Number(!filtered);
       const size = share ? 0.93 * (0.25 + 0.75 * Math.sqrt(share)) : 0;
       if (share < 1) polygon(context, hexagon(unit, 0.93), scene.theme.wash, scene.theme.grid);
-      if (size) polygon(context, hexagon(unit, size), paint(scene, unit));
+      if (size) polygon(context, hexagon(unit, size), fillOf(scene, unit));
     }
     drawKey(context, scene.theme, width, height - 10);
   }

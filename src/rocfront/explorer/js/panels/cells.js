@@ -1,0 +1,136 @@
+// The cells of the confusion matrix. Each is a `node` with a `show(scene)` of its own.
+import { element, swatch } from "../dom.js";
+import { amount, brief, percent, rateWithin } from "../format.js";
+import { precision } from "../model/axes.js";
+import { interval } from "../model/data.js";
+import { costField, limitField, priorField } from "./fields.js";
+
+const errorAt = (data, cell) => data.errors.find((error) => error.cell === cell);
+
+function tint(node, data, cell, { chosen }) {
+  const rate = chosen === null ? 0 : data.shown[cell][chosen];
+  node.style.setProperty("--strength", Math.sqrt(rate));
+}
+
+export function fullCell(app, cell, tag) {
+  const { data } = app;
+  const error = errorAt(data, cell);
+  const fields = error
+    ? [costField(app, error), limitField(app, error.key, "max")]
+    : [limitField(app, `cell:${cell}`, "min")];
+  const [count, change] = [element("b.count"), element("span.change")];
+  const [rate, bounds] = [element("span.rate"), element("span.bounds")];
+  const node = element(
+    `${tag}.cell.${error ? "wrong" : "right"}`,
+    { "data-cell": cell, "--colour": error?.colour ?? "var(--muted)" },
+    element(
+      "div.figures",
+      {},
+      element("div", {}, error && swatch(error.colour), count, change),
+      element("div", {}, rate, bounds),
+    ),
+    element(
+      "div.fields",
+      {},
+      !error && element("span.field", {}, "recall"),
+      fields.map((each) => each.node),
+    ),
+  );
+
+  function show(scene) {
+    const { front, chosen } = scene;
+    for (const each of fields) each.show(scene);
+    tint(node, data, cell, scene);
+    for (const part of [change, rate, bounds]) part.textContent = "";
+    count.textContent = chosen === null ? "–" : amount(data.countsOf(chosen)[cell]);
+    if (chosen === null) return;
+    const share = data.shown[cell][chosen];
+    const ends = interval(front, Math.floor(cell / data.q), share);
+    [rate.textContent, bounds.textContent] = rateWithin(share, ends);
+    const gain = front.argmax ? data.countsOf(chosen)[cell] - front.argmax.counts[cell] : 0;
+    if (Math.abs(gain) <= 1e-9 * data.countsOf(chosen)[cell]) return;
+    change.textContent = `${gain > 0 ? "+" : "−"}${brief(Math.abs(gain))}`;
+    change.className = `change ${gain > 0 === !error ? "better" : "worse"}`;
+    change.title = `Argmax has ${amount(front.argmax.counts[cell])} here`;
+  }
+  return { node, show };
+}
+
+export function compactCell(app, cell) {
+  const { data } = app;
+  const { q } = data;
+  const error = errorAt(data, cell);
+  const name = app.axis(`cell:${cell}`).label;
+  const open = element("button", {
+    type: "button",
+    title: name,
+    onclick: () => app.update({ cell }),
+    onkeydown(event) {
+      const next = cell + { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -q, ArrowDown: q }[event.key];
+      if (!(next >= 0 && next < q * q)) return;
+      event.preventDefault();
+      app.update({ cell: next });
+      node.closest("table").querySelector(`[data-cell="${next}"] button`).focus();
+    },
+  });
+  const node = element(
+    `td.cell.${error ? "wrong" : "right"}`,
+    { "data-cell": cell, "--colour": error?.colour ?? "var(--muted)" },
+    open,
+  );
+  function show(scene) {
+    const { state, chosen } = scene;
+    const count = chosen === null ? null : data.countsOf(chosen)[cell];
+    open.textContent = count === null ? "–" : brief(count);
+    open.tabIndex = state.cell === cell ? 0 : -1;
+    open.setAttribute("aria-label", `${name}: ${open.textContent}`);
+    open.setAttribute("aria-pressed", state.cell === cell);
+    node.classList.toggle("empty", !count);
+    node.classList.toggle("set", error?.index in state.costs || `cell:${cell}` in state.ranges);
+    tint(node, data, cell, scene);
+  }
+  return { node, show };
+}
+
+export function precisionCell(app, called, tag) {
+  const value = element("span.rate");
+  const floor = limitField(app, `precision:${called}`, "min");
+  function show(scene) {
+    const { chosen, priors } = scene;
+    const share = chosen === null ? Number.NaN : precision(app.data.shown, chosen, called, priors);
+    value.textContent = Number.isNaN(share) ? "–" : percent(share);
+    floor.show(scene);
+  }
+  return { node: element(`${tag}.precision`, {}, element("div", {}, value, floor.node)), show };
+}
+
+/** The open cell of a compact matrix, with its row's share and its column's precision. */
+export function cellEditor(app) {
+  const { classes, q } = app.data;
+  const node = element("div.editor");
+  let [open, parts] = [null, []];
+  function show(scene) {
+    const { cell } = scene.state;
+    if (open !== cell) {
+      const [truth, called] = [Math.floor(cell / q), cell % q];
+      open = cell;
+      parts = [
+        fullCell(app, cell, "div"),
+        priorField(app, truth),
+        precisionCell(app, called, "div"),
+      ];
+      const titles = [
+        `True ${classes[truth]}, called ${classes[called]}`,
+        `Class ${classes[truth]}`,
+        `Precision of ${classes[called]}`,
+      ];
+      node.replaceChildren(
+        ...parts.map((part, at) =>
+          element("div", {}, element("h3", { title: titles[at] }, titles[at]), part.node),
+        ),
+      );
+    }
+    for (const part of parts) part.show(scene);
+  }
+  return { node, show };
+}

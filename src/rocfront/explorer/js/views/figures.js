@@ -1,0 +1,55 @@
+// The chosen rule beside plainer ways to decide, and what the headline figures mean.
+import { max } from "d3-array";
+import { element, row } from "../dom.js";
+import { baselineCost, paidCost } from "../model/choose.js";
+import { card, costBar, table } from "./card.js";
+
+export function figuresView(app) {
+  const { data } = app;
+  const body = element("tbody");
+  const meanings = element("dl.meanings");
+  let shown = null;
+  app.subscribe((scene) => {
+    const { front, weights } = scene;
+    const entries = [
+      ["The chosen rule", paidCost(data, scene), "var(--ink)"],
+      ...(front.argmax
+        ? [["The top score (argmax)", baselineCost(data, front.argmax, weights), "var(--line)"]]
+        : []),
+      ["Always the cheapest class", cheapestConstant(data, weights), "var(--line)"],
+    ];
+    const most = max(entries, ([, cost]) => cost);
+    body.replaceChildren(
+      ...entries.map(([name, cost, colour]) =>
+        row("td", [name, element("span.cost", {}, costBar(cost, most, colour))]),
+      ),
+    );
+    if (shown === front) return;
+    shown = front;
+    meanings.replaceChildren(
+      ...front.facts.flatMap(({ name, value, meaning }) => [
+        element("dt", {}, `${name} `, element("b", {}, value)),
+        element("dd", {}, meaning),
+      ]),
+      ...(front.notes.length
+        ? [element("dt", {}, "How it was made"), element("dd", {}, front.notes.join(" "))]
+        : []),
+    );
+  });
+  return card(
+    {
+      id: "figures",
+      title: "The figures",
+      hint: "The chosen rule beside plainer ways to decide, and what the numbers at the top mean.",
+      wide: true,
+    },
+    table(["Way to decide", "Cost for your conditions"], body),
+    meanings,
+  );
+}
+
+function cheapestConstant({ classes, errors }, weights) {
+  const costs = classes.map(() => 0);
+  for (const { index, called } of errors) costs[called] += weights[index];
+  return Math.min(...costs);
+}

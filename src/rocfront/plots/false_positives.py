@@ -1,0 +1,63 @@
+"""False-positive space, for three classes."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from rocfront.data.errors import InputError
+from rocfront.data.types import Data
+from rocfront.plots import highlights, marks, style
+from rocfront.views import spaces
+from rocfront.views.cloud import Markable, cloud_of, marked
+
+
+def false_positive_space(
+    front: Data,
+    *,
+    names: Sequence[object] | None = None,
+    choice: Markable = None,
+    knees: bool = True,
+    ax: Axes | None = None,
+) -> Axes:
+    """Draw, for three classes, how much each member wrongly calls each class.
+
+    Members no better than chance are left out.
+
+    Parameters
+    ----------
+    front : Front or array-like of shape (members, 6) or (members, 3)
+        Six columns are three classes' error rates, row by row. Three are drawn as they are.
+    names : sequence of str, optional
+        The names of an array's objectives.
+    choice : Choice or int, optional
+    knees : bool
+    ax : matplotlib.axes.Axes, optional
+        Made with ``projection="3d"``.
+    """
+    cloud = cloud_of(front, names)
+    if len(cloud.names) not in (3, 6):
+        raise InputError(
+            f"False-positive space is for three classes, not {len(cloud.names)} objectives. "
+            "For a 3-D picture of this front, use projection(front, dimensions=3)."
+        )
+    chosen = marked(cloud, choice)
+    points, labels = cloud.values, list(cloud.names)
+    spot = None if chosen is None else chosen.values
+    if len(cloud.names) == 6:
+        useful = spaces.better_than_chance(cloud.values)[:, None]
+        points = np.where(useful, spaces.false_positives(cloud.values), np.nan)
+        spot = None if spot is None else spaces.false_positives(spot)
+        classes = ("0", "1", "2") if cloud.front is None else cloud.front.class_set.texts
+        labels = spaces.false_positive_names(classes)
+    axes = style.new_axes(ax, (6.4, 4.8), solid=True)
+    style.style_box(axes, np.ones(3), top_down=False)
+    # From here the origin is the far corner, and the surface faces the reader.
+    axes.view_init(24, 40)
+    marks.scatter_members(axes, cloud, points)
+    highlights.mark(axes, points[marks.knees_of(cloud, knees)], spot)
+    for axis, label in zip((axes.xaxis, axes.yaxis, axes.zaxis), labels, strict=True):
+        axis.set_label_text(style.plain(label), size=style.TEXT)
+    axes.set_box_aspect((1, 1, 1), zoom=0.9)
+    marks.add_key(axes, cloud, marks.knees_of(cloud, knees), marks.choice_name(chosen), gap=0)
+    return axes  # type: ignore[no-any-return]
