@@ -12,9 +12,12 @@ import pandas as pd
 from rocfront.data.errors import InputError
 from rocfront.data.types import Json, Progress, no_progress
 from rocfront.kernels.threads import thread_count
-from rocfront.studies import journal, workers
+from rocfront.studies import journal
+from rocfront.studies.cluster import on_cluster
 from rocfront.studies.curves import Curve, CurvePair
 from rocfront.studies.grid import METHODS, Dataset, Run, Settings, runs_of
+from rocfront.studies.jobs import Failure, Job, Work
+from rocfront.studies.processes import on_this_machine
 from rocfront.studies.trial import Trial, perform
 
 MOST_RUNS = 200_000
@@ -71,10 +74,10 @@ def run_study(
     n_jobs: int | None = None,
     scheduler: str | None = None,
     progress: Progress = no_progress,
-    work: workers.Work = perform,
+    work: Work = perform,
 ) -> Outcome:
     """Do every run that is not yet done, saving each as it ends."""
-    n_processes = thread_count(n_jobs)
+    thread_count(n_jobs)  # Refuses a bad number before the folder is made.
     grids = (runs_of(name, len(data.classes), settings[name]) for name, data in datasets.items())
     runs = list(islice(chain.from_iterable(grids), MOST_RUNS + 1))
     if len(runs) > MOST_RUNS:
@@ -89,13 +92,13 @@ def run_study(
         n_resumed = len(runs) - len(lacking)
         jobs = _jobs(lacking, datasets, settings)
         if scheduler is None or not lacking:
-            finished = workers.on_this_machine(work, datasets, jobs, n_processes if lacking else 1)
+            finished = on_this_machine(work, datasets, jobs, n_jobs if lacking else 1)
         else:
-            finished = workers.on_cluster(work, datasets, jobs, scheduler)
+            finished = on_cluster(work, datasets, jobs, scheduler)
         progress("Running the study", n_resumed / len(runs))
         with closing(finished):
             for count, (key, result) in enumerate(finished, start=n_resumed + 1):
-                if isinstance(result, workers.Failure):
+                if isinstance(result, Failure):
                     failures[key] = result.reason
                 else:
                     done.add(key, result)
@@ -116,12 +119,12 @@ def run_study(
 
 def _jobs(
     runs: list[Run], datasets: Mapping[str, Dataset], settings: Mapping[str, Settings]
-) -> Iterator[workers.Job]:
+) -> Iterator[Job]:
     """Make each split once, here, so that every run on it has the very same rows."""
     for (name, splits, repeat), alike in groupby(runs, lambda r: (r.dataset, r.splits, r.repeat)):
         training = datasets[name].training_rows(splits, repeat, settings[name].seed)
         for run in alike:
-            yield workers.Job(run.key, name, Trial(run, settings[name], training[run.fold]))
+            yield Job(run.key, name, Trial(run, settings[name], training[run.fold]))
 
 
 def _rows(run: Run, result: Json) -> Iterator[list[Any]]:

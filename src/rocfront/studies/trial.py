@@ -2,15 +2,14 @@
 
 import time
 import zlib
-from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
 from rocfront.data.preparation import Preparation
 from rocfront.data.sample import Sample
 from rocfront.data.types import Bools, Json
+from rocfront.kernels.threads import serial_blas
 from rocfront.measures.expected_cost import average_expected_cost, usage
 from rocfront.measures.rates import error_rates, row_rates
 from rocfront.rules.architectures import Linear
@@ -46,7 +45,7 @@ def perform(dataset: Dataset, trial: Trial) -> Json:
     training, test = rows.take(trial.training), rows.take(~trial.training)
     methods = [method for method in settings.methods if METHODS[method] == run.search]
     # Sums that a threaded library splits by core would differ between machines.
-    with _thread_pools().limit(limits=1):
+    with serial_blas:
         if run.search == "logistic":
             width, found = 0.0, {"logistic": _logistic(preparation, training, rng)}
         else:
@@ -61,12 +60,6 @@ def perform(dataset: Dataset, trial: Trial) -> Json:
             for method, candidates in found.items()
         }
     return result | {"width": width, "cpu_seconds": round(time.thread_time() - started, 4)}
-
-
-@cache
-def _thread_pools() -> Any:
-    """Find the loaded libraries' thread pools, which is too slow to do for every run."""
-    return ThreadpoolController()
 
 
 def _recipe(run: Run, settings: Settings) -> Recipe:
