@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_array_equal
+from sklearn import config_context
 from sklearn.frozen import FrozenEstimator
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import make_scorer
@@ -75,9 +76,10 @@ def test_in_a_pipeline_and_a_grid_search_with_weights_and_groups():
     assert np.mean(search.predict(frame)[y == 2] == "c") > 0.9
 
 
-def test_groups_keep_copies_from_flattering_the_scores():
+@pytest.mark.parametrize("cv", [5, None])
+def test_groups_keep_copies_from_flattering_the_scores(cv):
     twice, groups = np.tile(np.arange(len(y)), 2), np.tile(np.arange(len(y)), 2)
-    tuned = TunedDecisionClassifier(KNeighborsClassifier(1))
+    tuned = TunedDecisionClassifier(KNeighborsClassifier(1), cv=cv)
     leaky = tuned.fit(X[twice], y[twice]).choice_.expected_cost
     honest = tuned.fit(X[twice], y[twice], groups=groups).choice_.expected_cost
     assert leaky < 0.1 < honest
@@ -89,6 +91,25 @@ def test_weights_reach_the_last_step_of_a_wrapped_pipeline():
     assert np.mean(tuned.estimator_.predict(X) == 1) > 0.7
     with pytest.raises(InputError, match="takes no sample_weight"):
         TunedDecisionClassifier(KNeighborsClassifier()).fit(X, y, sample_weight=y + 1)
+
+
+@config_context(enable_metadata_routing=True)
+def test_weights_follow_metadata_routing_where_it_is_on():
+    model = make_pipeline(
+        StandardScaler().set_fit_request(sample_weight=False),
+        LogisticRegression().set_fit_request(sample_weight=True),
+    )
+    tuned = TunedDecisionClassifier(model).fit(X, y, sample_weight=np.where(y == 1, 30.5, 1))
+    assert np.mean(tuned.estimator_.predict(X) == 1) > 0.7
+
+
+def test_scores_of_three_pairs_are_not_taken_for_those_of_three_classes():
+    pairwise = SVC(decision_function_shape="ovo")
+    search = GridSearchCV(make_pipeline(StandardScaler(), pairwise), {"svc__C": [1]}, cv=2)
+    for model in (pairwise, FrozenEstimator(search.fit(X, y))):
+        with pytest.raises(InputError, match="pairs of classes"):
+            TunedDecisionClassifier(model).fit(X, y)
+    assert TunedDecisionClassifier(pairwise).fit(X, y == 2).score(X, y == 2) > 0.8
 
 
 def test_a_precomputed_kernel_and_referral():

@@ -3,8 +3,10 @@
 from typing import Any
 
 import numpy as np
+from sklearn import get_config
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
+from sklearn.frozen import FrozenEstimator
 from sklearn.model_selection import check_cv
 from sklearn.pipeline import Pipeline
 from sklearn.utils import _safe_indexing, get_tags
@@ -16,19 +18,38 @@ from rocfront.data.sample import Sample
 from rocfront.data.splits import checked_holdout, folds, held_out_rows
 from rocfront.data.types import Data, Floats, Ints
 
+FOLDS = 5
 # Whole weights count as repeats up to this mean; larger ones are hardly meant so.
 _MOST_REPEATS = 10
 
 
 def scores_of(estimator: Any, X: Data) -> Floats:
     """Return a classifier's probabilities, or else its decision function."""
-    for method in ("predict_proba", "decision_function"):
-        if hasattr(estimator, method):
-            return np.asarray(getattr(estimator, method)(X), dtype=np.float64)
-    raise InputError(
-        f"{type(estimator).__name__} gives no scores. Use a classifier that has predict_proba or "
-        "decision_function."
-    )
+    if hasattr(estimator, "predict_proba"):
+        return np.asarray(estimator.predict_proba(X), dtype=np.float64)
+    if not hasattr(estimator, "decision_function"):
+        raise InputError(
+            f"{type(estimator).__name__} gives no scores. Use a classifier that has predict_proba "
+            "or decision_function."
+        )
+    # Three classes make three pairs, so the shape of the scores would not give it away.
+    if _scores_pairs(estimator) and len(estimator.classes_) > 2:
+        raise InputError(
+            "The estimator scores pairs of classes, not classes. Set decision_function_shape='ovr'."
+        )
+    return np.asarray(estimator.decision_function(X), dtype=np.float64)
+
+
+def _scores_pairs(estimator: Any) -> bool:
+    """Tell whether a support vector machine, however wrapped, is set to one against one."""
+    if isinstance(estimator, FrozenEstimator):
+        return _scores_pairs(estimator.estimator)
+    if isinstance(estimator, Pipeline):
+        return _scores_pairs(estimator[-1])
+    for name in ("best_estimator_", "final_estimator_", "estimator_"):
+        if hasattr(estimator, name):
+            return _scores_pairs(getattr(estimator, name))
+    return getattr(estimator, "decision_function_shape", None) == "ovo"
 
 
 class Training:
@@ -88,6 +109,8 @@ class Training:
         return taken, {"sample_weight": weights, "groups": groups[taken]}
 
     def _splits(self, cv: Any, rng: np.random.Generator) -> list[tuple[Ints, Ints]]:
+        # scikit-learn would take None for five folds that part the groups.
+        cv = FOLDS if cv is None else cv
         if not isinstance(cv, int | np.integer):
             return list(
                 check_cv(cv, self._y, classifier=True).split(self._X, self._y, self._groups)
@@ -122,6 +145,8 @@ class Training:
 def _weight_name(estimator: Any) -> str:
     """Return the name under which an estimator, or a pipeline's last step, takes weights."""
     if isinstance(estimator, Pipeline):
+        if get_config()["enable_metadata_routing"]:
+            return "sample_weight"  # The steps' own requests say where it goes.
         name, last = estimator.steps[-1]
         return f"{name}__{_weight_name(last)}"
     if not has_fit_parameter(estimator, "sample_weight"):

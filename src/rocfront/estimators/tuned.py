@@ -15,7 +15,7 @@ from rocfront.data.errors import InfeasibleError
 from rocfront.data.splits import RandomState, generator
 from rocfront.data.types import Data, Floats, Json
 from rocfront.estimators.inputs import checked_labels
-from rocfront.estimators.training import Training, scores_of
+from rocfront.estimators.training import FOLDS, Training, scores_of
 from rocfront.rules.calibration import row_sums
 
 _CONDITIONS = ("costs", "priors", "limits", "min_recall", "min_precision", "max_share", "refer")
@@ -82,7 +82,7 @@ class TunedDecisionClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator
         confidence: float = 0.95,
         certify: bool = True,
         prefit: bool = False,
-        cv: Any = 5,
+        cv: Any = FOLDS,
         holdout: float = 0.5,
         random_state: RandomState = 0,
         n_jobs: int | None = None,
