@@ -90,6 +90,25 @@ def test_a_kill_harms_no_older_file(tmp_path):
 
 
 @posix_only
+@pytest.mark.parametrize("stop", ["SIGKILL", "SIGINT"])
+def test_a_stop_between_two_renames_leaves_the_rest_in_sight(tmp_path, stop):
+    for name in "ab":
+        (tmp_path / name).write_text("old")
+    code = f"""import signal
+rename = os.replace
+os.replace = lambda *paths: (rename(*paths), signal.raise_signal(signal.{stop}))
+with together(): write_text('a', 'new'), write_text('b', 'new')"""
+    run_python(tmp_path, code)
+    (draft,) = tmp_path.glob("b.*.part")
+    assert contents(tmp_path) == {"a": "new", "b": "old", draft.name: "new"}
+
+
+def test_the_longest_name_still_has_a_draft(folder):
+    write_text(folder / ("n" * 255), "new")
+    assert contents(folder) == {"old": "old", "n" * 255: "new"}
+
+
+@posix_only
 def test_a_write_that_the_system_cuts_short_harms_no_older_file(tmp_path):
     (tmp_path / "old").write_text("old")
     code = "resource.setrlimit(resource.RLIMIT_FSIZE, (99, 99)); write_text('old', 'x' * 500)"

@@ -16,6 +16,8 @@ from rocfront.data.errors import InputError
 
 _OPEN_FILES = Path("/proc/self/fd")
 _PRINTED_FROM_MEMORY = 1 << 24
+# A name may have 255 bytes, and a character four.
+_NAME_IN_DRAFT = 50
 
 
 class _Draft:
@@ -26,7 +28,8 @@ class _Draft:
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self.path, self._target = path, _checked_target(path)
-        self._name = self._target.with_name(f".{secrets.token_hex(6)}.part")
+        stem = self._target.name[:_NAME_IN_DRAFT]
+        self._name = self._target.with_name(f"{stem}.{secrets.token_hex(6)}.part")
         self._target.parent.mkdir(parents=True, exist_ok=True)
         nameless = _open_nameless(self._target.parent)
         self._is_nameless = nameless is not None
@@ -48,6 +51,11 @@ class _Draft:
     def publish(self) -> None:
         self._name.replace(self._target)
 
+    @property
+    def is_published(self) -> bool:
+        # Asked of the disk, since an interrupt can come between the rename and any record of it.
+        return self.stream.closed and not self._name.exists()
+
     def discard(self) -> None:
         with suppress(OSError):
             self.stream.close()
@@ -67,7 +75,11 @@ _waiting: ContextVar[list[_Draft] | None] = ContextVar("waiting", default=None)
 
 @contextmanager
 def together() -> Iterator[None]:
-    """Hold back the files that this thread writes in the block, until all are complete."""
+    """Hold back the files that this thread writes in the block, until all are complete.
+
+    No system renames several files at once. Whatever stops the renames midway leaves the rest
+    beside their targets, as ``.part`` files, so that a mix of old and new never goes unmarked.
+    """
     if _waiting.get() is not None:
         yield
         return
@@ -81,8 +93,9 @@ def together() -> Iterator[None]:
                     step(draft)
     finally:
         _waiting.reset(token)
-        for draft in drafts:
-            draft.discard()
+        if not any(draft.is_published for draft in drafts):
+            for draft in drafts:
+                draft.discard()
 
 
 @contextmanager
