@@ -198,6 +198,12 @@ def test_other_models_refuse_other_costs(recipe):
         member.with_conditions(costs={(1, 0): 2})
 
 
+def test_labels_that_differ_only_in_case_or_spaces_are_pointed_out():
+    X, y = make_three_class(20)
+    with pytest.warns(rocfront.RocfrontWarning, match="'Ill ', 'ill' differ only in case"):
+        evolve_front(X, np.array(["well", "ill", "Ill "])[y], **QUICK)
+
+
 def test_an_interrupt_keeps_the_front_so_far():
     def press_control_c(stage, done):
         if stage == "Evolving" and done == 0.05:

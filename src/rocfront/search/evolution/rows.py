@@ -1,5 +1,6 @@
 """From the user's table to training and held-out inputs."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -9,6 +10,7 @@ from rocfront.data.capacity import check_cells
 from rocfront.data.classes import Classes
 from rocfront.data.errors import counted, listing
 from rocfront.data.features import FeatureTable, usable_columns
+from rocfront.data.matching import spelling_key
 from rocfront.data.preparation import MOST_LEVELS, Preparation
 from rocfront.data.reuse import vetted
 from rocfront.data.sample import Sample
@@ -49,6 +51,7 @@ def prepare_rows(
     numbered = Sample.checked(known, y, np.arange(len(table)), sample_weight, groups)
     numbered.require_every_class()
     columns, warnings = usable_columns(table, [features] if isinstance(features, str) else features)
+    warnings += _respelt_classes(known)
     numbered = _sorted_by_content(numbered, table.values[:, columns])
     checked_holdout(holdout, has_test_rows=test is not None)
     is_split = holdout > 0 and test is None
@@ -70,6 +73,15 @@ def prepare_rows(
         held_out = vetted(_test_rows(test, known, preparation), training)
         warnings += held_out.warnings
     return PreparedRows(preparation, training, held_out, tuple(notes), tuple(warnings))
+
+
+def _respelt_classes(classes: Classes) -> list[str]:
+    keys = Counter(map(spelling_key, classes.texts))
+    alike = [name for name in classes.texts if keys[spelling_key(name)] > 1]
+    return [
+        f"The labels {listing(alike)} differ only in case or spaces, and are taken as different "
+        "classes. If they are one, spell them alike."
+    ] * bool(alike)
 
 
 def _sorted_by_content(numbered: Sample, values: Floats) -> Sample:
