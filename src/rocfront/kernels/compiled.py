@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from rocfront.data.types import Floats
+from rocfront.kernels.cache_guard import guard
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
@@ -18,31 +19,18 @@ def kernel(function: _Function) -> _Function:
 
     Numba's own ``parallel=True`` can abort a process that has forked or that calls it from
     several threads, so kernels are serial and `rocfront.kernels.threads` spreads them.
-    Kernels that call each other must share a file: the cache misses edits to any other.
+    Kernels that call each other must share a file: the cache misses edits to any other, but for
+    `rocfront.kernels.lanes`.
     """
     options = {"nogil": True, "error_model": "numpy"}
     try:
         compiled = numba.njit(cache=True, **options)(function)
     except RuntimeError:  # No cache folder is writable.
         return cast(_Function, numba.njit(**options)(function))
-    # Numba has no public hook for this. Without the attribute, a full disk is merely an error.
+    # Numba has no public hook for this. Without these attributes, its cache is left as it is.
     with suppress(AttributeError):
-        _survive_a_full_disk(compiled._cache)
+        guard(compiled._cache)
     return cast(_Function, compiled)
-
-
-def _survive_a_full_disk(cache: Any) -> None:
-    save = cache.save_overload
-
-    def try_to_save(*compilation: Any) -> None:
-        try:
-            save(*compilation)
-        except OSError:
-            # The index is written first, and must not point at code from an older source.
-            with suppress(OSError):
-                cache.flush()
-
-    cache.save_overload = try_to_save
 
 
 def plain_floats(array: ArrayLike) -> Floats:
