@@ -171,7 +171,7 @@ def test_test_rows_that_were_used_before_certify_nothing(rows):
     y, scores = draw(4_000, 3, np.random.default_rng(0))
     with pytest.warns(RocfrontWarning, match="repeat rows"):
         choice = pick(y[:2_000], scores[:2_000], limits=TWO_LIMITS, test=(y[rows], scores[rows]))
-    assert not choice.certified
+    assert (choice.certified, choice.evaluation) == (False, "in_sample")
 
 
 def test_a_refusal_names_the_nearest_rule_and_not_the_first():

@@ -58,7 +58,8 @@ def test_a_front_knows_its_own_rows_by_their_counts(holdout):
     front = rocfront.roc_front(*rows, holdout=holdout)
     assert front.pick(limits=LIMIT, test=draw(600, 1)).certified
     with pytest.warns(rocfront.RocfrontWarning, match="repeat rows"):
-        assert not front.pick(limits=LIMIT, test=rows).certified
+        choice = front.pick(limits=LIMIT, test=rows)
+    assert (choice.certified, choice.evaluation) == (False, "in_sample")
 
 
 def test_an_evolved_front_that_is_tested_on_its_training_rows_certifies_nothing():

@@ -101,7 +101,8 @@ def pick_from_front(
         warnings = [NOT_INDEPENDENT] if wants_certificate else []
         note = "This is the cheapest choice on the selection rows."
     warnings += conditions.idle_limits(front.class_set)
-    warnings += () if test is None else test.warnings
+    if test is not None and test.reuse is not None:
+        evaluation, warnings = "in_sample", [test.reuse, *warnings]
     if front.class_set.pooled:
         pool = front.classes[-1]
         warnings.append(f"The rule decides {pool!r} for all the classes that this front pools.")

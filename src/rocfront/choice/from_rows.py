@@ -140,7 +140,7 @@ def pick_from_rows(
         sample.classes,
         conditions,
         tally,
-        found.evaluation,
+        found.evaluation if found.sample.reuse is None else "in_sample",
         request.confidence,
         (*predictions.warnings, *doubts, *other_mix, *found.sample.warnings, *found.warnings),
         rule,
