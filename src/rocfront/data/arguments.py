@@ -3,7 +3,10 @@
 from collections.abc import Collection
 from numbers import Integral
 
+import numpy as np
+
 from rocfront.data.errors import InputError, listing
+from rocfront.data.types import Data
 
 
 def check_choice(name: str, value: object, options: Collection[str]) -> None:
@@ -16,3 +19,8 @@ def check_count(name: str, value: object, least: int = 1) -> None:
     """Refuse a value that is not a whole number, or is below the least."""
     if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
         raise InputError(f"The {name} is {value!r}. Give a whole number, {least} or more.")
+
+
+def unmasked(values: Data) -> Data:
+    """Make the hidden cells of a masked array missing. NumPy's conversions would bare them."""
+    return values.astype(object).filled(np.nan) if isinstance(values, np.ma.MaskedArray) else values

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rocfront.data import records
+from rocfront.data.arguments import unmasked
 from rocfront.data.capacity import MAX_CLASSES
 from rocfront.data.errors import InputError, counted, listing
 from rocfront.data.types import Data, Ints, Json, Label
@@ -54,6 +55,8 @@ def _respelt(text: str) -> str:
 
 def _plain(label: Any) -> Label:
     value = label.item() if isinstance(label, np.generic) else label
+    if isinstance(value, bytes):
+        raise InputError(f"The label {value!r} is bytes. Decode the labels, as by astype(str).")
     if not isinstance(value, str | int | float) or (
         isinstance(value, float) and not math.isfinite(value)
     ):
@@ -71,6 +74,7 @@ def factorize(values: Data, name: str = "y_true") -> tuple[Ints, list[Any]]:
     if not isinstance(values, pd.Series | pd.Categorical):
         if hasattr(values, "to_numpy"):
             values = values.to_numpy()
+        values = unmasked(values)
         # NumPy would turn a list's None and NaN into text.
         values = np.asarray(values, dtype=None if isinstance(values, np.ndarray) else object)
         if values.ndim == 2 and values.shape[1] == 1:

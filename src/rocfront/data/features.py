@@ -7,6 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from rocfront.data.arguments import unmasked
 from rocfront.data.capacity import MAX_FEATURES, check_cells
 from rocfront.data.classes import label_text
 from rocfront.data.errors import InputError, counted, listing
@@ -94,7 +95,7 @@ def split_columns(X: Data) -> tuple[list[str], list[Any], bool]:
     if hasattr(X, "to_dict") and hasattr(X, "schema"):  # polars, without needing pyarrow
         X = pd.DataFrame({name: X[name].to_numpy() for name in X.columns})
     if not isinstance(X, pd.DataFrame):
-        cells = X.toarray() if hasattr(X, "toarray") else X
+        cells = X.toarray() if hasattr(X, "toarray") else unmasked(X)
         cells = np.asarray(cells, dtype=None if hasattr(cells, "dtype") else object)
         if cells.ndim != 2:
             raise InputError(

@@ -8,6 +8,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from rocfront.data.arguments import unmasked
 from rocfront.data.classes import Classes, factorize, label_text
 from rocfront.data.errors import InputError, counted, listing
 from rocfront.data.types import Bools, Data, Floats, Ints
@@ -175,7 +176,7 @@ class Sample:
 
 def _checked_weights(sample_weight: Data) -> Floats:
     try:
-        weights = np.asarray(sample_weight, dtype=np.float64)
+        weights = np.asarray(unmasked(sample_weight), dtype=np.float64)
     except (TypeError, ValueError):
         raise InputError("The weights are not all numbers. Give one number a row.") from None
     if weights.ndim != 1:

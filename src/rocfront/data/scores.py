@@ -6,6 +6,7 @@ from typing import Literal, Self, cast, get_args
 import numpy as np
 
 from rocfront.data import records
+from rocfront.data.arguments import unmasked
 from rocfront.data.capacity import check_cells
 from rocfront.data.classes import Classes, label_text
 from rocfront.data.errors import InputError, counted, listing
@@ -172,7 +173,7 @@ def as_matrix(y_score: Data) -> Floats:
     try:
         if np.iscomplexobj(y_score):
             raise TypeError
-        matrix = np.asarray(y_score, dtype=np.float64)
+        matrix = np.asarray(unmasked(y_score), dtype=np.float64)
     except (TypeError, ValueError):
         raise InputError(
             "The scores are not a table of numbers. Give one number for each row and class, "
