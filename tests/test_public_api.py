@@ -14,7 +14,6 @@ import pytest
 import typer.main
 
 import rocfront
-from rocfront.choice.from_front import pick_member
 from rocfront.cli.app import app
 from tests.docs.pages import ROOT
 from tests.tables import TABLE_T
@@ -42,7 +41,7 @@ def documented_members(result):
 
 
 def python_api():
-    lines = parameters("Front.pick", pick_member)
+    lines = set()
     public = {name: getattr(rocfront, name) for name in rocfront.__all__}
     for name, module in list(public.items()):
         if inspect.ismodule(module):

@@ -40,35 +40,17 @@ _FEWEST_WITNESSES, _MOST_WITNESSES = 5, 32
 
 def pick_member(
     front: Front,
-    *,
-    costs: Any = None,
-    priors: Any = None,
-    limits: Any = None,
-    min_recall: Any = None,
-    min_precision: Any = None,
-    max_share: Any = None,
-    refer: float | None = None,
-    member: int | None = None,
-    confidence: float = 0.95,
-    certify: bool = True,
-    randomize: bool = False,
-    test: tuple[Data, ...] | None = None,
+    member: int | None,
+    test: tuple[Data, ...] | None,
+    confidence: float,
+    certify: bool,
+    randomize: bool,
+    **conditions: Any,
 ) -> Choice:
     """Check the arguments of `Front.pick`, and pick."""
-    conditions = front_conditions(
-        front,
-        costs=costs,
-        priors=priors,
-        refer=refer,
-        limits=limits,
-        min_recall=min_recall,
-        min_precision=min_precision,
-        max_share=max_share,
-    )
-    request = Request.checked(conditions, confidence, certify, randomize)
-    choice = pick_from_front(
-        front, request, member, None if test is None else front.more_rows(test)
-    )
+    request = Request.checked(front_conditions(front, **conditions), confidence, certify, randomize)
+    test_rows = None if test is None else front.more_rows(test)
+    choice = pick_from_front(front, request, member, test_rows)
     warn_all(choice.warnings)
     return choice
 

@@ -199,16 +199,44 @@ class Front:
         """Check new labelled rows for the members to run on."""
         return Sample.of_test(self.class_set, test, self._rule_set.template.model.read)
 
-    def pick(self, **conditions: Any) -> "Choice":
+    def pick(
+        self,
+        *,
+        costs: Any = None,
+        priors: Any = None,
+        limits: Any = None,
+        min_recall: Any = None,
+        min_precision: Any = None,
+        max_share: Any = None,
+        refer: float | None = None,
+        member: int | None = None,
+        confidence: float = 0.95,
+        certify: bool = True,
+        randomize: bool = False,
+        test: tuple[Data, ...] | None = None,
+    ) -> "Choice":
         """Choose a member on the selection counts, and certify any limits on the held-out ones.
 
-        Takes ``costs``, ``priors``, ``limits``, ``min_recall``, ``min_precision``, ``max_share``,
-        ``confidence``, ``certify``, ``randomize`` and ``test`` as `rocfront.pick` does, and
-        ``member``, the index of a member to take instead of the cheapest.
+        The arguments are those of `rocfront.pick`, and ``member``: the index of a member to take
+        instead of the cheapest. Referral and certified mixtures need the rows, and are refused.
         """
         from rocfront.choice.from_front import pick_member
 
-        return pick_member(self, **conditions)
+        return pick_member(
+            self,
+            member,
+            test,
+            confidence,
+            certify,
+            randomize,
+            costs=costs,
+            priors=priors,
+            limits=limits,
+            min_recall=min_recall,
+            min_precision=min_precision,
+            max_share=max_share,
+            refer=refer,
+        )
 
     def explore(self) -> "Explorer":
         """Return the explorer, which a notebook shows and ``save`` writes as a page."""
