@@ -5,7 +5,7 @@ import { decide } from "./model/choose.js";
 import { edited, fromFragment, stateSchema, toFragment } from "./model/state.js";
 
 // Browsers refuse to rewrite the address many times a second.
-const FRAGMENT_DELAY_MS = 150;
+const FRAGMENT_DELAY_MS = 250;
 
 export function createApp(data) {
   const axis = createAxes(data);
@@ -23,7 +23,11 @@ export function createApp(data) {
     frame = null;
     const dark = state.theme === "auto" ? systemIsDark.matches : state.theme === "dark";
     document.documentElement.classList.toggle("dark", dark);
-    app.scene = { state, ...decide(data, state, axis), theme: readTheme(data, state) };
+    app.scene = {
+      state,
+      ...decide(data, state, axis, app.scene?.remains),
+      theme: readTheme(data, state),
+    };
     for (const listener of listeners) listener(app.scene);
     // Plots measure themselves, so they come last: the page is then laid out only once.
     for (const paint of painters) paint();

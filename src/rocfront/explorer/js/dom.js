@@ -13,6 +13,17 @@ export function element(selector, attributes = {}, ...children) {
   return node;
 }
 
+// Rewriting an element makes the browser lay it out again, even if it then says the same.
+export function setText(node, text) {
+  if (node.textContent !== text) node.textContent = text;
+}
+
+export function setChildren(node, children) {
+  const draft = node.cloneNode();
+  draft.append(...children);
+  if (!draft.isEqualNode(node)) node.replaceChildren(...draft.childNodes);
+}
+
 export const button = (label, onclick, attributes = {}) =>
   element("button", { type: "button", onclick, ...attributes }, label);
 
@@ -55,9 +66,9 @@ export function numberField({
   input.addEventListener("blur", () => show(current));
   function show(value, placeholder = input.placeholder) {
     current = value;
-    input.placeholder = placeholder;
+    if (input.placeholder !== placeholder) input.placeholder = placeholder;
     if (document.activeElement === input) return;
-    input.value = text(value);
+    if (input.value !== text(value)) input.value = text(value);
     input.removeAttribute("aria-invalid");
   }
   return { input, show };

@@ -6,6 +6,7 @@ import { createScatter } from "./scatter.js";
 export function createFlatMap(app, name, nameOf) {
   return createScatter(app, {
     name,
+    uses: ({ state }) => [nameOf(state)],
     layout({ state }, { width, height }) {
       const [xAxis, yAxis] = [0, 1].map((column) => app.axis(`${nameOf(state)}:${column}`));
       const box = { left: 14, right: width - 14, top: 14, bottom: height - 14 };

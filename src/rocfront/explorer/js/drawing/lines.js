@@ -3,7 +3,9 @@ import { element } from "../dom.js";
 import { cleared } from "./plot.js";
 
 const SAMPLE = 300;
-const PAUSE_MS = 200;
+// A brush must wait for the batch that is being drawn.
+const BATCH = 100;
+const PAUSE_MS = 250;
 const FEW = 150;
 
 /** Strokes the members' lines, faint enough for a picture that will hold `total` of them. */
@@ -27,11 +29,11 @@ export function createLineLayer({ complete }) {
   let timer = null;
 
   function finish(members, size, lines, context = cleared(draft, size), done = 0) {
-    stroke(context, members.slice(done, done + SAMPLE), members.length, lines);
-    if (done + SAMPLE < members.length) {
+    stroke(context, members.slice(done, done + BATCH), members.length, lines);
+    if (done + BATCH < members.length) {
       // Reading a pixel makes the browser paint this part now, not all parts at the end.
       context.getImageData(0, 0, 1, 1);
-      timer = setTimeout(() => finish(members, size, lines, context, done + SAMPLE));
+      timer = setTimeout(() => finish(members, size, lines, context, done + BATCH));
     } else {
       cleared(canvas, size).drawImage(draft, 0, 0, size.width, size.height);
       canvas.dataset.lines = members.length;

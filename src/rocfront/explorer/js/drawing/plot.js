@@ -2,6 +2,9 @@
 import { element } from "../dom.js";
 import { listen } from "./gestures.js";
 
+/** How far down the window is hidden by the bars that stay at its top. */
+const coveredHeight = () => document.querySelector(".filters").getBoundingClientRect().bottom;
+
 export function cleared(canvas, { width, height }, options) {
   const ratio = window.devicePixelRatio;
   const [columns, rows] = [width, height].map((length) => Math.round(length * ratio));
@@ -14,11 +17,22 @@ export function cleared(canvas, { width, height }, options) {
   return context;
 }
 
+/** Returns a function that says whether a list of values differs from the last one it was given. */
+export function changeDetector() {
+  let last = null;
+  return (values) => {
+    const changed = values.length !== last?.length || values.some((each, at) => each !== last[at]);
+    last = values;
+    return changed;
+  };
+}
+
 /**
- * `draw(context, scene, size)` paints the marks and `mark(context, scene, size)` what lies over
- * them; `arrow([dx, dy], event)` answers the arrow keys, which `keys` describes.
+ * `draw(context, scene, size)` paints the marks, again only when the size, the theme or one of the
+ * values that it `uses(scene)` has changed. `mark(context, scene, size)` paints what lies over them.
+ * `arrow([dx, dy], event)` answers the arrow keys, which `keys` describes.
  */
-export function createPlot(app, { name, keys, draw, mark, layers = [], ...gestures }) {
+export function createPlot(app, { name, keys, uses, draw, mark, layers = [], ...gestures }) {
   const [marks, markers] = [element("canvas"), element("canvas")];
   const node = element(
     "div.plot",
@@ -27,12 +41,13 @@ export function createPlot(app, { name, keys, draw, mark, layers = [], ...gestur
     layers,
     markers,
   );
+  const isStale = changeDetector();
   let size = null;
   let drawn = null;
 
   function inSight() {
     const { top, bottom, width } = node.getBoundingClientRect();
-    return width > 0 && bottom > 0 && top < innerHeight;
+    return width > 0 && bottom > coveredHeight() && top < innerHeight;
   }
 
   function refresh({ force = false } = {}) {
@@ -40,10 +55,12 @@ export function createPlot(app, { name, keys, draw, mark, layers = [], ...gestur
     const { clientWidth: width, clientHeight: height } = node;
     if (!width || (drawn === app.scene && width === size.width && height === size.height)) return;
     [drawn, size] = [app.scene, { width, height }];
-    const context = cleared(marks, size, { willReadFrequently: true });
-    context.fillStyle = drawn.theme.card;
-    context.fillRect(0, 0, width + 1, height + 1);
-    draw(context, drawn, size);
+    if (isStale([width, height, devicePixelRatio, drawn.theme.card, ...uses(drawn)])) {
+      const context = cleared(marks, size, { alpha: false, willReadFrequently: true });
+      context.fillStyle = drawn.theme.card;
+      context.fillRect(0, 0, width + 1, height + 1);
+      draw(context, drawn, size);
+    }
     mark(cleared(markers, size), drawn, size);
     node.dataset.remaining = drawn.remaining;
   }
@@ -51,9 +68,8 @@ export function createPlot(app, { name, keys, draw, mark, layers = [], ...gestur
   app.onPaint(refresh);
   app.onHover(() => drawn === app.scene && inSight() && mark(cleared(markers, size), drawn, size));
   new ResizeObserver(() => refresh()).observe(node);
-  new IntersectionObserver(([{ isIntersecting }]) => refresh({ force: isIntersecting })).observe(
-    node,
-  );
+  for (const type of ["scroll", "resize"]) addEventListener(type, () => refresh());
+  new IntersectionObserver(() => refresh()).observe(node);
   addEventListener("beforeprint", () => refresh({ force: true }));
   listen(node, app, gestures);
   return node;

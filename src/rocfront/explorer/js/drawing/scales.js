@@ -49,10 +49,11 @@ export function brushedRange(scale, from, to) {
 }
 
 /** The pixels, in rising order, that a range covers on a scale. */
-export const pixelsOf = (scale, range = [null, null]) =>
-  range
-    .map((end, index) => scale.copy().clamp(true)(end ?? scale.domain()[index]))
-    .sort((a, b) => a - b);
+export function pixelsOf(scale, range = [null, null]) {
+  const [least, most] = scale.domain();
+  const ends = [range[0] ?? least, range[1] ?? most];
+  return ends.map((end) => scale(Math.max(least, Math.min(most, end)))).sort((a, b) => a - b);
+}
 
 export function drawFrame(context, theme, panel, { below = true, beside = true, size = 11 } = {}) {
   const { x, y, xAxis, yAxis } = panel;

@@ -1,17 +1,19 @@
 // A plot of one or more scatter panels, which can be brushed, hovered and clicked.
-import { drawDots } from "./dots.js";
+import { dotsOver } from "./dots.js";
 import { stepAlong } from "./gestures.js";
 import { drawMarkers } from "./markers.js";
-import { createPlot } from "./plot.js";
+import { changeDetector, createPlot } from "./plot.js";
 import { brushedRange, pixelsOf } from "./scales.js";
 
 const REACH = 12;
 const MOST_CACHED = 8;
 const pixelCache = new WeakMap();
 
+const shapeOf = (scale) => `${scale.domain()}|${scale.range()}|${scale.exponent?.()}`;
+
 /** Every member's pixel along an axis. Scales move far less often than brushes do. */
 function positions(axis, scale) {
-  const shape = `${scale.domain()}|${scale.range()}|${scale.exponent?.()}`;
+  const shape = shapeOf(scale);
   if (!(pixelCache.get(axis)?.size < MOST_CACHED)) pixelCache.set(axis, new Map());
   const shapes = pixelCache.get(axis);
   if (!shapes.has(shape)) {
@@ -22,12 +24,12 @@ function positions(axis, scale) {
   return shapes.get(shape);
 }
 
-function placed(panel, data) {
+function placed(panel) {
   const [left, right] = panel.x.range();
   const [bottom, top] = panel.y.range();
   const holds = ([x, y]) => x > left - 8 && x < right + 8 && y > top - 8 && y < bottom + 8;
   const [xs, ys] = [positions(panel.xAxis, panel.x), positions(panel.yAxis, panel.y)];
-  return { order: data.order, area: (right - left) * (bottom - top), ...panel, xs, ys, holds };
+  return { area: (right - left) * (bottom - top), ...panel, xs, ys, holds };
 }
 
 function drawBrush(context, { state, theme }, { x, y, xAxis, yAxis }) {
@@ -42,11 +44,13 @@ function drawBrush(context, { state, theme }, { x, y, xAxis, yAxis }) {
 }
 
 /**
- * `layout(scene, size)` returns the panels, each {xAxis, yAxis, x, y}. `under(context, scene,
- * panels, size)` draws beneath the dots and `over` above them. A view may take over a `drag`.
+ * `layout(scene, size)` returns the panels, each {xAxis, yAxis, x, y}, from the values that it
+ * `uses(scene)`. `under(context, scene, panels)` draws beneath the dots, from those values alone,
+ * and `over` draws above them. A view may take over a `drag`.
  */
-export function createScatter(app, { layout, under, over, drag, ...options }) {
-  let panels = [];
+export function createScatter(app, { uses = () => [], layout, under, over, drag, ...options }) {
+  const hasMoved = changeDetector();
+  let [panels, drawDots] = [[], null];
   const panelAt = (point) => panels.find((panel) => panel.holds(point));
 
   function memberAt([x, y]) {
@@ -75,13 +79,17 @@ export function createScatter(app, { layout, under, over, drag, ...options }) {
     ...options,
     memberAt,
     drag: (start, event) => drag?.(start, event) ?? brush(start),
+    uses: (scene) => [scene.remains, scene.state.colour, ...uses(scene)],
     draw(context, scene, size) {
-      panels = layout(scene, size).map((panel) => placed(panel, app.data));
-      under(context, scene, panels, size);
-      drawDots(context, scene, panels);
-      over?.(context, scene, panels, size);
+      if (hasMoved([size.width, size.height, devicePixelRatio, scene.theme.card, ...uses(scene)])) {
+        panels = layout(scene, size).map(placed);
+        under(context, scene, panels);
+        drawDots = dotsOver(context, panels, panels[0].order ?? app.data.order);
+      }
+      drawDots(scene);
     },
     mark(context, scene) {
+      over?.(context, scene, panels);
       for (const panel of panels) {
         drawBrush(context, scene, panel);
         const place = (member) => [panel.xs[member], panel.ys[member]];

@@ -17,7 +17,6 @@ export function createSpace(app, mapName, anglesKey) {
     app.update({
       [anglesKey]: [Math.round(yaw + dx) % 360, Math.max(0, Math.min(90, Math.round(pitch + dy)))],
     });
-  let sorted = { depth: null, order: null };
 
   const plot = createScatter(app, {
     name: map.title,
@@ -29,21 +28,19 @@ export function createSpace(app, mapName, anglesKey) {
       return ([x, y]) =>
         turnBy(angles, DEGREES_PER_PIXEL * (x - startX), DEGREES_PER_PIXEL * (y - startY));
     },
+    uses: ({ state }) => state[anglesKey],
     layout({ state }, { width, height }) {
       const angles = state[anglesKey];
       const [xAxis, yAxis, depth] = [0, 1, 2].map((column) =>
         app.axis([mapName, column, ...angles].join(":")),
       );
-      if (sorted.depth !== depth) {
-        const order = app.data.order.toSorted((a, b) => depth.values[b] - depth.values[a]);
-        sorted = { depth, order };
-      }
+      const order = app.data.order.toSorted((a, b) => depth.values[b] - depth.values[a]);
       // Room for any yaw, so that the picture keeps its size while it turns.
       const extents = reach(angles[1]).map((most) => [-most, most]);
       const [side, below] = map.box ? [40, 30] : [8, 6];
       const frame = { left: side, right: width - side, top: 6, bottom: height - below };
       const [x, y] = equalScales(extents, frame);
-      return [{ xAxis, yAxis, x, y, order: sorted.order, area: (width * height) / 3 }];
+      return [{ xAxis, yAxis, x, y, order, area: (width * height) / 3 }];
     },
     under(context, { state, theme }, [{ x, y }]) {
       const view = camera(centre, ...state[anglesKey]);

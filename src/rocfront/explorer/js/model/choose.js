@@ -75,8 +75,11 @@ function count(flags, from = 0, to = flags.length) {
   return total;
 }
 
-/** All that follows from the state. `problem` says why the conditions cannot be used, if so. */
-export function decide(data, state, axis) {
+/**
+ * All that follows from the state. `problem` says why the conditions cannot be used, if so.
+ * `remains` stays the same array as `remained` while its flags do, so views can tell at a glance.
+ */
+export function decide(data, state, axis, remained) {
   const wanted = data.fronts.map((front) => priorsFor(front, state.priors));
   const priorsOf = wanted.map((priors, index) => priors ?? data.fronts[index].priors);
   const axisOf = (key) => axis(key, priorsOf);
@@ -86,7 +89,8 @@ export function decide(data, state, axis) {
   } else if (data.errors.every(({ index }) => state.costs[index] === 0)) {
     problem = "Every cost is 0, so any rule would do. Give some mistake a cost.";
   }
-  const remains = membersWithin(data, state.ranges, state.units, axisOf);
+  const within = membersWithin(data, state.ranges, state.units, axisOf);
+  const remains = remained?.every((flag, member) => flag === within[member]) ? remained : within;
   const outcomes = data.fronts.map((front, index) => {
     const weights = weightsFor(data, state.costs, priorsOf[index]);
     const pinned = data.frontOf[state.pinned] === index;

@@ -1,5 +1,5 @@
 // Leaving with the rule: its file, and the command that picks it.
-import { button, element } from "../dom.js";
+import { button, element, setText } from "../dom.js";
 import { memberName } from "../model/data.js";
 import { pickCommand, ruleFile } from "../model/export.js";
 
@@ -50,7 +50,7 @@ export function actionsPanel(app) {
       front.origins && chosen !== null
         ? ` This is your ${memberName(front, chosen).toLowerCase()}, counting from 0.`
         : "";
-    withheld.textContent = front.ruleNote + mine;
+    setText(withheld, front.ruleNote + mine);
     withheld.hidden = !front.ruleNote;
   });
   const afterword = element(

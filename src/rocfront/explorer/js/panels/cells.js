@@ -1,5 +1,5 @@
 // The cells of the confusion matrix. Each is a `node` with a `show(scene)` of its own.
-import { element, swatch } from "../dom.js";
+import { element, setText, swatch } from "../dom.js";
 import { amount, brief, percent, rateWithin } from "../format.js";
 import { precision } from "../model/axes.js";
 import { interval } from "../model/data.js";
@@ -9,7 +9,18 @@ const errorAt = (data, cell) => data.errors.find((error) => error.cell === cell)
 
 function tint(node, data, cell, { chosen }) {
   const rate = chosen === null ? 0 : data.shown[cell][chosen];
-  node.style.setProperty("--strength", Math.sqrt(rate));
+  // Rounded, so that most cells keep their style from one rule to the next.
+  node.style.setProperty("--strength", Math.round(40 * Math.sqrt(rate)) / 40);
+}
+
+const NO_FIGURES = { count: "–", rate: "", bounds: "", gain: 0 };
+
+/** What a cell says of a member. `gain` is the count's change from argmax. */
+function figuresOf(data, front, member, cell) {
+  const [count, share] = [data.countsOf(member)[cell], data.shown[cell][member]];
+  const [rate, bounds] = rateWithin(share, interval(front, Math.floor(cell / data.q), share));
+  const gain = front.argmax ? count - front.argmax.counts[cell] : 0;
+  return { count: amount(count), rate, bounds, gain: Math.abs(gain) > 1e-9 * count ? gain : 0 };
 }
 
 export function fullCell(app, cell, tag) {
@@ -41,17 +52,14 @@ export function fullCell(app, cell, tag) {
     const { front, chosen } = scene;
     for (const each of fields) each.show(scene);
     tint(node, data, cell, scene);
-    for (const part of [change, rate, bounds]) part.textContent = "";
-    count.textContent = chosen === null ? "–" : amount(data.countsOf(chosen)[cell]);
-    if (chosen === null) return;
-    const share = data.shown[cell][chosen];
-    const ends = interval(front, Math.floor(cell / data.q), share);
-    [rate.textContent, bounds.textContent] = rateWithin(share, ends);
-    const gain = front.argmax ? data.countsOf(chosen)[cell] - front.argmax.counts[cell] : 0;
-    if (Math.abs(gain) <= 1e-9 * data.countsOf(chosen)[cell]) return;
-    change.textContent = `${gain > 0 ? "+" : "−"}${brief(Math.abs(gain))}`;
+    const figures = chosen === null ? NO_FIGURES : figuresOf(data, front, chosen, cell);
+    setText(count, figures.count);
+    setText(rate, figures.rate);
+    setText(bounds, figures.bounds);
+    const { gain } = figures;
+    setText(change, gain ? `${gain > 0 ? "+" : "−"}${brief(Math.abs(gain))}` : "");
     change.className = `change ${gain > 0 === !error ? "better" : "worse"}`;
-    change.title = `Argmax has ${amount(front.argmax.counts[cell])} here`;
+    change.title = gain ? `Argmax has ${amount(front.argmax.counts[cell])} here` : "";
   }
   return { node, show };
 }
@@ -81,7 +89,7 @@ export function compactCell(app, cell) {
   function show(scene) {
     const { state, chosen } = scene;
     const count = chosen === null ? null : data.countsOf(chosen)[cell];
-    open.textContent = count === null ? "–" : brief(count);
+    setText(open, count === null ? "–" : brief(count));
     open.tabIndex = state.cell === cell ? 0 : -1;
     open.setAttribute("aria-label", `${name}: ${open.textContent}`);
     open.setAttribute("aria-pressed", state.cell === cell);
@@ -98,7 +106,7 @@ export function precisionCell(app, called, tag) {
   function show(scene) {
     const { chosen, priors } = scene;
     const share = chosen === null ? Number.NaN : precision(app.data.shown, chosen, called, priors);
-    value.textContent = Number.isNaN(share) ? "–" : percent(share);
+    setText(value, Number.isNaN(share) ? "–" : percent(share));
     floor.show(scene);
   }
   return { node: element(`${tag}.precision`, {}, element("div", {}, value, floor.node)), show };

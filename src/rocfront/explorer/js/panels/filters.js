@@ -1,5 +1,5 @@
 // How many rules remain, and every brushed range as numbers.
-import { button, element, numberField, swatch } from "../dom.js";
+import { button, element, numberField, setText, swatch } from "../dom.js";
 import { counted, whole } from "../format.js";
 import { namedKeys } from "../model/axes.js";
 import { hasConditions } from "../model/state.js";
@@ -43,7 +43,7 @@ function rangeChips(app) {
   const row = element("div.chips", {}, units);
   app.subscribe(({ state }) => {
     units.hidden = !state.units.length;
-    unitCount.textContent = counted(state.units.length, "hexagon");
+    setText(unitCount, counted(state.units.length, "hexagon"));
     for (const [key, { node }] of chips) {
       if (key in state.ranges) continue;
       node.remove();
@@ -88,8 +88,8 @@ export function filtersPanel(app) {
     app.condition({ costs: {}, priors: {}, ranges: {}, units: [] }),
   );
   app.subscribe(({ state, front, remaining, pinned }) => {
-    count.textContent = whole(remaining);
-    rest.textContent = ` of ${counted(front.size, "rule")} ${remaining === 1 ? "remains" : "remain"}`;
+    setText(count, whole(remaining));
+    setText(rest, ` of ${counted(front.size, "rule")} ${remaining === 1 ? "remains" : "remain"}`);
     reset.disabled = !pinned && !hasConditions(state);
   });
   const remaining = element("p.remaining", { role: "status" }, count, rest);

@@ -1,12 +1,12 @@
 // The title, the headline figures and the light switch.
-import { button, element } from "../dom.js";
+import { button, element, setText } from "../dom.js";
 
 export function masthead(app) {
   const facts = element("dl.facts");
   const lights = button("", () => app.update({ theme: app.scene.theme.dark ? "light" : "dark" }));
   let shown = null;
   app.subscribe(({ front, theme }) => {
-    lights.textContent = theme.dark ? "Light" : "Dark";
+    setText(lights, theme.dark ? "Light" : "Dark");
     lights.setAttribute("aria-label", `Switch to the ${theme.dark ? "light" : "dark"} theme`);
     if (shown === front) return;
     shown = front;

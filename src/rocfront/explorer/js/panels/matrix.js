@@ -1,6 +1,6 @@
 // The confusion matrix of the chosen rule, which is also the form for costs, priors and limits.
 import { max, range } from "d3-array";
-import { element } from "../dom.js";
+import { element, setText } from "../dom.js";
 import { precisePercent } from "../format.js";
 import { limitsSlipped } from "../model/limits.js";
 import { cellEditor, compactCell, fullCell, precisionCell } from "./cells.js";
@@ -82,8 +82,8 @@ export function matrixPanel(app) {
   const [slipped, note] = [element("p.slipped", { role: "status" }), element("p.note")];
   app.subscribe((scene) => {
     for (const part of parts) part.show(scene);
-    slipped.textContent = slippedLimits(app.data, scene);
-    note.textContent = key(scene.front);
+    setText(slipped, slippedLimits(app.data, scene));
+    setText(note, key(scene.front));
   });
   const invitation = compact
     ? "Open a cell to type what that mistake costs you, or a limit on it."

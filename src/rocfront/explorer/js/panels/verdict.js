@@ -1,6 +1,6 @@
 // The chosen rule, in a sentence or two.
 import { greatest, sum } from "d3-array";
-import { button, element } from "../dom.js";
+import { button, element, setChildren, setText } from "../dom.js";
 import { kneeLetter } from "../drawing/markers.js";
 import { figure, percent, whole } from "../format.js";
 import { baselineCost, expectedCost, membersWithin } from "../model/choose.js";
@@ -110,15 +110,15 @@ export function verdictPanel(app) {
   );
   app.subscribe((scene) => {
     const { chosen, front, problem } = scene;
-    heading.textContent = `${data.fronts.length > 1 ? `${front.name} · ` : ""}${origin(scene)}`;
+    setText(heading, `${data.fronts.length > 1 ? `${front.name} · ` : ""}${origin(scene)}`);
     release.hidden = !scene.pinned;
     node.dataset.member = chosen === null ? "" : chosen - front.start;
     if (chosen !== null) {
-      first.replaceChildren(...performance(data, scene));
-      second.replaceChildren(...threshold(data, scene), ...saving(data, scene));
+      setChildren(first, performance(data, scene));
+      setChildren(second, [...threshold(data, scene), ...saving(data, scene)]);
     } else {
-      first.replaceChildren(problem ?? "No rule meets all of your limits.");
-      second.replaceChildren(...(problem ? [] : wayOut(data, scene)));
+      setText(first, problem ?? "No rule meets all of your limits.");
+      setChildren(second, problem ? [] : wayOut(data, scene));
     }
   });
   return node;

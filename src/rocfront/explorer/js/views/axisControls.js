@@ -1,5 +1,5 @@
 // Choosing and ordering the axes of the parallel coordinates and the pairwise plots.
-import { button, element } from "../dom.js";
+import { button, element, setText } from "../dom.js";
 
 function move(app, error, position) {
   const others = app.state.axes.filter((index) => index !== error);
@@ -92,7 +92,7 @@ export function axisPicker(app) {
   );
   const summary = element("summary");
   app.subscribe(({ state }) => {
-    summary.textContent = `Axes: ${state.axes.length} of ${errors.length}`;
+    setText(summary, `Axes: ${state.axes.length} of ${errors.length}`);
     for (const [index, box] of boxes.entries()) {
       box.checked = state.axes.includes(index);
       box.disabled = box.checked && state.axes.length <= 2;

@@ -1,5 +1,5 @@
 // The parts that views are built from.
-import { element, row } from "../dom.js";
+import { element, row, setText } from "../dom.js";
 import { figure } from "../format.js";
 
 /** The frame round a view: its title, its controls, and one line on how to read it. */
@@ -37,8 +37,7 @@ export function inRows(cards) {
 export function liveText(app, textOf) {
   const node = document.createTextNode("");
   app.subscribe((scene) => {
-    const text = textOf(scene);
-    if (node.data !== text) node.data = text;
+    setText(node, textOf(scene));
   });
   return node;
 }

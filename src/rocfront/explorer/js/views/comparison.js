@@ -1,6 +1,6 @@
 // Several fronts against each other: side by side, and pair by pair.
 import { max } from "d3-array";
-import { element, row, swatch } from "../dom.js";
+import { element, row, setChildren, setText, swatch } from "../dom.js";
 import { percent, whole } from "../format.js";
 import { paidCost } from "../model/choose.js";
 import { card, costBar, table } from "./card.js";
@@ -30,8 +30,8 @@ export function frontsView(app) {
     const costs = outcomes.map((outcome) => paidCost(data, outcome));
     for (const [index, { radio, remaining, cost }] of rows.entries()) {
       radio.checked = index === state.front;
-      remaining.textContent = whole(outcomes[index].remaining);
-      cost.replaceChildren(...costBar(costs[index], max(costs), data.fronts[index].colour));
+      setText(remaining, whole(outcomes[index].remaining));
+      setChildren(cost, costBar(costs[index], max(costs), data.fronts[index].colour));
     }
   });
   const wins = comparison ? " Wins: the share of them under which it is cheapest." : "";

@@ -38,10 +38,21 @@ export function costCurvesView(app) {
     }
   }
 
-  function draw(context, scene, { width, height }) {
+  /** The curve in focus, as [curve, colour]; where there are several fronts, last after theirs. */
+  function boldCurves(scene) {
     const { theme, state, front } = scene;
+    if (!several)
+      return [[focusOf(scene), data.q === 2 ? theme.ink : errorOf(focusOf(scene)).colour]];
+    const fronts = [...data.fronts.filter((other) => other !== front), front];
+    return fronts.map(({ curves, colour }) => [curves[state.curve], colour]);
+  }
+
+  function draw(context, scene, { width, height }) {
+    const { theme, front } = scene;
     const focus = focusOf(scene);
-    const shown = several ? data.fronts.map(({ curves }) => curves[state.curve]) : front.curves;
+    const bold = boldCurves(scene);
+    const thin = several ? [] : front.curves.filter((curve) => curve !== focus);
+    const shown = [...thin, ...bold.map(([curve]) => curve)];
     x = rateScale(front.stretchedCurves ? "root" : "linear", [56, width - 18]);
     y = scaleLinear([0, 1.2 * max(shown, ({ peak }) => peak) || 0.1], [height - 40, 12]).nice();
     const xAxis = { percent: true, label: `Share of the weight on ${errorOf(focus).name}` };
@@ -50,18 +61,12 @@ export function costCurvesView(app) {
       const path = focus.rawBayes.map(([share, cost]) => [x(share), y(cost)]);
       withinFrame(context, () => line(context, path, theme.line, { width: 1.5 }));
     }
-    const colourOf = (curve) => {
-      if (several) return data.fronts[shown.indexOf(curve)].colour;
-      return data.q === 2 ? theme.ink : errorOf(curve).colour;
-    };
-    const others = shown.filter((curve) => curve !== focus);
-    const [thin, bold] = several ? [[], [...others, focus]] : [others, [focus]];
     const alpha = thin.length > 20 ? 0.2 : 0.55;
-    for (const curve of thin) line(context, pathOf(curve, curve.paid), colourOf(curve), { alpha });
-    for (const curve of bold) {
-      const colour = colourOf(curve);
-      if (front.heldOut) line(context, pathOf(curve, curve.promised), colour, { dash: [2, 3] });
-      drawPaid(context, scene, curve, colour);
+    for (const curve of thin) {
+      line(context, pathOf(curve, curve.paid), errorOf(curve).colour, { alpha });
+    }
+    for (const [curve, colour] of front.heldOut ? bold : []) {
+      line(context, pathOf(curve, curve.promised), colour, { dash: [2, 3] });
     }
   }
 
@@ -86,6 +91,7 @@ export function costCurvesView(app) {
   function mark(context, scene) {
     const { theme, chosen } = scene;
     const focus = focusOf(scene);
+    for (const [curve, colour] of boldCurves(scene)) drawPaid(context, scene, curve, colour);
     if (data.q === 2 && Number.isFinite(shareOf(scene))) {
       const [at, top] = [x(shareOf(scene)), y.range()[1]];
       segment(context, at, y(0), at, top, theme.muted);
@@ -126,6 +132,7 @@ export function costCurvesView(app) {
   const plot = createPlot(app, {
     name: "Cost curve",
     keys: "Left and right arrows move the weight.",
+    uses: ({ state }) => [state.front, state.curve],
     draw,
     mark,
     memberAt: (point) => memberFor(shareAt(point)),

@@ -1,6 +1,6 @@
 // The chosen rule beside plainer ways to decide, and what the headline figures mean.
 import { max } from "d3-array";
-import { element, row } from "../dom.js";
+import { element, row, setChildren } from "../dom.js";
 import { baselineCost, paidCost } from "../model/choose.js";
 import { card, costBar, table } from "./card.js";
 
@@ -19,8 +19,9 @@ export function figuresView(app) {
       ["Always the cheapest class", cheapestConstant(data, weights), "var(--line)"],
     ];
     const most = max(entries, ([, cost]) => cost);
-    body.replaceChildren(
-      ...entries.map(([name, cost, colour]) =>
+    setChildren(
+      body,
+      entries.map(([name, cost, colour]) =>
         row("td", [name, element("span.cost", {}, costBar(cost, most, colour))]),
       ),
     );

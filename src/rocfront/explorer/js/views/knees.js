@@ -1,6 +1,6 @@
 // The shortlist: a few rules that between them serve almost any costs.
 import { greatest, max } from "d3-array";
-import { element } from "../dom.js";
+import { element, setText } from "../dom.js";
 import { kneeLetter } from "../drawing/markers.js";
 import { figure, percent } from "../format.js";
 import { expectedCost } from "../model/choose.js";
@@ -37,7 +37,7 @@ function entry(app, front, member, rank) {
     ),
   );
   const show = ({ chosen, remains, weights }) => {
-    cost.textContent = `cost ${figure(expectedCost(data, data.shown, member, weights))}`;
+    setText(cost, `cost ${figure(expectedCost(data, data.shown, member, weights))}`);
     node.setAttribute("aria-pressed", member === chosen);
     node.classList.toggle("ruled-out", !remains[member]);
   };

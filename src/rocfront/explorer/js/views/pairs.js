@@ -48,6 +48,7 @@ export function pairsView(app) {
 
   const plot = createScatter(app, {
     name: "Pairwise plots",
+    uses: ({ state }) => [state.axes, state.scale, state.pairs, state.front],
     layout,
     under(context, { theme }, panels) {
       for (const panel of panels) drawFrame(context, theme, panel, panel.frame);

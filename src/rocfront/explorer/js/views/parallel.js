@@ -5,7 +5,7 @@ import { stepAlong } from "../drawing/gestures.js";
 import { createLineLayer } from "../drawing/lines.js";
 import { drawKnees } from "../drawing/markers.js";
 import { crisp, disc, label, line, segment } from "../drawing/pen.js";
-import { createPlot } from "../drawing/plot.js";
+import { changeDetector, createPlot } from "../drawing/plot.js";
 import { brushedRange, pixelsOf, rateScale } from "../drawing/scales.js";
 import { percent, tickLabel } from "../format.js";
 import { axisHeadings, axisPicker } from "./axisControls.js";
@@ -27,24 +27,22 @@ export function parallelView(app) {
   const ruledOut = createLineLayer({ complete: false });
   const remaining = createLineLayer({ complete: true });
   let [errors, xs, y] = [[], [], null];
-  let drawn = { backdrop: null, lines: null, remains: null };
+  const [backdropIsStale, linesAreStale] = [changeDetector(), changeDetector()];
   const pathOf = (member, rates = data.selection) =>
     errors.map(({ cell }, axis) => [xs[axis], y(rates[cell][member])]);
 
-  function drawLines({ state, theme, remains }, size) {
+  function drawLines({ state, theme, remains, remainingInAll }, size) {
     const columns = errors.map(({ cell }) => data.selection[cell]);
     const yOf = (axis, member) => y(columns[axis][member]);
-    const backdrop = [state.axes, state.scale, size.width, size.height, theme.card].join();
-    const lines = [backdrop, state.colour].join();
-    const members = data.order.filter((member) => remains[member]);
-    ruledOut.canvas.hidden = members.length === data.size;
-    if (backdrop !== drawn.backdrop) {
+    const layout = [state.axes, state.scale, size.width, size.height, theme.card];
+    ruledOut.canvas.hidden = remainingInAll === data.size;
+    if (backdropIsStale(layout)) {
       ruledOut.draw(data.order, size, { xs, yOf, colourOf: () => theme.faded });
     }
-    if (lines !== drawn.lines || remains.some((flag, member) => flag !== drawn.remains[member])) {
+    if (linesAreStale([...layout, state.colour, remains])) {
+      const members = data.order.filter((member) => remains[member]);
       remaining.draw(members, size, { xs, yOf, colourOf: theme.colourOf });
     }
-    drawn = { backdrop, lines, remains };
   }
 
   function draw(context, scene, size) {
@@ -56,7 +54,6 @@ export function parallelView(app) {
       segment(context, GUTTER + 6, crisp(y(tick)), size.width, crisp(y(tick)), theme.grid);
       label(context, theme, tickLabel(tick, true), GUTTER, y(tick), { align: "right" });
     }
-    drawLines(scene, size);
   }
 
   function drawAxes(context, { state, theme }) {
@@ -88,8 +85,9 @@ export function parallelView(app) {
     line(context, pathOf(member), colour, { width });
   }
 
-  function mark(context, scene) {
+  function mark(context, scene, size) {
     const { theme, chosen, front } = scene;
+    drawLines(scene, size);
     drawAxes(context, scene);
     for (const member of front.knees.filter((knee) => scene.remains[knee])) {
       line(context, pathOf(member), theme.ink, { alpha: 0.5 });
@@ -162,6 +160,7 @@ export function parallelView(app) {
       keys: "Arrow keys step through the rules along the first axis.",
       arrow: ([dx, dy]) => stepAlong(app, data.selection[errors[0].cell], dx || -dy),
       layers: [ruledOut.canvas, remaining.canvas],
+      uses: ({ state }) => [state.axes, state.scale],
       ...{ draw, mark, memberAt, drag, click },
     }),
   );

@@ -29,16 +29,21 @@ export function rocView(app) {
     return [{ xAxis, yAxis, x, y: scaleLinear([0, 1], [height - 40, 12]), area: 6 * width * 20 }];
   }
 
+  const placeOn = (scene, { x, y }, alarms, misses) => [
+    x(alarms),
+    y(rising(scene) ? 1 - misses : misses),
+  ];
+  const errorsOf = (rates, member) => [falseAlarm, miss].map(({ cell }) => rates[cell][member]);
+
   function under(context, scene, [{ x, y }]) {
-    const { theme, chosen } = scene;
+    const { theme } = scene;
     const up = rising(scene)
       ? `True positive rate (recall of ${data.classes[data.positive]})`
       : `False negative rate (${miss.name})`;
     const xAxis = { percent: true, label: `False positive rate (${falseAlarm.name})` };
     drawFrame(context, theme, { x, y, xAxis, yAxis: { percent: true, label: up } });
-    const place = (alarms, misses) => [x(alarms), y(rising(scene) ? 1 - misses : misses)];
-    const shown = (member) =>
-      place(data.shown[falseAlarm.cell][member], data.shown[miss.cell][member]);
+    const place = (...errors) => placeOn(scene, { x, y }, ...errors);
+    const shown = (member) => place(...errorsOf(data.shown, member));
     segment(context, ...place(0, 1), ...place(1, 0), theme.faded, { dash: [4, 4] });
     for (const front of data.fronts) {
       const colour = data.fronts.length > 1 ? front.colour : theme.ink;
@@ -51,11 +56,17 @@ export function rocView(app) {
         });
       }
     }
-    if (chosen !== null && scene.front.heldOut) {
-      const picked = [falseAlarm.cell, miss.cell].map((cell) => data.selection[cell][chosen]);
-      segment(context, ...place(...picked), ...shown(chosen), theme.ink);
-      disc(context, ...shown(chosen), 3.5, theme.ink, theme.card);
-    }
+  }
+
+  /** Ties the chosen rule to its place on the held-out rows. */
+  function over(context, scene, [panel]) {
+    const { theme, chosen, front } = scene;
+    if (chosen === null || !front.heldOut) return;
+    const [picked, shown] = [data.selection, data.shown].map((rates) =>
+      placeOn(scene, panel, ...errorsOf(rates, chosen)),
+    );
+    segment(context, ...picked, ...shown, theme.ink);
+    disc(context, ...shown, 3.5, theme.ink, theme.card);
   }
 
   const forms = [
@@ -64,7 +75,13 @@ export function rocView(app) {
   ];
   const hint = (scene) =>
     `Each dot is a rule; the ${rising(scene) ? "top" : "bottom"} left is best. Click one, or drag a box to set limits.`;
-  const plot = createScatter(app, { name: "ROC curve", layout, under });
+  const plot = createScatter(app, {
+    name: "ROC curve",
+    uses: ({ state }) => [state.roc],
+    layout,
+    under,
+    over,
+  });
   plot.classList.add("roomy");
   return card(
     {

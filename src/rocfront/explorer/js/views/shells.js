@@ -11,6 +11,7 @@ export function shellsView(app) {
   if (!map) return null;
   const [xAxis, yAxis] = [0, 1].map((column) => app.axis(`shells:${column}`));
   const count = max(map.shellOf);
+  const named = range(1, count + 1, Math.ceil(count / 8));
   const plot = createScatter(app, {
     name: "Shell plot",
     layout(_, { width, height }) {
@@ -18,21 +19,23 @@ export function shellsView(app) {
       const [x, y] = equalScales(Array(2).fill([0, count]), box);
       return [{ xAxis, yAxis, x, y, area: 4 * width * height }];
     },
-    under(context, { theme, remains }, [{ x, y }]) {
-      const every = Math.ceil(count / 8);
-      const sizes = new Uint32Array(count + 1);
-      for (const [member, shell] of map.shellOf.entries()) sizes[shell] += remains[member];
+    under(context, { theme }, [{ x, y }]) {
       for (const shell of range(1, count + 1)) {
         const arc = range(41)
           .map((step) => (step * Math.PI) / 80)
           .map((angle) => [x(shell * Math.cos(angle)), y(shell * Math.sin(angle))]);
         line(context, arc, theme.grid);
-        if ((shell - 1) % every) continue;
-        title(context, theme, String(shell), x(shell), y(0) + 17);
-        label(context, theme, whole(sizes[shell]), x(shell), y(0) + 31, { size: 10 });
       }
+      for (const shell of named) title(context, theme, String(shell), x(shell), y(0) + 17);
       title(context, theme, "shell", x(0) - 2, y(0) + 17, { align: "right" });
       label(context, theme, "rules", x(0) - 2, y(0) + 31, { align: "right", size: 10 });
+    },
+    over(context, { theme, remains }, [{ x, y }]) {
+      const sizes = new Uint32Array(count + 1);
+      for (let at = 0; at < remains.length; at++) sizes[map.shellOf[at]] += remains[at];
+      for (const shell of named) {
+        label(context, theme, whole(sizes[shell]), x(shell), y(0) + 31, { size: 10 });
+      }
     },
   });
   const hint =

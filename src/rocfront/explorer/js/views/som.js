@@ -72,6 +72,7 @@ function hexagonPlot(app, name, fillOf, drawKey) {
   const plot = createPlot(app, {
     name,
     keys: "Arrow keys move between hexagons; Enter selects one.",
+    uses: ({ remains, state }) => [remains, state.categories],
     draw,
     mark,
     click: (point) => unitUnder(point) !== null && toggle(app, unitUnder(point)),

@@ -1,5 +1,5 @@
 // The cost triangle of three classes: the best rule, and its cost, for every mix of the classes.
-import { extent, leastIndex, range, sum } from "d3-array";
+import { extent, groups, least, leastIndex, range, sort, sum } from "d3-array";
 import { chooser } from "../dom.js";
 import { drawKnees, drawRing } from "../drawing/markers.js";
 import { colourBar, disc, label, polygon, title } from "../drawing/pen.js";
@@ -23,6 +23,36 @@ const mixAt = ([across, up]) => [
   up / HEIGHT,
 ];
 
+/** Returns a function from a share of the range of costs to its band's colour. */
+function shading({ card, dark }) {
+  const bands = range(BANDS).map((band) =>
+    blend(card, dark ? "#9db8ff" : "#27408b", 0.1 + (0.8 * band) / (BANDS - 1)),
+  );
+  return (share) => bands[Math.min(Math.floor(share * BANDS), BANDS - 1)];
+}
+
+/** The cells in level rows, each from left to right. */
+function inRows(cells, centres) {
+  const rows = groups(range(cells.length), (cell) => extent(cells[cell], ([, up]) => up).join());
+  return rows.map(([, row]) => sort(row, (cell) => centres[cell][0]));
+}
+
+/** The corners of the strip from one cell of a row to a later one. */
+function strip(first, last) {
+  const [[a, b], [c, d]] = [
+    [first, 1],
+    [last, -1],
+  ].map(([cell, side]) =>
+    extent(cell, ([, up]) => up).map((level) =>
+      least(
+        cell.filter(([, up]) => up === level),
+        ([across]) => side * across,
+      ),
+    ),
+  );
+  return [a, b, d, c];
+}
+
 export function triangleView(app) {
   const { data } = app;
   if (!data.triangleCells) return null;
@@ -31,23 +61,25 @@ export function triangleView(app) {
     range(3).map((corner) => corners.subarray(6 * cell + 2 * corner, 6 * cell + 2 * corner + 2)),
   );
   const centres = cells.map((cell) => [0, 1].map((at) => sum(cell, (point) => point[at]) / 3));
+  const rows = inRows(cells, centres);
   const [low, high] = extent(data.fronts.flatMap(({ triangle }) => extent(triangle.costs)));
   let [x, y] = [null, null];
   const toScreen = (point) => [x(point[0]), y(point[1])];
   const fromScreen = (point) => [x.invert(point[0]), y.invert(point[1])];
-  const band = (share) => Math.min(Math.floor(share * BANDS), BANDS - 1) / (BANDS - 1);
-  const shade = (theme, share) =>
-    blend(theme.card, theme.dark ? "#9db8ff" : "#27408b", 0.1 + 0.8 * band(share));
 
-  function fillOf({ state, theme, front, remains }, cell) {
-    const member = front.triangle.members[cell];
-    if (member >= 0 && !remains[member]) return theme.wash;
-    if (state.triangle === "cost") {
-      return shade(theme, (front.triangle.costs[cell] - low) / (high - low || 1));
-    }
+  /** Returns a function from a cell to its colour. */
+  function colouring({ state, theme, front, remains }) {
+    const { members, costs } = front.triangle;
+    const shade = shading(theme);
     // Neighbouring rules of one type differ in tint, so that their borders show.
-    const tint = 0.4 * ((member * 0.618034) % 1);
-    return member < 0 ? theme.line : blend(data.errorColours[data.types[member]], theme.card, tint);
+    const tinted = (member) =>
+      blend(data.errorColours[data.types[member]], theme.card, 0.4 * ((member * 0.618034) % 1));
+    return (cell) => {
+      const member = members[cell];
+      if (member >= 0 && !remains[member]) return theme.wash;
+      if (state.triangle === "cost") return shade((costs[cell] - low) / (high - low || 1));
+      return member < 0 ? theme.line : tinted(member);
+    };
   }
 
   function draw(context, scene, { width, height }) {
@@ -60,17 +92,16 @@ export function triangleView(app) {
       ],
       box,
     );
-    // One path for each colour: far quicker than one for each cell, and it leaves no seams.
-    for (const [fill, group] of Map.groupBy(cells, (_, cell) => fillOf(scene, cell))) {
-      context.beginPath();
-      for (const cell of group) {
-        context.moveTo(...toScreen(cell[2]));
-        for (const corner of cell) context.lineTo(...toScreen(corner));
+    // Neighbours of one colour are drawn as one strip, which is far quicker.
+    const fillOf = colouring(scene);
+    context.lineJoin = "bevel";
+    for (const row of rows) {
+      const fills = row.map(fillOf);
+      for (let first = 0, last = 0; last < row.length; last++) {
+        if (fills[last + 1] === fills[last]) continue;
+        polygon(context, strip(cells[row[first]], cells[row[last]]).map(toScreen), fills[last]);
+        first = last + 1;
       }
-      Object.assign(context, { fillStyle: fill, strokeStyle: fill, lineWidth: 1 });
-      context.lineJoin = "round";
-      context.fill();
-      context.stroke();
     }
     polygon(context, CORNERS.map(toScreen), null, theme.line);
     for (const [truth, align] of ["left", "right", "center"].entries()) {
@@ -80,14 +111,16 @@ export function triangleView(app) {
     }
     if (state.triangle === "cost") {
       const ends = [`cost ${figure(low)}`, figure(high)];
-      colourBar(context, theme, (at) => shade(theme, at), ends, width / 2 - 40, height - 10, 108);
+      colourBar(context, theme, shading(theme), ends, width / 2 - 40, height - 10, 108);
     } else label(context, theme, "each patch is one rule", width / 2, height - 10);
   }
 
   function mark(context, scene) {
     const { theme, front, priors } = scene;
-    for (const [cell, member] of front.triangle.members.entries()) {
-      if (member === app.hovered) disc(context, ...toScreen(centres[cell]), 1.5, theme.ink);
+    for (const centre of centres.filter(
+      (_, cell) => front.triangle.members[cell] === app.hovered,
+    )) {
+      disc(context, ...toScreen(centre), 1.5, theme.ink);
     }
     const mix = toScreen(pointOf(priors));
     drawRing(context, theme, mix);
@@ -125,6 +158,7 @@ export function triangleView(app) {
     createPlot(app, {
       name: "Cost triangle",
       keys: "Arrow keys move the class mix.",
+      uses: ({ state, remains }) => [state.front, state.triangle, remains],
       draw,
       mark,
       memberAt,
