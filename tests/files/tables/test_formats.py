@@ -160,6 +160,7 @@ def test_libsvm_fills_absent_features_with_zero(write):
         ('{"y": 1, "x": 2} / {"y": 0, ', "line 2"),
         ('{"y": 1, "x": 2} / [1]', "line 2"),
         (npz(X=LOGITS, y=[0, 1, 2])[:-30], "cut short"),
+        (npz(X=LOGITS, y=np.array([97, 98, 1 << 30], np.uint32).view("U1")), "no character"),
         (workbook(), "no sheet with data"),
     ],
 )
@@ -185,3 +186,17 @@ def test_a_tar_archive_is_not_taken_for_text(write):
     frame = pd.DataFrame({"y": [0, 1] * 400, "p": [0.1, 0.9] * 400})
     with pytest.raises(InputError, match="Unpack it"):
         read_table(write(saved(lambda stream: frame.to_csv(stream, compression="tar"))))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        npz(y=["a\ud800", "b"], p=np.eye(2), classes=np.array(["a\ud800", "b"], ">U2")),
+        rb'{"y": ["a\ud800", "b"], "p_a\ud800": [1, 0], "p_b": [0, 1]}',
+    ],
+    ids=["npz", "json"],
+)
+def test_half_a_surrogate_pair_is_replaced_in_names_as_in_cells(write, content):
+    file = read_predictions(write(content))
+    assert list(file.y_true) == list(file.y_score.columns) == ["a?", "b"]
+    assert list(read_features(write(content)).X.columns) == ["p_a?", "p_b"]

@@ -2,6 +2,7 @@
 
 import io
 import math
+import sys
 import zipfile
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -15,7 +16,7 @@ from rocfront.data.errors import InputError, listing
 from rocfront.data.matching import words
 from rocfront.files.column_roles import label_rank, says_predicted
 from rocfront.files.tables.source import Source
-from rocfront.files.tables.table import Cells, Table, check_width
+from rocfront.files.tables.table import Cells, Table, check_width, encodable
 
 _CLASS_LISTS = ("classes", "class names", "classnames", "label names", "target names")
 _FEATURE_LISTS = ("feature names", "columns")
@@ -88,9 +89,13 @@ def _read_array(stream: IO[bytes], source: Source) -> NDArray[Any] | None:
         return None
     stream.seek(0)
     array: NDArray[Any] = formats.read_array(stream, allow_pickle=False)
+    array = array.astype(dtype.newbyteorder("="), copy=False)
+    # NumPy takes any four bytes for a character, and fails only once that is used.
+    if dtype.kind == "U" and (np.frombuffer(array.ravel(), np.uint32) > sys.maxunicode).any():
+        raise source.damaged(ValueError("an array of text holds what is no character"))
     if dtype.kind == "S":
         return np.char.decode(array, "utf-8", "replace")
-    return array.astype(np.float64) if dtype == np.longdouble else array
+    return array.astype(np.float64) if array.dtype == np.longdouble else array
 
 
 def _pop_names(arrays: dict[str, NDArray[Any]], titles: Sequence[str]) -> NDArray[Any] | None:
@@ -104,7 +109,6 @@ def _pop_names(arrays: dict[str, NDArray[Any]], titles: Sequence[str]) -> NDArra
 def _columns(
     name: str, array: NDArray[Any], classes: NDArray[Any] | None, features: NDArray[Any] | None
 ) -> list[tuple[str, NDArray[Any]]]:
-    array = array.astype(array.dtype.newbyteorder("="), copy=False)
     if array.ndim == 2 and array.shape[1] != 1:
         width = array.shape[1]
         if features is not None and len(features) == width and name.lower() in ("x", "data"):
@@ -122,4 +126,4 @@ def _columns(
 
 
 def _cells(array: NDArray[Any]) -> Cells:
-    return array if array.dtype.kind in "iuf" else [str(cell) for cell in array.tolist()]
+    return array if array.dtype.kind in "iuf" else [encodable(str(c)) for c in array.tolist()]

@@ -1,7 +1,9 @@
 """CSV, TSV and their kin.
 
 The rows are split and converted in Python, which defines the result. pandas does the same work
-many times faster, and its result is taken whenever it is provably the same.
+many times faster, and its result is taken wherever the checks here find no way for it to differ.
+One way goes unchecked: pandas reads in parts, and where a column of numbers holds nothing but
+true and false for a whole part, it gives 1 and 0.
 """
 
 from collections.abc import Iterator

@@ -9,6 +9,7 @@ from typing import Any
 from rocfront.data.capacity import check_cells
 from rocfront.data.errors import InputError, listing
 from rocfront.files.tables.grid import Record, RecordTable
+from rocfront.files.tables.table import encodable
 from rocfront.files.tables.text import Text
 
 _OPENING = re.compile(r'(\[\s*)?\{\s*"')
@@ -131,8 +132,7 @@ def _flattened(fields: dict[str, Any], prefix: str) -> Iterator[tuple[str, Any]]
 
 def _text(value: Any) -> str:
     if isinstance(value, str):
-        # An escape can spell half a surrogate pair, which no file or terminal can take.
-        return value if value.isascii() else value.encode(errors="replace").decode()
+        return encodable(value)
     if isinstance(value, list):
         return f"[{', '.join(map(_text, value))}]"
     return json.dumps(value) if isinstance(value, dict) else _WORDS[value]

@@ -40,6 +40,11 @@ def as_text(cells: Cells) -> list[str]:
     return ["" if value != value else str(value) for value in cells.tolist()]
 
 
+def encodable(text: str) -> str:
+    """Replace any half of a surrogate pair, which pandas, files and terminals all refuse."""
+    return text if text.isascii() else text.encode(errors="replace").decode()
+
+
 @dataclass(frozen=True)
 class Rows:
     """Some columns of a table, from the row ``start`` on."""
@@ -113,8 +118,8 @@ class Table(ABC):
 
     def __init__(self, name: str, headings: Sequence[str], notes: Iterable[str] = ()) -> None:
         check_width(len(headings), name)
-        self.name, self.headings, self.notes = name, tuple(headings), list(notes)
-        tidy = [class_name(heading) for heading in headings]
+        self.name, self.headings, self.notes = name, tuple(map(encodable, headings)), list(notes)
+        tidy = [class_name(heading) for heading in self.headings]
         self._doubled = {name for name, count in Counter(tidy).items() if name and count > 1}
         names: dict[str, None] = {}
         for number, name in enumerate(tidy, 1):
