@@ -26,11 +26,7 @@ _Entry = tuple[str, str, float]
 def read_costs(source: FileName) -> dict[tuple[str, str], float]:
     """Read costs, keyed by (true class, called class)."""
     table = read_table(source, named=True)
-    columns = [
-        column
-        for column, cells in table.sample.items()
-        if column not in table.unnamed or any(map(str.strip, cells))
-    ]
+    columns = table.filled
     table.check_distinct(columns)
     rows = table.read([], columns)
     roles = _list_roles(columns)

@@ -61,7 +61,7 @@ def read_features(
     """Read features and labels. The label is the column named like one, else the last."""
     table = read_table(source)
     label, weight, group = named_columns(table, label=label, weight=weight, group=group)
-    columns = [c for c in _filled_columns(table) if c not in (weight, group)]
+    columns = [c for c in table.filled if c not in (weight, group)]
     label = label or _guess_label(table, columns)
     features = _without_row_names(table, [column for column in columns if column != label])
     _check_feature_count(table, len(features))
@@ -127,15 +127,6 @@ def _read(table: Table, features: list[str], numbers: list[str], texts: list[str
     if doubtful:
         rows.texts.update(table.read([], doubtful).texts)
     return rows
-
-
-def _filled_columns(table: Table) -> list[str]:
-    """List the columns, but for those with neither a name nor values."""
-    return [
-        column
-        for column, cells in table.sample.items()
-        if column not in table.unnamed or any(map(str.strip, cells))
-    ]
 
 
 def _without_row_names(table: Table, columns: list[str]) -> list[str]:

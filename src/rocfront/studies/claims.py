@@ -14,7 +14,9 @@ from rocfront.studies.curves import CurvePair
 from rocfront.studies.grid import GAUSSIAN_CHESS, IRREGULAR_CHESS
 from rocfront.studies.summary import LEVEL
 
-_CLUSTERS, _SHOWN_SIZE = 8, 12
+# The number of prototypes for which the paper shows single runs.
+SHOWN_SIZE = 12
+_CLUSTERS = 8
 _COMPARABLE, _INCOMPARABLE = 0.05, 0.10
 _COINCIDENT, _LITTLE_GAIN = 0.01, 0.10
 
@@ -56,7 +58,7 @@ def _irregular(train: pd.DataFrame, test: pd.DataFrame, runs: list[CurvePair]) -
         finding = f"test AEC falls by {before:.3f} up to 8, and by {after:.3f} more beyond"
         verdict = _verdict(after < _LITTLE_GAIN * before, after > before)
         yield "Little gain beyond 8 prototypes", finding, verdict
-    shown = [run for run in runs if run.size == _SHOWN_SIZE]
+    shown = [run for run in runs if run.size == SHOWN_SIZE]
     if shown:
         on_train, on_test = (
             sum(max(run.lead_near_axes(rows)) > 0 for run in shown) for rows in ("train", "test")

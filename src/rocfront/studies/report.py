@@ -15,14 +15,13 @@ from rocfront.data.errors import counted
 from rocfront.files.atomic import replacing, together, write_text
 from rocfront.files.csv_writing import write_csv
 from rocfront.studies import figures
-from rocfront.studies.claims import Claim, check_claims
+from rocfront.studies.claims import SHOWN_SIZE, Claim, check_claims
 from rocfront.studies.curves import CurvePair
 from rocfront.studies.grid import Dataset
 from rocfront.studies.runner import Outcome
 from rocfront.studies.summary import LEVEL, comparisons, mean_aec
 
 _SETS_PER_FIGURE = 6
-_SHOWN_SIZE = 12
 _DOTS_PER_INCH = 120
 
 _INTRODUCTION = (
@@ -77,7 +76,7 @@ def _figures(
     for number, name in enumerate(datasets, start=1):
         pairs = [pair for pair in curves if pair.dataset == name]
         if pairs:
-            size = min({pair.size for pair in pairs}, key=lambda size: abs(size - _SHOWN_SIZE))
+            size = min({pair.size for pair in pairs}, key=lambda size: abs(size - SHOWN_SIZE))
             splits = pairs[0].splits
             heading = f"{name}, size {size}, {splits}: the runs in which the front leads most"
             alike = [pair for pair in pairs if (pair.size, pair.splits) == (size, splits)]

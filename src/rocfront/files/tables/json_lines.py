@@ -7,8 +7,9 @@ from itertools import chain, islice
 from typing import Any
 
 from rocfront.data.capacity import check_cells
-from rocfront.data.errors import InputError, listing
+from rocfront.data.errors import InputError
 from rocfront.files.tables.grid import Record, RecordTable
+from rocfront.files.tables.list_columns import ragged_notes, spread_names
 from rocfront.files.tables.table import encodable
 from rocfront.files.tables.text import Text
 
@@ -45,9 +46,8 @@ class JsonTable(RecordTable):
             check_cells(self._count, len(lengths), text.source.name)
         self._widths = {name: max(s) if len(s) == 1 else 0 for name, s in lengths.items()}
         names = [column for name, n in self._widths.items() for column in spread_names(name, n)]
-        super().__init__(text.source.name, names, text.notes)
-        if ragged := [name for name, sizes in lengths.items() if len(sizes) > 1]:
-            self.note(f"The lists in {listing(ragged)} vary in length, so they are read as text.")
+        ragged = [name for name, sizes in lengths.items() if len(sizes) > 1]
+        super().__init__(text.source.name, names, [*text.notes, *ragged_notes(ragged)])
 
     def expected_rows(self) -> int:
         return self._count
@@ -101,11 +101,6 @@ class JsonTable(RecordTable):
         return InputError(
             f"{self._text.source.name}, line {line}: {cause}. Write one JSON object for each row."
         )
-
-
-def spread_names(name: str, width: int) -> list[str]:
-    """Name the columns of a list of this length; 0 stands for a plain value."""
-    return [f"{name}_{at}" for at in range(width)] if width > 1 else [name]
 
 
 def _rows_within(only: dict[str, Any]) -> list[dict[str, Any]]:

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from rocfront.data.errors import InputError, listing
-from rocfront.files.tables.json_lines import spread_names
+from rocfront.data.errors import InputError
+from rocfront.files.tables.list_columns import ragged_notes, spread_names
 from rocfront.files.tables.source import Source
 from rocfront.files.tables.table import Cells, Table
 
@@ -44,10 +44,8 @@ class ParquetTable(Table):
                 self._paths += [(field.name, at if width else None) for at in range(len(parts))]
                 names += ["" if part == _PANDAS_ROW_NAMES else part for part in parts]
             coded = {field.name for field in schema if pa.types.is_dictionary(field.type)}
-        super().__init__(source.name, names)
+        super().__init__(source.name, names, ragged_notes(ragged))
         self.nominal = frozenset(coded.intersection(self.columns))
-        if ragged:
-            self.note(f"The lists in {listing(ragged)} vary in length, so they are read as text.")
 
     def expected_rows(self) -> int:
         return int(self._count)

@@ -157,6 +157,15 @@ class Table(ABC):
             raise InputError(f"{self.name} has no data rows. Check how it was saved.")
         return {name: as_text(cells) for name, cells in zip(self.columns, block, strict=True)}
 
+    @property
+    def filled(self) -> list[str]:
+        """The columns, but for those with neither a name nor values."""
+        return [
+            column
+            for column, cells in self.sample.items()
+            if column not in self.unnamed or any(map(str.strip, cells))
+        ]
+
     @cached_property
     def numeric(self) -> frozenset[str]:
         """The columns whose sample is mostly numbers, missing values aside."""
