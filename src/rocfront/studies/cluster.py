@@ -1,10 +1,11 @@
 """Spreading jobs over a Dask cluster, and surviving the loss of a worker."""
 
 import pickle
-import secrets
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from itertools import islice
+from secrets import token_hex
 from typing import Any
 
 from rocfront.data.errors import InputError
@@ -60,25 +61,37 @@ def _spread(
     client: Any, work: Work, copies: Mapping[str, Any], jobs: Iterable[Job]
 ) -> Iterator[tuple[Job, Json | Failure | None]]:
     """Yield each job with its result, or with None if Dask blames it for lost workers."""
-    from distributed import KilledWorker, as_completed
+    from distributed import as_completed
 
     waiting, running = iter(jobs), as_completed(loop=client.loop)
     by_name: dict[str, Job] = {}
+    most = max(_LEAST_QUEUED, _QUEUED_PER_THREAD * sum(client.nthreads().values()))
 
-    def hand_out(count: int) -> None:
-        for job in islice(waiting, count):
-            name = f"rocfront-{secrets.token_hex(16)}"
-            by_name[name] = job
-            running.add(client.submit(attempt, work, copies[job.source], job.task, key=name))
+    def fill_queue() -> None:
+        batch = {f"rocfront-{token_hex(16)}": job for job in islice(waiting, most - len(by_name))}
+        by_name.update(batch)
+        if batch:
+            data, tasks = zip(*((copies[j.source], j.task) for j in batch.values()), strict=True)
+            running.update(client.map(partial(attempt, work), data, tasks, key=list(batch)))
 
-    hand_out(max(_LEAST_QUEUED, _QUEUED_PER_THREAD * sum(client.nthreads().values())))
-    for future in running:
-        try:
-            result = future.result()
-        except KilledWorker:
-            result = None
-        yield by_name.pop(future.key), result
-        hand_out(1)
+    # Jobs go and come in batches: a call to the scheduler costs more than a job within it.
+    fill_queue()
+    for ended in running.batches():
+        for future, result in zip(ended, _results(client, ended), strict=True):
+            yield by_name.pop(future.key), result
+        if len(by_name) <= most // 2:
+            fill_queue()
+
+
+def _results(client: Any, futures: list[Any]) -> list[Json | Failure | None]:
+    from distributed import KilledWorker
+
+    try:
+        return list(client.gather(futures))
+    except KilledWorker:
+        if len(futures) == 1:
+            return [None]
+        return [result for future in futures for result in _results(client, [future])]
 
 
 @contextmanager
