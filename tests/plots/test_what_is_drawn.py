@@ -1,7 +1,9 @@
 """The marks lie where the numbers say."""
 
+import matplotlib
 import numpy as np
 import pytest
+from matplotlib.animation import FFMpegWriter
 from matplotlib.colors import to_hex
 from numpy.testing import assert_allclose
 from PIL import Image
@@ -114,3 +116,26 @@ def test_a_movie_turns_and_leaves_the_plot_as_it_was(tmp_path):
     assert ax.azim == azimuth
     with pytest.raises(InputError, match="Only a 3-D plot"):
         plots.save_rotation(plots.shortlist(fronts.counted(3)), tmp_path / "flat.gif")
+
+
+@pytest.mark.skipif(not FFMpegWriter.isAvailable(), reason="FFmpeg is not installed")
+def test_an_mp4_is_written_whole_or_not_at_all(tmp_path):
+    ax = plots.false_positive_space(fronts.counted(3))
+    inches = ax.figure.get_size_inches().tolist()
+    plots.save_rotation(ax, tmp_path / "turn.mp4", frames=2, dpi=31)
+    assert (tmp_path / "turn.mp4").read_bytes()[4:8] == b"ftyp"
+    assert ax.figure.get_size_inches().tolist() == inches
+    with (
+        matplotlib.rc_context({"animation.codec": "nonesuch"}),
+        pytest.raises(InputError, match=r"FFmpeg failed .*nonesuch"),
+    ):
+        plots.save_rotation(ax, tmp_path / "failed.mp4", frames=2, dpi=31)
+    assert [path.name for path in tmp_path.iterdir()] == ["turn.mp4"]
+
+
+def test_an_mp4_without_ffmpeg_is_refused(tmp_path):
+    with (
+        matplotlib.rc_context({"animation.ffmpeg_path": str(tmp_path / "absent")}),
+        pytest.raises(InputError, match="needs FFmpeg"),
+    ):
+        plots.save_rotation(plots.false_positive_space(fronts.counted(3)), tmp_path / "turn.mp4")

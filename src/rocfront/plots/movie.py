@@ -3,6 +3,7 @@
 import os
 import tempfile
 from pathlib import Path
+from subprocess import CalledProcessError
 from typing import Any
 
 from matplotlib.animation import AbstractMovieWriter, FFMpegWriter, PillowWriter
@@ -31,10 +32,14 @@ def save_rotation(
         raise InputError("Only a 3-D plot can rotate. Draw it with projection(..., dimensions=3).")
     if frames < 1 or fps < 1:
         raise InputError(f"There are {frames} frames at {fps} a second. Give 1 or more of each.")
+    if not dpi > 0:
+        raise InputError(f"The dpi is {dpi}. Give a number above 0.")
     suffix = Path(path).suffix.lower()
     writer = _writer(suffix, fps)
     solid: Any = ax
     figure, start = solid.figure.figure, solid.azim
+    # FFmpeg's writer trims the figure to an even number of pixels.
+    inches = figure.get_size_inches()
     # A layout that followed the turning labels would make the picture shake.
     figure.draw_without_rendering()
     layout = figure.get_layout_engine()
@@ -44,11 +49,16 @@ def save_rotation(
             draft = Path(folder, f"movie{suffix}")
             with writer.saving(figure, draft, dpi):
                 for frame in range(frames):
-                    solid.view_init(solid.elev, start + 360 * frame / frames)
+                    solid.azim = start + 360 * frame / frames
                     writer.grab_frame()
             stream.write(draft.read_bytes())
+    except CalledProcessError as error:
+        raise InputError(
+            f"FFmpeg failed ({error.stderr.strip()}). Install one with H.264, or save a .gif."
+        ) from error
     finally:
-        solid.view_init(solid.elev, start)
+        solid.azim = start
+        figure.set_size_inches(inches)
         figure.set_layout_engine(layout)
 
 
