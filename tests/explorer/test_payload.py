@@ -36,6 +36,8 @@ def test_a_knn_rule_stays_out_of_the_page():
     kept_row = front[0].to_json()["model"]["rows"][0]
     page = front.explore().html
     assert "contain training rows" in page
+    assert '"name":"evolved front"' in page
+    assert '"file":"front.npz"' in page
     assert '"template"' not in page
     assert repr(kept_row[0]) not in page
 

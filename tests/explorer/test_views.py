@@ -8,6 +8,10 @@ from rocfront.explorer.page import render_report
 from tests import fronts_to_draw as fronts
 
 MAPS = {"parallel", "categories", "neuroscale", "u-matrix", "costs", "pairs", "maps", "shells"}
+CHECKSUMS = """all => all.map(canvas => {
+  const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+  return new Int32Array(data.buffer).reduce((sum, pixel) => (Math.imul(sum, 31) + pixel) | 0);
+})"""
 
 
 @pytest.mark.parametrize(
@@ -94,6 +98,37 @@ def test_the_state_lives_in_the_fragment(report):
     report.page.wait_for_selector("html[data-ready]")
     assert seen() == before
     assert report.page.get_by_label("Cost of calling true 2 0").input_value() == "9"
+
+
+def test_a_view_that_was_changed_is_the_same_as_one_drawn_afresh(show):
+    """Plots keep what they can between scenes, so each must know all that it depends on."""
+
+    def pictures(report):
+        report.page.set_viewport_size({"width": 700, "height": 7_000})
+        report.settle()
+        return report.page.eval_on_selector_all(".plot:visible canvas", CHECKSUMS)
+
+    page = render_report({"a": fronts.counted(3, 20), "b": fronts.counted(3, 10)}, title="")
+    fragment = 'ranges={"cell:1":[0,0.1]}'
+    report = show(page, fragment)
+    pictures(report)
+    for change in (
+        '&scale="linear"&spaceAngles=[9,9]&map="pca"&categories="best"&curve=1&triangle="rule"',
+        '&colour="type"&axes=[3,1,0]&front=1',
+    ):
+        fragment += change
+        report.page.evaluate("fragment => location.hash = fragment", fragment)
+        report.settle()
+        assert pictures(report) == pictures(show(page, fragment))
+
+
+def test_a_plot_catches_up_as_it_comes_out_from_under_the_top_bar(report):
+    plot = report.plot("parallel")
+    plot.evaluate("plot => scrollBy(0, plot.getBoundingClientRect().bottom - 50)")
+    report.type("Highest 0 → 1 allowed, in percent", 10)
+    report.page.evaluate("scrollBy(0, -200)")
+    report.settle()
+    assert int(plot.get_attribute("data-remaining")) == report.remaining < 400
 
 
 def test_a_damaged_fragment_is_ignored(show):

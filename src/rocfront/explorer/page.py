@@ -18,6 +18,7 @@ from rocfront.views.comparison import comparison_table
 if TYPE_CHECKING:
     from rocfront.choice.comparison import Comparison
 
+_EVOLVED = "evolved front"
 _NOTEBOOK_HEIGHT = 820
 _STYLE_SHEETS = ("base.css", "rule.css", "views.css")
 
@@ -65,13 +66,9 @@ def render_report(
 
     ``front_files`` gives the path of each saved front, for the commands that the page offers.
     """
-    shown = dict(fronts)
-    for name, front in fronts.items():
-        for baseline, other in front.baseline_fronts.items():
-            label = baseline.replace("_", " ")
-            shown[f"{name}: {label}" if len(fronts) > 1 or label in shown else label] = other
+    shown, saved = _with_baselines(fronts, front_files or {})
     with serial_blas:
-        payload = page_payload(shown, front_files or {}, n_jobs)
+        payload = page_payload(shown, saved, n_jobs)
     payload["title"] = title
     payload["warnings"] = _warnings(fronts, comparison)
     if comparison is not None:
@@ -83,6 +80,23 @@ def render_report(
         script=_asset("explorer.min.js"),
         data=script_json(payload),
     )
+
+
+def _with_baselines(
+    fronts: Mapping[str, Front], saved: Mapping[str, str]
+) -> tuple[dict[str, Front], dict[str, str]]:
+    """Return every front to show, and the files of those that have one, by their names there."""
+    if len(fronts) == 1:
+        # A lone front is named after its data, which its baselines share.
+        ((name, front),) = fronts.items()
+        if front.baseline_fronts:
+            baselines = {key.replace("_", " "): each for key, each in front.baseline_fronts.items()}
+            return {_EVOLVED: front} | baselines, {_EVOLVED: saved[name]} if name in saved else {}
+    shown = dict(fronts)
+    for name, front in fronts.items():
+        for key, baseline in front.baseline_fronts.items():
+            shown[f"{name}: {key.replace('_', ' ')}"] = baseline
+    return shown, dict(saved)
 
 
 def _warnings(fronts: Mapping[str, Front], comparison: "Comparison | None") -> list[str]:

@@ -125,8 +125,10 @@ def _rules(front: Front, file: str | None) -> Json:
     if parameters := parameters_of(front):
         record["parameterHint"] = parameters.hint
         record["parameters"] = [
-            {"name": name, "values": for_drawing(values)}
-            for name, values in zip(parameters.names, parameters.values.T, strict=True)
+            {"name": name, "short": short, "values": for_drawing(values)}
+            for name, short, values in zip(
+                parameters.names, parameters.short_names, parameters.values.T, strict=True
+            )
         ]
     if front.overview is not None and len(front.classes) > _MOST_CLASSES_COVERED_WELL:
         record["ruleNote"] = (

@@ -64,7 +64,7 @@ def factor_analysis(objectives: Data, dimensions: int = 2) -> Projection:
 
 def _few_of_like_covariance(centred: Floats) -> Floats:
     """Return two rows for each column, on which a fit is the same as on all, and far quicker."""
-    root = np.linalg.qr(centred, mode="r")
+    root = np.asarray(np.linalg.qr(centred, mode="r"))
     return np.asarray(np.vstack([root, -root]) * np.sqrt(len(root) / len(centred)))
 
 

@@ -43,7 +43,8 @@ def gtm(
     places = np.hstack([_square_grid(15), nodes])
 
     def mean_places(rows: Floats) -> Floats:
-        return softmax(squared_distances(rows, nodes) / (-2 * noise))[0] @ places
+        shares, _ = softmax(squared_distances(rows, nodes) / (-2 * noise))
+        return np.asarray(shares @ places)
 
     coordinates, rebuilt = np.hsplit(in_blocks(mean_places, centred), [2])
     faithfulness = {

@@ -131,7 +131,7 @@ def _cloud_of_front(front: Front, values: Floats) -> Cloud:
         legend = tuple(zip(names, colours, strict=True))
         return Cloud(values, names, colours, legend, "error", front)
     legend = tuple(zip(classes, palette.class_colours(len(classes)), strict=True))
-    return Cloud(values, names, colours, legend, "error on true", front)
+    return Cloud(values, names, colours, legend, "error, by true class", front)
 
 
 @dataclass(frozen=True, eq=False)

@@ -22,13 +22,17 @@ class ComparisonTable:
     sentences: tuple[str, ...]
 
 
+def _signed(value: float) -> str:
+    return f"{value:+.3g}".replace("-", "\N{MINUS SIGN}")
+
+
 def comparison_table(comparison: "Comparison") -> ComparisonTable:
     def row(first: str, second: str) -> tuple[str, ...]:
         gap, lower, upper = comparison.aec_difference[first, second]
         return (
             f"{first} against {second}",
-            f"{gap:+.3g}",
-            f"{lower:+.3g} to {upper:+.3g}" if comparison.paired else "not paired",
+            _signed(gap),
+            f"{_signed(lower)} to {_signed(upper)}" if comparison.paired else "not paired",
             brief(comparison.delta[first, second]),
             brief(comparison.delta[second, first]),
         )

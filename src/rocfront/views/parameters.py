@@ -13,6 +13,7 @@ from rocfront.measures.rates import error_rates
 from rocfront.views.cloud import cloud_of
 
 _MOST_SHOWN = 6
+_OF_A_COST = "log cost "
 _LEAST_COST_SHARE = 1e-6
 # Larger numbers stand for infinity, as in a rule that never calls some class.
 _LARGEST_DRAWN = 1e30
@@ -25,6 +26,11 @@ class Parameters:
     names: tuple[str, ...]
     values: Floats
     hint: str
+
+    @property
+    def short_names(self) -> tuple[str, ...]:
+        """The names without what `hint` already says, for where there is little room."""
+        return tuple(name.removeprefix(_OF_A_COST) for name in self.names)
 
 
 def parameters_of(front: Front, positions: Sequence[object] | None = None) -> Parameters | None:
@@ -59,14 +65,13 @@ def _field(front: Front, path: str, values: Floats) -> tuple[list[str], Floats]:
     if path == "policy.loss":
         costs = error_rates(values)
         shares = costs / np.maximum(costs.sum(axis=1, keepdims=True), 1e-300)
-        names = [f"log cost {name}" for name in cloud_of(front).names]
+        names = [_OF_A_COST + name for name in cloud_of(front).names]
         return names, np.log10(np.maximum(shares, _LEAST_COST_SHARE))
     flat = values.reshape(len(values), -1)
     name = "threshold" if path == "policy.cuts" else path.rpartition(".")[2]
     names = [f"{name} {list(index)}" for index in np.ndindex(values.shape[1:])]
-    return names if len(names) > 1 else [name], np.where(
-        np.abs(flat) < _LARGEST_DRAWN, flat, np.nan
-    )
+    drawable = np.where(np.abs(flat) < _LARGEST_DRAWN, flat, np.nan)
+    return (names if len(names) > 1 else [name]), drawable
 
 
 def _hint(paths: list[str], shown: int, total: int) -> str:

@@ -32,7 +32,10 @@ export const percent = (share) => `${points(share)}%`;
 /** A rate and its interval, with enough digits to tell the interval's ends apart. */
 export function rateWithin(share, [lower, upper]) {
   const decimals = upper - lower < 0.002 ? 2 : Number(upper - lower < 0.02);
-  return [`${points(share, decimals)}%`, `${points(lower, decimals)}–${points(upper, decimals)}`];
+  // An end that is too near 0 or 100 to write is rounded outwards, which keeps the text short.
+  const from = points(lower, decimals).replace(/^<.*/, "0").replace(">", "");
+  const to = points(upper, decimals).replace(/^>.*/, "100").replace("<", "");
+  return [`${points(share, decimals)}%`, `${from}–${to}`];
 }
 
 export const precisePercent = (share) => `${Number((100 * share).toPrecision(3))}%`;

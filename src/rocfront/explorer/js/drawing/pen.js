@@ -41,19 +41,24 @@ function shortened(context, text, room) {
   return cut();
 }
 
-/** Text, shortened in the middle if it is wider than `room`. */
+/** Text, shortened in the middle if it is wider than `room`. If `backed`, it hides what is behind. */
 export function label(context, theme, text, x, y, options = {}) {
   const { align = "center", colour = theme.muted, size = 11, weight = 400 } = options;
-  const { angle = 0, room = Infinity, halo = false } = options;
+  const { angle = 0, room = Infinity, backed = false } = options;
   context.save();
   context.font = `${weight} ${size}px ${theme.font}`;
   Object.assign(context, { textAlign: align, textBaseline: "middle", fillStyle: colour });
   context.translate(x, y);
   context.rotate(angle);
   const shown = shortened(context, text, room);
-  if (halo) {
-    Object.assign(context, { strokeStyle: theme.card, lineWidth: 3, lineJoin: "round" });
-    context.strokeText(shown, 0, 0);
+  if (backed) {
+    const { width } = context.measureText(shown);
+    const left = -width * { left: 0, center: 0.5, right: 1 }[align];
+    context.fillStyle = `${theme.card}e6`;
+    context.beginPath();
+    context.roundRect(left - 3, -size / 2 - 1.5, width + 6, size + 2, 4);
+    context.fill();
+    context.fillStyle = colour;
   }
   context.fillText(shown, 0, 0);
   context.restore();

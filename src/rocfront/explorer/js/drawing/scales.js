@@ -78,12 +78,19 @@ export function drawFrame(context, theme, panel, { below = true, beside = true, 
     crisp(bottom) - crisp(top),
   );
   if (below) {
-    title(context, theme, xAxis.label, (left + right) / 2, bottom + 30, {
+    title(context, theme, xAxis.short ?? xAxis.label, (left + right) / 2, bottom + 30, {
       room: right - left + 10,
     });
   }
   if (beside) {
     const options = { angle: -Math.PI / 2, room: bottom - top + 10 };
-    title(context, theme, yAxis.label, left - (small ? 36 : 46), (top + bottom) / 2, options);
+    title(
+      context,
+      theme,
+      yAxis.short ?? yAxis.label,
+      left - (small ? 36 : 46),
+      (top + bottom) / 2,
+      options,
+    );
   }
 }

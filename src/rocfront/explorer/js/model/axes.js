@@ -36,7 +36,7 @@ function parameterAxis(data, index, column) {
   if (!parameter) return undefined;
   const values = new Float64Array(data.size).fill(Number.NaN);
   values.set(parameter.values, front.start);
-  return { label: parameter.name, values };
+  return { label: parameter.name, short: parameter.short, values };
 }
 
 function mapAxis(data, name, column, angles) {

@@ -92,13 +92,13 @@ export function costCurvesView(app) {
     const { theme, chosen } = scene;
     const focus = focusOf(scene);
     for (const [curve, colour] of boldCurves(scene)) drawPaid(context, scene, curve, colour);
+    if (chosen !== null) drawRule(context, focus, chosen, theme.ink, 1.25);
     if (data.q === 2 && Number.isFinite(shareOf(scene))) {
       const [at, top] = [x(shareOf(scene)), y.range()[1]];
       segment(context, at, y(0), at, top, theme.muted);
       const [align, shift] = shareOf(scene) > 0.6 ? ["right", -6] : ["left", 6];
-      label(context, theme, "your costs", at + shift, top + 8, { align, halo: true });
+      label(context, theme, "your costs", at + shift, top + 8, { align, backed: true });
     }
-    if (chosen !== null) drawRule(context, focus, chosen, theme.ink, 1.25);
     const spotOf = ([share, cost]) => (cost <= y.domain()[1] ? [x(share), y(cost)] : null);
     drawKnees(context, scene, focus.kneeSpots.map(spotOf));
     if (app.hovered !== null) {
@@ -151,8 +151,8 @@ export function costCurvesView(app) {
         ? "Bold: on held-out rows. Dotted: on selection rows."
         : "Bold: in-sample.",
       "Dashed: the chosen rule.",
-      focusOf(scene).rawBayes && "Grey: the Bayes rule on the raw scores.",
-      data.q > 2 && !several && "Thin: the other mistakes.",
+      focusOf(scene).rawBayes && "Thin grey: the Bayes rule on the raw scores.",
+      data.q > 2 && !several && "Faint: other mistakes.",
     ]
       .filter(Boolean)
       .join(" ");

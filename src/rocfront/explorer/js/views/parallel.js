@@ -106,7 +106,7 @@ export function parallelView(app) {
     for (const [axis, [x, top]] of (chosen === null ? [] : pathOf(chosen)).entries()) {
       disc(context, x, top, 4.5, errors[axis].colour, theme.ink, 1.8);
       const text = percent(data.selection[errors[axis].cell][chosen]);
-      const style = { colour: theme.ink, weight: 600, halo: true };
+      const style = { colour: theme.ink, weight: 600, backed: true };
       label(context, theme, text, x, top + (top < 30 ? 15 : -14), style);
     }
     if (app.hovered !== null) {

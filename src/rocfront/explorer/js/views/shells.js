@@ -27,8 +27,8 @@ export function shellsView(app) {
         line(context, arc, theme.grid);
       }
       for (const shell of named) title(context, theme, String(shell), x(shell), y(0) + 17);
-      title(context, theme, "shell", x(0) - 2, y(0) + 17, { align: "right" });
-      label(context, theme, "rules", x(0) - 2, y(0) + 31, { align: "right", size: 10 });
+      title(context, theme, "shell", x(0) - 12, y(0) + 17, { align: "right" });
+      label(context, theme, "rules", x(0) - 12, y(0) + 31, { align: "right", size: 10 });
     },
     over(context, { theme, remains }, [{ x, y }]) {
       const sizes = new Uint32Array(count + 1);

@@ -99,7 +99,7 @@ export function categoryMapView(app) {
     ["best", "Best"],
   ];
   const hint = ({ state }) =>
-    `Each hexagon holds similar rules, coloured by the mistake they make ${state.categories === "worst" ? "most" : "least"}. Click hexagons to keep them.`;
+    `Each hexagon holds similar rules, coloured by the mistake they make ${state.categories === "worst" ? "most" : "least"}${state.colour === "front" ? ", as in the matrix" : ""}. Click hexagons to keep them.`;
   const key = "a hexagon shrinks as its rules are ruled out";
   return card(
     {
