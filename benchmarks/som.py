@@ -13,8 +13,8 @@ from benchmarks.explorer import front_of
 from rocfront.projections import som
 
 
-def ours(points):
-    trained = som(points)
+def ours(points, **settings):
+    trained = som(points, **settings)
     return trained.weights, trained.positions
 
 
@@ -37,6 +37,7 @@ def batch(peer, points):
 
 MAPS = {
     "rocfront": ours,
+    "rocfront, sigma 2.5 to 1, 50 epochs": partial(ours, epochs=50, sigma=(2.5, 1)),
     "MiniSom, sigma 1 (its default), 5 epochs": partial(minisom, sigma=1, train=online),
     "MiniSom, sigma 2.5, 5 epochs": partial(minisom, sigma=2.5, train=online),
     "MiniSom, batch, sigma 1, 10 epochs": partial(minisom, sigma=1, train=batch),
