@@ -57,6 +57,14 @@ def test_a_rule_that_never_calls_a_class_is_strict_json(cli):
     assert cli.json("check", "rule.json", rows)["counts"] == [[2, 0], [2, 0]]
 
 
+def test_a_certificate_on_scores_from_several_folds_draws_a_warning(cli):
+    table = pd.read_csv(predictions("folds.csv", 600, size=2))
+    table.assign(Fold=np.arange(600) % 5).to_csv("folds.csv", index=False)
+    (warning,) = cli.json("pick", "folds.csv", "--limit", "well:any=30%")["warnings"]
+    assert warning.startswith("The column 'Fold' suggests")
+    assert not cli.json("pick", "folds.csv")["warnings"]
+
+
 def test_certify_then_check_new_rows_and_drifted_ones(cli):
     limits = ["--limit", "ill=bad:any=20%", "--limit", "ill: mild:well=0.15"]
     choice = cli.json(

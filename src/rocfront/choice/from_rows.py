@@ -136,6 +136,12 @@ def pick_from_rows(
     )
     doubts = diagnose(raw, sample)[1]
     doubts += rare_classes(tally, sample.classes) + conditions.idle_limits(sample.classes)
+    if found.certificate is not None and test is None and predictions.fold_column is not None:
+        doubts.append(
+            f"The column {predictions.fold_column!r} suggests scores pooled from several folds' "
+            "models, which no certificate covers. If so, certify on one model's scores for rows "
+            "that it never saw, with --test."
+        )
     return Choice(
         sample.classes,
         conditions,

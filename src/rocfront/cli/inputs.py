@@ -54,7 +54,8 @@ class Reader:
         except InputError as error:
             raise InputError(f"{source}: {error}") from None
         terminal.notes(predictions.notes)
-        return replace(predictions, warnings=(*file.warnings, *predictions.warnings))
+        warnings = (*file.warnings, *predictions.warnings)
+        return replace(predictions, warnings=warnings, fold_column=file.fold_column)
 
     def test_rows(self, source: str | None, like: Predictions, terminal: Terminal) -> Sample | None:
         """Read a second file, whose columns and score type are those of the first."""

@@ -38,12 +38,15 @@ class Predictions:
     notes : tuple of str
         What was guessed.
     warnings : tuple of str
+    fold_column : str or None
+        In a file, a column that suggests that the scores come from several models.
     """
 
     sample: Sample
     layout: ScoreLayout
     notes: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
+    fold_column: str | None = None
 
     @classmethod
     def checked(

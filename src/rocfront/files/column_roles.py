@@ -14,7 +14,8 @@ _PREDICTED |= {"argmax", "top", "output", "assigned", "scored", "model"}
 _IDENTIFIER = {"id", "ids", "uuid", "guid", "identifier", "rowid", "rownames", "rowname"}
 _ROW_NUMBER = {"index", "idx", "row", "row names", "row number", "unnamed 0", "index level 0"}
 _WEIGHT = {"w", "wt", "weight", "weights", "sample weight", "sample weights", "case weights"}
-_BOOKKEEPING = {"fold", "fold id", "repeat", "resample", "split", "seed", "epoch", "group"}
+_FOLD = {"fold", "fold id", "cv fold", "kfold", "resample"}
+_BOOKKEEPING = _FOLD | {"repeat", "split", "seed", "epoch", "group"}
 
 
 def label_rank(name: str) -> int:
@@ -43,6 +44,11 @@ def says_identifier(name: str) -> bool:
 def says_weight(name: str) -> bool:
     """Tell whether a column is named as row weights."""
     return " ".join(words(name)) in _WEIGHT
+
+
+def says_fold(name: str) -> bool:
+    """Tell whether a column is named as the fold of a cross-validation."""
+    return " ".join(words(name)) in _FOLD
 
 
 def says_bookkeeping(name: str) -> bool:

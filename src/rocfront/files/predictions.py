@@ -8,7 +8,7 @@ import pandas as pd
 from rocfront.data.errors import InputError, listing
 from rocfront.data.matching import best_families, name_finder, names_say_logit
 from rocfront.data.types import Floats
-from rocfront.files.column_roles import label_rank, says_weight
+from rocfront.files.column_roles import label_rank, says_fold, says_weight
 from rocfront.files.labels import (
     Labels,
     check_class_count,
@@ -55,6 +55,8 @@ class PredictionFile:
         As given, or ``"logit"`` if the columns' names say so.
     notes, warnings : tuple of str
         Each guess that was made; and what may weaken the result.
+    fold_column : str or None
+        A column whose name suggests that the scores come from several models.
     """
 
     y_true: Labels
@@ -65,6 +67,7 @@ class PredictionFile:
     groups: "Labels | None"
     notes: tuple[str, ...]
     warnings: tuple[str, ...]
+    fold_column: str | None
 
 
 def read_predictions(
@@ -127,8 +130,10 @@ def read_predictions(
         score_type = "logit"
         table.note("The scores are read as logits, as their names say.")
     weights, groups = read_weights(rows, weight), read_groups(rows, group)
+    folds = next((c for c in table.columns if says_fold(c) and c not in y_score), None)
+    remarks = (*table.notes,), (*warnings,)
     return PredictionFile(
-        labels, y_score, found.columns, score_type, weights, groups, (*table.notes,), (*warnings,)
+        labels, y_score, found.columns, score_type, weights, groups, *remarks, folds
     )
 
 
