@@ -23,3 +23,9 @@ def test_a_masked_feature_is_a_gap():
 def test_labels_as_bytes_ask_to_be_decoded():
     with pytest.raises(rocfront.InputError, match="Decode"):
         rocfront.roc_front(np.array([b"n", b"p"]), [0.1, 0.9], holdout=0)
+
+
+def test_big_endian_arrays_are_read_like_any_others():
+    y, score = np.array([0, 1, 0, 1], ">i4"), np.array([0.1, 0.9, 0.3, 0.6], ">f8")
+    assert rocfront.roc_front(y, score, groups=y, holdout=0).auc == 1
+    assert FeatureTable.of(score[:, None]).values[:, 0].tolist() == score.tolist()

@@ -17,8 +17,18 @@ def test_text_is_nominal_unless_it_is_all_numbers_and_gaps(frame):
     assert_array_equal(table.values, [[1.5, 1], [np.nan, np.nan], [np.nan, 0]])
 
 
-def test_categories_are_nominal_even_if_they_are_numbers():
-    assert FeatureTable.of(pd.DataFrame({"a": pd.Categorical([3, 1])})).levels == (("1", "3"),)
+@pytest.mark.parametrize(
+    "frame",
+    [
+        pd.DataFrame({"schema": pd.Categorical([3, 1, None])}),
+        pl.DataFrame({"a": ["3", "1", None]}, schema={"a": pl.Categorical}),
+        pl.DataFrame({"a": ["3", "1", None]}, schema={"a": pl.Enum(["3", "1"])}),
+    ],
+)
+def test_categories_are_nominal_even_if_they_are_numbers(frame):
+    table = FeatureTable.of(frame)
+    assert table.levels == (("1", "3"),)
+    assert_array_equal(table.values, [[1], [0], [np.nan]])
 
 
 def test_a_list_of_mixed_rows_is_read_by_column():

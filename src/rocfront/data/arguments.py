@@ -23,4 +23,6 @@ def check_count(name: str, value: object, least: int = 1) -> None:
 
 def unmasked(values: Data) -> Data:
     """Make the hidden cells of a masked array missing. NumPy's conversions would bare them."""
-    return values.astype(object).filled(np.nan) if isinstance(values, np.ma.MaskedArray) else values
+    if not isinstance(values, np.ma.MaskedArray):
+        return values
+    return np.ma.filled(values.astype(object), np.nan)

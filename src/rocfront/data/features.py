@@ -23,6 +23,7 @@ _IDENTIFIER_WORDS = frozenset({"id", "identifier", "uuid", "guid", "rowid", "row
 _IDENTIFIER_NAME = re.compile(r"(?i)|index|idx|key|row[ _.]?(names?|number|no)?|unnamed: \d+")
 _NEARLY_ALL = 0.9
 _ROWS_TO_JUDGE = 20
+_LIST_THEM = "To choose the columns yourself, list them in --features (features=)."
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,8 +93,8 @@ def split_columns(X: Data) -> tuple[list[str], list[Any], bool]:
     """Return the names and pandas columns of an array or frame, and whether it had names."""
     import pandas as pd
 
-    if hasattr(X, "to_dict") and hasattr(X, "schema"):  # polars, without needing pyarrow
-        X = pd.DataFrame({name: X[name].to_numpy() for name in X.columns})
+    if hasattr(type(X), "get_columns"):
+        X = pd.DataFrame({column.name: _from_polars(column) for column in X.get_columns()})
     if not isinstance(X, pd.DataFrame):
         cells = X.toarray() if hasattr(X, "toarray") else unmasked(X)
         cells = np.asarray(cells, dtype=None if hasattr(cells, "dtype") else object)
@@ -113,8 +114,16 @@ def split_columns(X: Data) -> tuple[list[str], list[Any], bool]:
     return names, [column for _, column in X.items()], named
 
 
+def _from_polars(column: Any) -> Any:
+    """Convert a column without pyarrow, which polars's own conversion needs."""
+    import pandas as pd
+
+    has_categories = type(column.dtype).__name__ in ("Categorical", "Enum")
+    return pd.Categorical(column.to_list()) if has_categories else column.to_numpy()
+
+
 def usable_columns(
-    table: FeatureTable, chosen: Collection[str] | None = None
+    table: FeatureTable, chosen: Collection[str] | None = None, advice: str = _LIST_THEM
 ) -> tuple[list[int], list[str]]:
     """Return the positions of the ``chosen`` columns, or of all but identifiers, and warnings."""
     if chosen is not None:
@@ -126,7 +135,6 @@ def usable_columns(
             )
         return [index for index, name in enumerate(table.names) if name in chosen], []
     positions, warnings = [], []
-    advice = "To choose the columns yourself, list them in --features (features=)."
     for index, name in enumerate(table.names):
         reason, certain = _identifier_evidence(table, index)
         if reason and certain:
