@@ -15,7 +15,7 @@ from rocfront.measures.rates import error_rates, row_rates
 from rocfront.rules.architectures import Linear
 from rocfront.rules.feature_model import FeatureModel
 from rocfront.search.evolution.baseline import moved
-from rocfront.search.evolution.engine import Candidates, counted_on, evolve
+from rocfront.search.evolution.engine import CountedRules, counted_on, evolve
 from rocfront.search.evolution.recipe import Recipe
 from rocfront.search.softmax_fitting import fit_softmax
 from rocfront.studies.curves import Curve
@@ -73,14 +73,14 @@ def _recipe(run: Run, settings: Settings) -> Recipe:
     )
 
 
-def _logistic(preparation: Preparation, training: Sample, rng: np.random.Generator) -> Candidates:
+def _logistic(preparation: Preparation, training: Sample, rng: np.random.Generator) -> CountedRules:
     architecture = Linear(len(training.classes), training.x.shape[1], 0)
     fitted = fit_softmax(architecture, training, len(training), rng)
     model = FeatureModel(preparation, architecture, fitted)
     return counted_on(moved(model, training, rng, 1), training, 1)
 
 
-def _costs(candidates: Candidates, unsmoothed: Sample | None, test: Sample) -> Json:
+def _costs(candidates: CountedRules, unsmoothed: Sample | None, test: Sample) -> Json:
     """Select on the candidates' own counts, and pay on real training and test rows."""
     # Only the members that some condition selects need counting; constants come after them all.
     used = np.unique(usage(error_rates(row_rates(candidates.counts)))[0])

@@ -15,7 +15,7 @@ from rocfront.fronts.front import Front
 from rocfront.fronts.tally import Tally
 from rocfront.kernels.threads import thread_count
 from rocfront.search.diagnosis import rare_classes
-from rocfront.search.evolution.engine import Candidates, Evolution, evolve
+from rocfront.search.evolution.engine import CountedRules, Evolution, evolve
 from rocfront.search.evolution.recipe import EVALUATIONS, Recipe, Smoothing
 from rocfront.search.evolution.rows import PreparedRows, prepare_rows
 
@@ -138,7 +138,7 @@ def front_of(
             "evaluations. This is the front found so far."
         )
 
-    def assembled(candidates: Candidates, **extras: object) -> Front:
+    def assembled(candidates: CountedRules, **extras: object) -> Front:
         if found.width and held_out is None:
             # These are then the only counts that anyone sees, so they must be of real rows.
             selection = Tally.on(rows.training, candidates.rules.count(rows.training, n_jobs))

@@ -41,7 +41,7 @@ _OPTIMIZERS: dict[str, Callable[[Problem, np.random.Generator], Optimizer]] = {
 }
 
 
-class Candidates(NamedTuple):
+class CountedRules(NamedTuple):
     """Rules, and the counts on which to choose among them."""
 
     rules: RuleSet
@@ -54,7 +54,7 @@ class Evolution:
 
     Attributes
     ----------
-    front : Candidates
+    front : CountedRules
         The optimiser's archive, then the constant rules. Some may be dominated.
     training, rows : Sample
         The training rows; and what the search rated on: those or their smoothed copies, encoded.
@@ -63,18 +63,18 @@ class Evolution:
     evaluations : int
     """
 
-    front: Candidates
+    front: CountedRules
     training: Sample
     rows: Sample
     width: float
     evaluations: int
 
-    def tally(self, candidates: Candidates) -> Tally:
+    def tally(self, candidates: CountedRules) -> Tally:
         """Record their counts. Those of smoothed copies can certify nothing."""
         tally = Tally.on(self.training, candidates.counts)
         return replace(tally, independent=False) if self.width else tally
 
-    def baseline(self, rng: np.random.Generator, n_jobs: int | None) -> Candidates:
+    def baseline(self, rng: np.random.Generator, n_jobs: int | None) -> CountedRules:
         """Take the member with the least summed error, and move its threshold or class weights."""
         evolved = self.front.counts[: -len(self.rows.classes)]
         model = self.front.rules[int(error_rates(row_rates(evolved)).sum(axis=1).argmin())].model
@@ -113,7 +113,7 @@ def evolve(
             # Copies are many, and no figure about real rows rests on their last digit.
             rates = row_rates(genomes.counts(search.archive.genomes))
             constants = 1 - constant_losses(len(rows.classes), len(rows.classes))
-            front = Candidates(
+            front = CountedRules(
                 rules, np.vstack([rates, constants]) * training.totals[:, np.newaxis]
             )
         else:
@@ -121,12 +121,12 @@ def evolve(
     return Evolution(front, training, rows, width, search.evaluations)
 
 
-def counted_on(rules: RuleSet, rows: Sample, n_jobs: int | None) -> Candidates:
+def counted_on(rules: RuleSet, rows: Sample, n_jobs: int | None) -> CountedRules:
     """Count rules, in their own arithmetic, on rows that are already encoded."""
     model, encoded = rules.template.model, np.ascontiguousarray(rows.x.T)
     assert isinstance(model, FeatureModel)
     counts = model.count_encoded(rules.template.policy, rules.fields, rows, encoded, n_jobs)
-    return Candidates(rules, counts)
+    return CountedRules(rules, counts)
 
 
 def _width(
