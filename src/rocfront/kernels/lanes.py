@@ -5,7 +5,7 @@ compiled. Lanes stay in vector registers, so one compiled kernel is fast for any
 features. LLVM splits them to suit the processor: two registers with AVX-512, four with AVX2.
 
 These functions work only inside kernels. Lanes also take ``+ - * /``, and a plain number stands
-for itself in every lane. After editing this file, delete the cached kernels that use it.
+for itself in every lane.
 """
 
 import operator
