@@ -17,6 +17,12 @@ import rocfront
 from rocfront.explorer.page import render_report
 
 WINDOW = {"width": 1440, "height": 900}
+# The ends of each drag, as shares of the plot's width and height.
+DRAGS = {
+    "parallel": ((0.1, 0.95), (0.1, 0.1)),
+    "pairs": ((0.07, 0.17), (0.22, 0.02)),
+    "maps": ((0.1, 0.1), (0.9, 0.9)),
+}
 # Resolves once the frame that is being prepared has been painted.
 PAINTED = "new Promise(done => requestAnimationFrame(() => setTimeout(done)))"
 MARK_READY = "document.documentElement.dataset.ready = 1"
@@ -103,8 +109,7 @@ def main():
             written = np.median([write_report(front, ours) for _ in repeats])
             print(f"{n_classes} classes, {len(front):,} members: written in {written:.2f} s")
             drawn = measure("explorer", ours)
-            drags = {"parallel": ((0.1, 0.95), (0.1, 0.1)), "pairs": ((0.07, 0.17), (0.22, 0.02))}
-            for view, ends in drags.items():
+            for view, ends in DRAGS.items():
                 page, _ = open_page(browser, ours)
                 steps = brush(page, view, *ends)
                 median, worst = np.percentile(steps, [50, 100])

@@ -2,7 +2,7 @@
 import { element } from "../dom.js";
 import { cleared } from "./plot.js";
 
-const SAMPLE = 300;
+const SAMPLE = 200;
 // A brush must wait for the batch that is being drawn.
 const BATCH = 100;
 const PAUSE_MS = 250;
@@ -43,7 +43,10 @@ export function createLineLayer({ complete }) {
   function draw(members, size, lines) {
     clearTimeout(timer);
     const sample = members.slice(-SAMPLE);
-    stroke(cleared(canvas, size), sample, sample.length, lines);
+    const context = cleared(canvas, size);
+    stroke(context, sample, sample.length, lines);
+    // A backdrop starts hidden, and would otherwise be painted in the first step of a brush.
+    if (!complete) context.getImageData(0, 0, 1, 1);
     canvas.dataset.lines = sample.length;
     canvas.classList.toggle("crowded", complete && members.length > FEW);
     if (complete && members.length > SAMPLE) {
@@ -51,6 +54,7 @@ export function createLineLayer({ complete }) {
     }
   }
 
+  if (!complete) canvas.getContext("2d", { willReadFrequently: true });
   draft.getContext("2d", { willReadFrequently: true });
   return { canvas, draw };
 }

@@ -53,13 +53,24 @@ export function membersWithin(data, ranges, units, axisOf) {
   return within;
 }
 
-/** The front's allowed member of least cost on the selection rows; the first, if several tie. */
-export function cheapest(data, front, allowed, weights) {
+const lastCosts = new WeakMap();
+
+/** Each member's cost on the selection rows. A brush leaves these as they are, so they are kept. */
+function costsOf(data, front, weights) {
+  const last = lastCosts.get(front);
+  if (last?.weights.every((weight, index) => weight === weights[index])) return last.costs;
   const costs = new Float64Array(front.size);
   for (const [index, weight] of weights.entries()) {
     const rates = data.selection[data.errors[index].cell];
     for (let at = 0; at < front.size; at++) costs[at] += weight * rates[front.start + at];
   }
+  lastCosts.set(front, { weights, costs });
+  return costs;
+}
+
+/** The front's allowed member of least cost on the selection rows; the first, if several tie. */
+export function cheapest(data, front, allowed, weights) {
+  const costs = costsOf(data, front, weights);
   let least = Infinity;
   for (let at = 0; at < front.size; at++) {
     if (allowed[front.start + at]) least = Math.min(least, costs[at]);
