@@ -1,6 +1,7 @@
 """The ``rocfront`` command."""
 
 import functools
+import gc
 import os
 import sys
 import warnings
@@ -14,6 +15,7 @@ from rocfront.data.errors import InfeasibleError, InputError, RocfrontWarning
 
 _COMMANDS = ("demo", "analyze", "evolve", "pick", "apply", "check", "compare", "study")
 BAD_INPUT, OUT_OF_REACH = 2, 3
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -80,4 +82,9 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
-    app(prog_name="rocfront")
+    # Imports make many lasting objects, which are not worth searching for garbage.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    try:
+        app(prog_name="rocfront")
+    finally:
+        gc.freeze()
