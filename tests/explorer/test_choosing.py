@@ -187,11 +187,13 @@ def test_impossible_conditions_say_the_way_out(show):
     assert report.member is None
 
 
-@pytest.mark.parametrize("typed", ["-1", "five", "1,000"])
+@pytest.mark.parametrize("typed", ["-1", "5x", "2,000"])
 def test_a_cost_that_is_not_plainly_a_number_is_marked_and_not_used(show, typed):
     report, label = show(fronts.table_t()), LABELS["costs"].format("p", "n")
-    report.type(label, typed)
-    assert report.page.get_by_label(label).get_attribute("aria-invalid") == "true"
+    field = report.page.get_by_label(label)
+    field.press_sequentially(typed)
+    field.press("Tab")
+    assert (field.input_value(), field.get_attribute("aria-invalid")) == (typed, "true")
     assert "--cost" not in report.text(".command")
     report.type(label, "2,5")
     assert "--cost p:n=2.5" in report.text(".command")

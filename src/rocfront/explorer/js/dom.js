@@ -32,7 +32,10 @@ export const row = (tag, cells) =>
 
 export const swatch = (colour) => element("span.swatch", { "--colour": colour });
 
-/** A field for one number. `onvalue` gets null when it is emptied, and never an invalid number. */
+/**
+ * A field for one number. `onvalue` gets null when it is emptied, and never an invalid number.
+ * Invalid text stays marked and undoes the edit, whose first few keys may have been a number.
+ */
 export function numberField({
   label,
   percent = false,
@@ -51,6 +54,8 @@ export function numberField({
     title: label,
   });
   let current = null;
+  let beforeEdit = null;
+  let valid = true;
   input.addEventListener("input", () => {
     // A comma is a decimal point, unless it might as well part thousands, as in 1,000.
     const typed = input.value
@@ -58,16 +63,22 @@ export function numberField({
       .trim()
       .replace(/(?<=^0),|,(?!\d{3}$)/, ".");
     const value = typed === "" ? null : Number((Number(typed) / scale).toPrecision(12));
-    const valid = value === null || (Number.isFinite(value) && value >= least && value <= most);
+    valid = value === null || (Number.isFinite(value) && value >= least && value <= most);
     input.setAttribute("aria-invalid", !valid);
-    if (valid) onvalue(value);
+    input.title = valid ? label : "Not used. Type a plain number in range, such as 1000 or 2.5.";
+    onvalue(valid ? value : beforeEdit);
   });
-  input.addEventListener("focus", () => input.select());
+  input.addEventListener("focus", () => {
+    beforeEdit = current;
+    input.select();
+  });
   input.addEventListener("blur", () => show(current));
   function show(value, placeholder = input.placeholder) {
     current = value;
     if (input.placeholder !== placeholder) input.placeholder = placeholder;
-    if (document.activeElement === input) return;
+    if (document.activeElement === input || (!valid && value === beforeEdit)) return;
+    valid = true;
+    input.title = label;
     if (input.value !== text(value)) input.value = text(value);
     input.removeAttribute("aria-invalid");
   }
