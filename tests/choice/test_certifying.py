@@ -3,7 +3,7 @@ import pytest
 from scipy.stats import binom
 
 from benchmarks.gaussians import BEST_COST, TWO_LIMITS, draw, judge, true_rates
-from rocfront import InfeasibleError, RocfrontWarning, pick
+from rocfront import InfeasibleError, RocfrontWarning, pick, roc_front
 from rocfront.choice.certifying import Examiner
 from rocfront.data.classes import Classes
 from rocfront.data.conditions import Conditions
@@ -156,6 +156,23 @@ def test_test_rows_of_another_mix_do_not_flatter_a_precision():
     assert choice.certificate.class_mix[1] == pytest.approx(0.05, abs=0.01)
     assert choice.rule.evaluate(*two_classes(200_000, 0.05, rng)).precision[1].value > 0.5
     assert choice.rule.evaluate(*balanced).expected_cost == pytest.approx(choice.expected_cost)
+
+
+def test_cost_and_precision_on_test_rows_are_for_one_class_mix():
+    rng = np.random.default_rng(0)
+    first, test = two_classes(600, 0.3, rng), two_classes(600, 0.35, rng)
+    for choice in (pick(*first, test=test), roc_front(*first).pick(test=test)):
+        rows = choice.rates * np.array([*choice.priors.values()])[:, None]
+        assert choice.precision[1].value == pytest.approx(rows[1, 1] / rows[:, 1].sum())
+        assert choice.expected_cost == pytest.approx(choice.rule.evaluate(*test).expected_cost)
+
+
+def test_a_front_whose_held_out_rows_have_another_mix_certifies_for_the_first():
+    rng = np.random.default_rng(0)
+    front = roc_front(*two_classes(4_000, 0.1, rng), test=two_classes(4_000, 0.5, rng))
+    with pytest.warns(RocfrontWarning, match="another class mix"):
+        choice = front.pick(min_precision={1: 0.4})
+    assert choice.certificate.class_mix[1] == pytest.approx(0.1, abs=0.02)
 
 
 def test_a_rare_class_that_grows_rarer_is_noticed():

@@ -7,12 +7,13 @@ import numpy as np
 from rocfront.data.conditions import Conditions
 from rocfront.data.sample import Sample
 from rocfront.data.types import Floats
+from rocfront.fronts.tally import Tally
 
 # A class's share must change by this factor, and by this many standard errors.
 _FACTOR, _STANDARD_ERRORS = 1.15, 3
 
 
-def mixes_differ(shares: Floats, rows: float, other: Sample) -> bool:
+def mixes_differ(shares: Floats, rows: float, other: Sample | Tally) -> bool:
     """Tell whether a sample's class mix differs, beyond chance, from that of so many rows."""
     gaps = 2 * np.abs(np.arcsin(np.sqrt(shares)) - np.arcsin(np.sqrt(other.shares)))
     error = np.sqrt(1 / rows + 1 / other.effective_rows.sum())
@@ -21,7 +22,7 @@ def mixes_differ(shares: Floats, rows: float, other: Sample) -> bool:
 
 
 def for_test_rows(
-    conditions: Conditions, rows: float, test: Sample | None
+    conditions: Conditions, rows: float, test: Sample | Tally | None
 ) -> tuple[Conditions, tuple[str, ...]]:
     """Fix the default priors where the test rows have another mix, so that all figures use one."""
     if test is None or conditions.priors_given or not mixes_differ(conditions.priors, rows, test):
@@ -31,3 +32,10 @@ def for_test_rows(
         "limits are for the mix of the first rows; to state the true one, use --prior (priors=)."
     )
     return replace(conditions, priors_given=True), (warning,)
+
+
+def as_measured_on(conditions: Conditions, test: Sample | None) -> Conditions:
+    """Take the test rows' own mix where no priors are fixed, as precision and shares do."""
+    if test is None or conditions.priors_given:
+        return conditions
+    return replace(conditions, priors=test.shares)

@@ -9,7 +9,7 @@ import numpy as np
 from rocfront.choice.candidates import Candidates, Lots, cheapest_within, meets_limits
 from rocfront.choice.certifying import NOT_INDEPENDENT, Examiner
 from rocfront.choice.choice import Choice, plain_counts
-from rocfront.choice.class_mix import for_test_rows
+from rocfront.choice.class_mix import as_measured_on, for_test_rows
 from rocfront.choice.finding import Request
 from rocfront.choice.ordering import Forecast, safest_first
 from rocfront.data.conditions import Conditions
@@ -66,7 +66,9 @@ def pick_from_front(
     front: Front, request: Request, member: int | None, test: Sample | None
 ) -> Choice:
     """Choose on the selection counts. The held-out counts, or fresh rows, certify and measure."""
-    conditions, other_mix = for_test_rows(request.conditions, front.selection.rows.sum(), test)
+    conditions, other_mix = for_test_rows(
+        request.conditions, front.selection.effective_rows.sum(), test or front.held_out
+    )
     request = replace(request, conditions=conditions)
     if test is not None and _were_counted_before(front, test, request.n_jobs):
         test = replace(test, reuse=REPEATED)
@@ -91,7 +93,7 @@ def pick_from_front(
     tally, single = measured.tally(lots), min(lots) if len(lots) == 1 else len(front)
     return Choice(
         front.class_set,
-        conditions,
+        as_measured_on(conditions, test),
         tally,
         evaluation,
         request.confidence,

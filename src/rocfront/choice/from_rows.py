@@ -5,7 +5,7 @@ from typing import Any
 
 from rocfront.choice.certifying import NOT_INDEPENDENT
 from rocfront.choice.choice import Choice, plain_counts
-from rocfront.choice.class_mix import for_test_rows
+from rocfront.choice.class_mix import as_measured_on, for_test_rows
 from rocfront.choice.finding import Finding, Request
 from rocfront.choice.in_sample import best_on_rows
 from rocfront.choice.known_costs import bayes_on_held_out, bayes_out_of_fold
@@ -144,7 +144,7 @@ def pick_from_rows(
         )
     return Choice(
         sample.classes,
-        conditions,
+        as_measured_on(conditions, test),
         tally,
         found.evaluation if found.sample.reuse is None else "in_sample",
         request.confidence,

@@ -1,13 +1,13 @@
 """How one rule did on some labelled rows."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
 
 import numpy as np
 
-from rocfront.choice.class_mix import mixes_differ
+from rocfront.choice.class_mix import as_measured_on, mixes_differ
 from rocfront.choice.ratios import Ratio
 from rocfront.data.classes import REFER, Classes
 from rocfront.data.conditions import Conditions
@@ -175,8 +175,7 @@ def evaluate_rule(
     classes = rule.class_set
     sample = Sample.checked(classes, y_true, rule.model.read(rows), sample_weight, groups)
     conditions = rule.conditions or Conditions(1 - np.eye(len(classes)), sample.shares)
-    if not conditions.priors_given:
-        conditions = replace(conditions, priors=sample.shares)
+    conditions = as_measured_on(conditions, sample)
     tally = Tally.on(sample, rule.count(sample)[None])
     warnings = (*rare_classes(tally, classes), *_other_mix(rule, conditions, sample))
     if absent := [classes.names[k] for k in np.flatnonzero(sample.rows == 0)]:
