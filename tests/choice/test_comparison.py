@@ -29,6 +29,8 @@ def test_a_better_model_wins_by_more_than_the_paired_interval():
     assert upper - gap < 2.13 * np.hypot(*(aec.sampling_error for aec in result.aec.values()))
     assert result.best == "sharp"
     assert {win.model for win in result.wins if win.clear} == {"sharp"}
+    verdicts = compare(y, {"noise": rng.random(4_000), "truth": y / 1}).verdicts
+    assert verdicts[1] == "truth is cheapest, beyond chance, along nearly all of every cost curve."
 
 
 def test_equally_good_models_are_seldom_told_apart():
@@ -54,6 +56,7 @@ def test_each_model_wins_under_the_costs_that_suit_it():
     rules_in, rules_out = (win for win in result.wins if win.clear)
     assert (rules_in.model, rules_in.true, rules_in.called) == ("rules in", 1, 0)
     assert rules_in.high <= 0.5 <= rules_out.low
+    assert "rules in is cheapest, beyond chance, where true 1 called 0 costs" in result.verdicts[1]
     assert result.best is None
 
 

@@ -115,3 +115,5 @@ def test_likely_slips_draw_a_warning(rows):
 
 def test_a_rule_names_its_dearest_mistake(rows):
     assert "true 2 called 0 5.3 times" in pick(*rows, costs=COSTS).rule.describe()
+    shifted = pick(*rows, costs=COSTS, priors={2: 0.01}, refer=0.3).rule.describe()
+    assert shifted.endswith("class probabilities, which may be to refer.")

@@ -13,7 +13,8 @@ from rocfront.data.types import Evaluation, Label
 from rocfront.fronts.front import Front
 from rocfront.measures.estimate import Estimate
 
-_WINS_IN_WORDS = 3
+_WINS_IN_WORDS = 2
+_NEARLY_ALL = 0.85
 
 
 class Win(NamedTuple):
@@ -93,21 +94,25 @@ class Comparison:
 
     @property
     def verdicts(self) -> tuple[str, ...]:
-        lines = [self._overall()]
-        for name in self.fronts:
-            own = sorted((w for w in self.wins if w.model == name), key=lambda w: w.low - w.high)
-            clear = [win for win in own if win.clear]
-            widest: dict[tuple[Label, Label], Win] = {}
-            for win in clear or own:
-                widest.setdefault((win.true, win.called), win)
-            where = "; or ".join(map(self._in_words, list(widest.values())[:_WINS_IN_WORDS]))
-            if clear:
-                lines.append(f"{name} is cheapest, beyond chance, where {where}.")
-            elif own:
-                lines.append(f"{name} is cheapest, perhaps by chance, where {where}.")
-        if len(lines) > 1 and len(self.classes) > 2:
+        lines = [self._overall(), *filter(None, map(self._where_cheapest, self.fronts))]
+        if len(self.classes) > 2 and any("matters" in line for line in lines):
             lines.append("A mistake matters as its cost times the share of its true class.")
         return tuple(lines)
+
+    def _where_cheapest(self, name: str) -> str | None:
+        own = sorted((w for w in self.wins if w.model == name), key=lambda w: w.low - w.high)
+        if not own:
+            return None
+        clear = [win for win in own if win.clear]
+        lead = f"{name} is cheapest, {'beyond chance' if clear else 'perhaps by chance'},"
+        widest: dict[tuple[Label, Label], Win] = {}
+        for win in clear or own:
+            widest.setdefault((win.true, win.called), win)
+        shown, size = list(widest.values()), len(self.classes)
+        n_curves = 1 if size == 2 else size * (size - 1)
+        if len(shown) == n_curves and all(w.high - w.low >= _NEARLY_ALL for w in shown):
+            return f"{lead} along nearly all of every cost curve."
+        return f"{lead} where {'; or where '.join(map(self._in_words, shown[:_WINS_IN_WORDS]))}."
 
     def _overall(self) -> str:
         level = percent(self.confidence)
@@ -130,7 +135,7 @@ class Comparison:
             factor, others = size * (size - 1) - 1, "times as much as each other mistake"
         low, high = (f"{float(f'{factor * x / (1 - x):.2g}'):g}" for x in (win.low, win.high))
         verb = "costs" if size == 2 else "matters"
-        return f"true {win.true} called {win.called} {verb} {low} to {high} {others}"
+        return f"true {win.true} called {win.called} {verb} from {low} to {high} {others}"
 
     def __repr__(self) -> str:
         return f"<Comparison of {listing(self.fronts)}: {self._overall()}>"

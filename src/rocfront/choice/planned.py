@@ -64,7 +64,7 @@ def certified_by_plan(
     note = (
         f"The scores were calibrated, and rules ordered from safe to cheap, on "
         f"{counted(len(planning), 'row')}. This is the cheapest that passed on "
-        f"{len(testing):,} others."
+        f"{counted(len(testing), 'test row')}."
     )
     certificate = examiner.certificate(tally, request.confidence, _METHOD)
     return Finding(model, policy, testing, tally.counts[0], "certifying", note, certificate)

@@ -122,6 +122,9 @@ def print_choice(terminal: Terminal, choice: Choice) -> None:
         )
         for name, cost in choice.baselines.items()
     )
+    leads = [choice.expected_cost - cost for cost in choice.baselines.values()]
+    if not choice.limits and 0 < max(leads) < 2 * choice.expected_cost_error:
+        terminal.say("  A gap of under two standard errors may be chance.", "dim")
     if choice.certificate is not None:
         terminal.heading(f"Certified at {percent(choice.confidence)}, provided that:")
         for assumption in choice.certificate.assumptions:

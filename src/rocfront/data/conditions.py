@@ -10,7 +10,7 @@ import numpy as np
 from rocfront.data import records
 from rocfront.data.classes import REFER, Classes
 from rocfront.data.errors import InputError, listing
-from rocfront.data.limits import Limit, checked_pair, decision_index, parse_limits
+from rocfront.data.limits import Limit, checked_pair, decision_index, is_any, parse_limits
 from rocfront.data.types import Floats, Json
 
 _MOST_COSTS_IN_WORDS = 12
@@ -171,6 +171,8 @@ def parse_costs(classes: Classes, costs: Any, refer: float | None = None) -> Flo
     if isinstance(costs, Mapping):
         for key, cost in costs.items():
             true, called = checked_pair(key, "costs")
+            if is_any(classes, true) or is_any(classes, called):
+                raise InputError("Only a limit takes 'any'. Give each mistake its own cost.")
             row = classes.index(true, "the costs")
             column = decision_index(classes, called, refer is not None, "the costs")
             matrix[row, column] = _checked_cost(cost, f"true {true} called {called}")

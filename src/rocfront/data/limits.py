@@ -138,6 +138,11 @@ def decision_index(classes: Classes, name: object, refers: bool, where: str) -> 
     return classes.index(name, where)
 
 
+def is_any(classes: Classes, name: object) -> bool:
+    """Tell whether a name stands for every class."""
+    return name in ("any", "*") and classes.find(name) is None
+
+
 def checked_mapping(given: Any, name: str, example: str) -> Mapping[Any, Any]:
     """Return an optional argument that must be a mapping."""
     if given is None:
@@ -163,15 +168,15 @@ def parse_limits(
     max_share: Any = None,
 ) -> tuple[Limit, ...]:
     """Check the user's limits, which go by name."""
-
-    def is_any(name: object) -> bool:
-        return name in ("any", "*") and classes.find(name) is None
-
     found = []
     for key, bound in checked_mapping(limits, "limits", '{("sick", "well"): 0.05}').items():
         true, called = checked_pair(key, "limits")
-        row = None if is_any(true) else classes.index(true, "the limits")
-        column = None if is_any(called) else decision_index(classes, called, refers, "the limits")
+        row = None if is_any(classes, true) else classes.index(true, "the limits")
+        column = (
+            None
+            if is_any(classes, called)
+            else decision_index(classes, called, refers, "the limits")
+        )
         if row is not None and row == column:
             raise InputError(
                 f"Calling {true!r} {called!r} is no error, so it takes no limit. "

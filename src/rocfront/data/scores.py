@@ -84,8 +84,8 @@ class ScoreLayout:
             bad = self.impossible(scores)
             problem = f"outside 0 to {self.total:g}"
             mend = (
-                "These were taken for probabilities. If they are not, make the rule with "
-                "--score-type logit or score (score_type=)."
+                "These were taken for probabilities. Divide percentages by 100; for other scores, "
+                "make the rule with --score-type logit or score (score_type=)."
             )
         if bad.any():
             row, column = divmod(int(bad.argmax()), bad.shape[1])

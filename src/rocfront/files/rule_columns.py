@@ -96,8 +96,8 @@ class RuleColumns:
                 column,
                 np.asarray(bad.any(axis=1)),
                 f"a probability from 0 to {layout.total:g}",
-                "The rule was made from probabilities; for other scores, make it again with "
-                "--score-type logit or score.",
+                "The rule was made from probabilities. Divide percentages by 100; for other "
+                "scores, make it again with --score-type logit or score.",
             )
 
     def _known_levels(self, feature: NominalFeature, values: "pd.Series[str]") -> Labels:

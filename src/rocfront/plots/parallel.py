@@ -82,7 +82,8 @@ def parallel_coordinates(
         )
     entries = [*marks.colour_entries(cloud), *marks.marker_entries(knee_members, None)]
     if chosen is not None:
-        entries.append(("choice", style.dot(style.INK, linestyle="-", lw=1.8, ms=4)))
+        name = "choice" if chosen.exact else "choice, as reported"
+        entries.append((name, style.dot(style.INK, linestyle="-", lw=1.8, ms=4)))
     style.add_legend(axes, entries, cloud.legend_title, gap=0)
     return axes
 

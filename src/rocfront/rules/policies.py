@@ -108,6 +108,11 @@ class LeastRisk(Policy):
         return counter(fields["policy.loss"])
 
     def describe(self, model: Model, decisions: tuple[str, ...]) -> str:
+        may_refer = ", which may be to refer" * (self.loss.shape[1] > len(self.loss))
+        return f"Take the decision of least risk under the class probabilities{may_refer}."
+
+    def describe_dearest(self, decisions: tuple[str, ...]) -> str:
+        """Name the mistakes that it weighs most, in a sentence; or return no text."""
         regrets = self.loss - np.diagonal(self.loss)[:, None]
         prices = regrets / (np.median(regrets[regrets > 0]) if (regrets > 0).any() else 1)
         dearest = np.argsort(-prices, axis=None, kind="stable")[:_PRICES_IN_WORDS]
@@ -116,8 +121,7 @@ class LeastRisk(Policy):
             for true, called in zip(*np.unravel_index(dearest, prices.shape), strict=True)
             if (price := prices[true, called]) > 1.2
         ]
-        weighing = f", weighing {' and '.join(named)} a typical mistake" if named else ""
-        return f"Take the decision of least risk under the class probabilities{weighing}."
+        return f"It weighs {' and '.join(named)} a typical mistake." if named else ""
 
     def to_json(self) -> Json:
         return {"loss": self.loss.tolist()}

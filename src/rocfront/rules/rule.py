@@ -19,7 +19,7 @@ from rocfront.data.types import Data, Floats, Json, Label
 from rocfront.rules.certificate import Certificate
 from rocfront.rules.kinds import load_model, load_policy
 from rocfront.rules.model import Model, Policy, tagged
-from rocfront.rules.policies import bayes_policy
+from rocfront.rules.policies import LeastRisk, bayes_policy
 from rocfront.rules.score_model import ScoreModel
 
 if TYPE_CHECKING:
@@ -179,8 +179,15 @@ class Rule:
         save_rule(self, path)
 
     def describe(self) -> str:
-        """Say in a sentence how the rule decides."""
-        return self.policy.describe(self.model, (*self.class_set.texts, REFER))
+        """Say briefly how the rule decides."""
+        decisions = (*self.class_set.texts, REFER)
+        words = self.policy.describe(self.model, decisions)
+        # A loss with a change of priors folded in would seem to contradict the user's costs.
+        is_shifted = self.conditions is not None and self.conditions.priors_given
+        is_on_scores = isinstance(self.model, ScoreModel)
+        if isinstance(self.policy, LeastRisk) and is_on_scores and not is_shifted:
+            return f"{words} {self.policy.describe_dearest(decisions)}".rstrip()
+        return words
 
     def __repr__(self) -> str:
         certified = ", certified" if self.certificate else ""
