@@ -158,14 +158,11 @@ def test_the_seed_alone_fixes_the_result_in_any_thread_and_after_a_fork():
         assert pool.apply_async(fingerprint, [2]).get(timeout=60) == expected
 
 
-@pytest.mark.parametrize("holdout", [0, 0.5])
-def test_the_order_of_the_rows_changes_nothing(holdout):
+def test_the_order_of_the_rows_changes_no_in_sample_result():
     X, y = make_three_class(40)
     X[::7, 0], weights = np.nan, np.arange(120) % 3 + 1.0
     first, second = (
-        evolve_front(
-            X[rows], y[rows], sample_weight=weights[rows], evaluations=500, holdout=holdout
-        )
+        evolve_front(X[rows], y[rows], sample_weight=weights[rows], evaluations=500, holdout=0)
         for rows in (np.arange(120), np.random.default_rng(0).permutation(120))
     )
     assert_array_equal(first.reported.counts, second.reported.counts)

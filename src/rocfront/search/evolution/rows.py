@@ -52,10 +52,11 @@ def prepare_rows(
     numbered.require_every_class()
     columns, warnings = usable_columns(table, [features] if isinstance(features, str) else features)
     warnings += _respelt_classes(known)
-    numbered = _sorted_by_content(numbered, table.values[:, columns])
     checked_holdout(holdout, has_test_rows=test is not None)
-    is_split = holdout > 0 and test is None
-    training, held_out = split(numbered, holdout, rng) if is_split else (numbered, None)
+    if holdout > 0 and test is None:
+        training, held_out = split(numbered, holdout, rng)
+    else:
+        training, held_out = _sorted_by_content(numbered, table.values[:, columns]), None
     seen = table.take(training.x)
     preparation = Preparation.fit(seen, columns)
     notes = list(_preparation_notes(preparation, seen, columns))
@@ -88,7 +89,8 @@ def _sorted_by_content(numbered: Sample, values: Floats) -> Sample:
     """Put the rows in an order of their own, so that the file's steers no search."""
     weights = [] if numbered.weights is None else [numbered.weights]
     content = np.column_stack([values[numbered.x], numbered.y, *weights])
-    return numbered.take(np.argsort(row_keys(content)))
+    # With the high bytes first, a number's last digit seldom moves its row.
+    return numbered.take(np.argsort(row_keys(content.astype(">f8"))))
 
 
 def _test_rows(test: tuple[Data, ...], classes: Classes, preparation: Preparation) -> Sample:
