@@ -32,7 +32,7 @@ SETTINGS = {
     "known costs": (3_000, 3, {"costs": {(2, 0): 5}}),
 }
 # These, and MAPIE, get a quarter of the trials.
-SLOW = ("two limits, 12,000 rows", "two limits, mixture", "referral", "known costs")
+SLOW = ("two limits, 12,000 rows", "two limits, mixture", "known costs")
 
 
 def with_rocfront(name, seed):
