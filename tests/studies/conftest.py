@@ -18,9 +18,11 @@ def loopback_cluster(n_workers, threads_per_worker, **scheduler_options):
             silence_logs=logging.CRITICAL,
         )
         yield cluster.scheduler_address
-        # On a busy machine, Dask gives up waiting for the workers that it has killed.
+        # Closing can hang while a killed worker restarts, and time out on a busy machine.
         with suppress(TimeoutError):
-            cluster.close()
+            cluster.wait_for_workers(n_workers, timeout=30)
+        with suppress(TimeoutError):
+            cluster.close(timeout=30)
 
 
 @pytest.fixture(scope="module")
