@@ -29,3 +29,8 @@ def test_big_endian_arrays_are_read_like_any_others():
     y, score = np.array([0, 1, 0, 1], ">i4"), np.array([0.1, 0.9, 0.3, 0.6], ">f8")
     assert rocfront.roc_front(y, score, groups=y, holdout=0).auc == 1
     assert FeatureTable.of(score[:, None]).values[:, 0].tolist() == score.tolist()
+
+
+def test_labels_may_be_numpys_strings_of_any_length():
+    y = np.array(["n", "p", "n", "p"], np.dtypes.StringDType())
+    assert rocfront.roc_front(y, [0.1, 0.9, 0.3, 0.6], positive="p", holdout=0).auc == 1

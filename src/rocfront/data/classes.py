@@ -77,7 +77,8 @@ def factorize(values: Data, name: str = "y_true") -> tuple[Ints, list[Any]]:
         values = unmasked(values)
         # NumPy would turn a list's None and NaN into text.
         values = np.asarray(values, dtype=None if isinstance(values, np.ndarray) else object)
-        values = values.astype(values.dtype.newbyteorder("="), copy=False)
+        if not values.dtype.isnative:
+            values = values.astype(values.dtype.newbyteorder("="))
         if values.ndim == 2 and values.shape[1] == 1:
             values = values[:, 0]
         if values.ndim != 1:
