@@ -33,6 +33,11 @@ def test_the_same_rows_in_another_order_are_reuse(digits):
     assert "repeat rows" in vetted(sample(y[::-1], scores[::-1]), sample(y, scores)).reuse
 
 
+def test_a_handful_of_repeated_rows_is_reuse():
+    y, scores = draw(500, 0)
+    assert "repeat rows" in vetted(sample(y[:8], scores[:8]), sample(y, scores)).reuse
+
+
 def test_a_group_on_both_sides_certifies_nothing():
     first, second = draw(600, 0), draw(600, 1)
     patients = np.arange(600)

@@ -187,7 +187,7 @@ def test_impossible_conditions_say_the_way_out(show):
     assert report.member is None
 
 
-@pytest.mark.parametrize("typed", ["-1", "5x", "2,000"])
+@pytest.mark.parametrize("typed", ["-1", "five", "1,000", "5x", "2,000"])
 def test_a_cost_that_is_not_plainly_a_number_is_marked_and_not_used(show, typed):
     report, label = show(fronts.table_t()), LABELS["costs"].format("p", "n")
     field = report.page.get_by_label(label)

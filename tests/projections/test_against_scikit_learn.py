@@ -29,7 +29,7 @@ def test_factor_analysis():
     points += rng.normal(size=points.shape) * np.linspace(0.5, 1.5, 16)
     expected = FactorAnalysis(2, svd_method="lapack", tol=1e-8).fit_transform(points)
     found = projections.factor_analysis(points).coordinates
-    assert_allclose(aligned(found, expected), expected, atol=0.02)
+    assert_allclose(aligned(found, expected), expected, atol=0.01)
 
 
 @pytest.mark.parametrize("sample_size", [100, 400])

@@ -46,7 +46,8 @@ def _repeats(test: Floats, used: Floats) -> bool:
     values, times = np.unique_counts(used)
     matches = np.isin(values[times == 1], test).sum()
     by_chance = len(test) * 2 * (np.count_nonzero(times == 2) + 1) / len(used)
-    too_many = max(_TIMES_CHANCE * by_chance + _FEWEST_REPEATS, _LEAST_SHARE * len(test))
+    margin = min(_FEWEST_REPEATS, len(test) / 2)
+    too_many = max(_TIMES_CHANCE * by_chance + margin, _LEAST_SHARE * len(test))
     return bool(matches > too_many) or (
         len(values) > _FEWEST_REPEATS and np.array_equal(test, used)
     )

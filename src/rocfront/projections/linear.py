@@ -8,7 +8,7 @@ from rocfront.projections.objectives import as_objectives
 from rocfront.projections.result import Projection, neighbours_kept, variance_explained
 
 # Factor analysis stops when a step adds less than this to the log likelihood of a member.
-_LEAST_GAIN = 1e-5
+_LEAST_GAIN = 3e-6
 
 
 def pca(objectives: Data, dimensions: int = 2) -> Projection:
