@@ -11,6 +11,7 @@ from rocfront.data.errors import listing
 from rocfront.data.limits import percent
 from rocfront.data.types import Evaluation, Label
 from rocfront.fronts.front import Front
+from rocfront.measures.cost_curves import curve_rates
 from rocfront.measures.estimate import Estimate
 
 _WINS_IN_WORDS = 2
@@ -109,7 +110,7 @@ class Comparison:
         for win in clear or own:
             widest.setdefault((win.true, win.called), win)
         shown, size = list(widest.values()), len(self.classes)
-        n_curves = 1 if size == 2 else size * (size - 1)
+        n_curves = len(curve_rates(size * (size - 1)))
         if len(shown) == n_curves and all(w.high - w.low >= _NEARLY_ALL for w in shown):
             return f"{lead} along nearly all of every cost curve."
         return f"{lead} where {'; or where '.join(map(self._in_words, shown[:_WINS_IN_WORDS]))}."

@@ -14,7 +14,7 @@ from rocfront.fronts.assembly import FEWEST_HALVES, half_sample_errors
 from rocfront.fronts.front import Front
 from rocfront.fronts.overview import CURVE_GRID
 from rocfront.kernels.cheapest import cheapest
-from rocfront.measures.cost_curves import cost_curve, rate_ends, with_constants
+from rocfront.measures.cost_curves import cost_curve, curve_rates, rate_ends, with_constants
 from rocfront.measures.expected_cost import condition_draws, usage
 from rocfront.measures.gini import deltas
 
@@ -85,7 +85,7 @@ class _Costs:
 
     def __init__(self, selection: Floats) -> None:
         self._members, self._weights = usage(selection)
-        self._rates = _curve_rates(selection.shape[1])
+        self._rates = curve_rates(selection.shape[1])
         curves = [cost_curve(selection, selection, rate) for rate in self._rates]
         self._chosen = [c.members[np.searchsorted(c.breaks[1:-1], CURVE_GRID)] for c in curves]
 
@@ -96,11 +96,6 @@ class _Costs:
             for rate, chosen in zip(self._rates, self._chosen, strict=True)
         ]
         return np.concatenate([[(paid[self._members] * self._weights).sum()], *curves])
-
-
-def _curve_rates(n_rates: int) -> range:
-    """Two classes have one cost curve; the other rate's is its mirror image."""
-    return range(1 if n_rates == 2 else 0, n_rates)
 
 
 def _half_widths(costs: list[_Costs], blocks: list[Floats], confidence: float) -> Floats | float:
@@ -136,7 +131,7 @@ def _wins(fronts: Mapping[str, Front], ahead: Bools, clear: Bools) -> tuple[Win,
     """List each curve's clear stretches or, where it has none, those on which a model leads."""
     first = next(iter(fronts.values()))
     mistakes = list(permutations(first.classes, 2))
-    rates = _curve_rates(len(mistakes))
+    rates = curve_rates(len(mistakes))
     ahead, clear = (marks.reshape(len(fronts), len(rates), -1) for marks in (ahead, clear))
     wins = []
     for (model, name), (curve, rate) in product(enumerate(fronts), enumerate(rates)):

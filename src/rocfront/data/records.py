@@ -87,3 +87,8 @@ def shares(record: Json, key: str, size: int | None) -> Floats:
     if (values > 1).any() or abs(values.sum() - 1) > 1e-6:
         raise InputError(f"the entry {key!r} must add up to 1")
     return values
+
+
+def optional_shares(record: Json, key: str, size: int) -> Floats | None:
+    """Return the same, or None where the entry is null or absent."""
+    return None if record.get(key) is None else shares(record, key, size)

@@ -56,6 +56,11 @@ def with_constants(points: Floats) -> Floats:
     return np.vstack([points, constant_points(class_count(points.shape[1]))])
 
 
+def curve_rates(n_rates: int) -> range:
+    """List the rates with a cost curve. Of two, the first's only mirrors the second's."""
+    return range(1 if n_rates == 2 else 0, n_rates)
+
+
 def rate_ends(n_rates: int, rate: int) -> Floats:
     """Return the weights, of shape (D, 2), between which one rate's cost curve runs.
 

@@ -140,9 +140,9 @@ class FeatureModel(Model):
     def from_json(cls, record: Json, classes: Classes) -> Self:
         preparation = Preparation.from_json(record)
         kind = ARCHITECTURES[records.one_of(record, "architecture", ARCHITECTURES)]
-        size, has_priors = len(classes), record.get("priors") is not None
+        size = len(classes)
         architecture, parameters = kind.from_json(record, size, len(preparation.input_names))
-        priors = records.shares(record, "priors", size) if has_priors else None
+        priors = records.optional_shares(record, "priors", size)
         return cls(preparation, architecture, parameters, priors)
 
 

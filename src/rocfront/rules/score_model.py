@@ -190,9 +190,7 @@ class ScoreModel(Model):
         calibration = records.optional_entry(record, "calibration", dict)
         return cls(
             ScoreLayout.from_json(record, scored),
-            None
-            if record.get("priors") is None
-            else records.shares(record, "priors", len(classes)),
+            records.optional_shares(record, "priors", len(classes)),
             records.number(record, "center"),
             records.number(record, "spread", least=1e-300),
             pool,
