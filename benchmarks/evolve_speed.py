@@ -19,7 +19,7 @@ from scipy.spatial.distance import cdist
 from threadpoolctl import threadpool_limits
 
 import rocfront
-from rocfront.files.features import read_features
+from rocfront.io.columns.features import read_features
 from rocfront.rules.architectures import Prototypes
 from rocfront.search.evolution.rows import prepare_rows
 from rocfront.search.evolution.starts import start_for
@@ -47,9 +47,9 @@ class PrototypeErrors(Problem):
 def with_pymoo(X, y, size, evaluations, seed):
     rng = np.random.default_rng(seed)
     rows = prepare_rows(X, y, rng).training
-    start = start_for(Prototypes(2, rows.x.shape[1], size), rows, len(rows), rng)
+    start = start_for(Prototypes(2, rows.inputs.shape[1], size), rows, len(rows), rng)
     drawn = rng.uniform(*start.drawn, (POPULATION - len(start.seeds), start.seeds.shape[1]))
-    problem = PrototypeErrors(rows.x, rows.y, *start.searched)
+    problem = PrototypeErrors(rows.inputs, rows.y, *start.searched)
     algorithm = NSGA2(POPULATION, sampling=np.vstack([start.seeds, drawn]).clip(*start.searched))
     started = time.perf_counter()
     minimize(problem, algorithm, ("n_eval", evaluations), seed=seed, copy_algorithm=False)

@@ -12,7 +12,7 @@ from scipy.stats import gmean
 
 import rocfront
 from rocfront.datasets import make_gaussian_chess, make_irregular_chess
-from rocfront.files.features import read_features
+from rocfront.io.columns.features import read_features
 
 REAL = ("blood", "diabetes", "german_numeric", "estate")
 CHESS = {"irregular-chess": make_irregular_chess, "gaussian-chess": make_gaussian_chess}

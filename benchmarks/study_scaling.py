@@ -9,7 +9,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from rocfront.studies.api import load_datasets
+from rocfront.studies.experiment import load_datasets
 from rocfront.studies.grid import Settings
 from rocfront.studies.report import write_report
 from rocfront.studies.runner import run_study

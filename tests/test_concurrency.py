@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import rocfront
-from rocfront.files.predictions import read_predictions
+from rocfront.io.columns.predictions import read_predictions
 
 
 @pytest.fixture(scope="module")

@@ -7,29 +7,29 @@ imported on first use, so that the command line starts at once.
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from rocfront.data.errors import InfeasibleError, InputError, RocfrontWarning
+from rocfront.problem.errors import InfeasibleError, InputError, RocfrontWarning
 
 _HOMES = {
     "CFSSelector": "estimators.selection",
-    "Choice": "choice.choice",
-    "Comparison": "choice.comparison",
+    "Choice": "api.choice",
+    "Comparison": "api.comparison",
     "DOBStratifiedKFold": "estimators.splitting",
     "Estimate": "measures.estimate",
-    "Front": "fronts.front",
+    "Front": "api.front",
     "GLVQClassifier": "estimators.glvq",
     "ParetoPrototypeClassifier": "estimators.pareto",
-    "Performance": "choice.performance",
-    "Rule": "rules.rule",
+    "Performance": "api.performance",
+    "Rule": "api.rule",
     "TunedDecisionClassifier": "estimators.tuned",
     "average_expected_cost": "measures.expected_cost",
-    "compare": "choice.pairing",
-    "confusion_counts": "search.raw_bayes",
-    "evolve_front": "search.evolution.api",
+    "compare": "api.compare",
+    "confusion_counts": "api.confusion_counts",
+    "evolve_front": "api.evolve_front",
     "gini": "measures.gini",
-    "load": "files.saved",
-    "pick": "choice.from_rows",
-    "roc_front": "search.analysis",
-    "study": "studies.api",
+    "load": "api.load",
+    "pick": "api.pick",
+    "roc_front": "api.roc_front",
+    "study": "api.study",
 }
 _MODULES = ("datasets", "plots", "projections")
 
@@ -39,26 +39,26 @@ if TYPE_CHECKING:
     from rocfront import datasets as datasets
     from rocfront import plots as plots
     from rocfront import projections as projections
-    from rocfront.choice.choice import Choice as Choice
-    from rocfront.choice.comparison import Comparison as Comparison
-    from rocfront.choice.from_rows import pick as pick
-    from rocfront.choice.pairing import compare as compare
-    from rocfront.choice.performance import Performance as Performance
+    from rocfront.api.choice import Choice as Choice
+    from rocfront.api.compare import compare as compare
+    from rocfront.api.comparison import Comparison as Comparison
+    from rocfront.api.confusion_counts import confusion_counts as confusion_counts
+    from rocfront.api.evolve_front import evolve_front as evolve_front
+    from rocfront.api.front import Front as Front
+    from rocfront.api.load import load as load
+    from rocfront.api.performance import Performance as Performance
+    from rocfront.api.pick import pick as pick
+    from rocfront.api.roc_front import roc_front as roc_front
+    from rocfront.api.rule import Rule as Rule
+    from rocfront.api.study import study as study
     from rocfront.estimators.glvq import GLVQClassifier as GLVQClassifier
     from rocfront.estimators.pareto import ParetoPrototypeClassifier as ParetoPrototypeClassifier
     from rocfront.estimators.selection import CFSSelector as CFSSelector
     from rocfront.estimators.splitting import DOBStratifiedKFold as DOBStratifiedKFold
     from rocfront.estimators.tuned import TunedDecisionClassifier as TunedDecisionClassifier
-    from rocfront.files.saved import load as load
-    from rocfront.fronts.front import Front as Front
     from rocfront.measures.estimate import Estimate as Estimate
     from rocfront.measures.expected_cost import average_expected_cost as average_expected_cost
     from rocfront.measures.gini import gini as gini
-    from rocfront.rules.rule import Rule as Rule
-    from rocfront.search.analysis import roc_front as roc_front
-    from rocfront.search.evolution.api import evolve_front as evolve_front
-    from rocfront.search.raw_bayes import confusion_counts as confusion_counts
-    from rocfront.studies.api import study as study
 else:
 
     def __getattr__(name: str) -> Any:

@@ -5,9 +5,9 @@ from scipy.stats import binom
 from benchmarks.gaussians import BEST_COST, TWO_LIMITS, draw, judge, true_rates
 from rocfront import InfeasibleError, RocfrontWarning, pick, roc_front
 from rocfront.choice.certifying import Examiner
-from rocfront.data.classes import Classes
-from rocfront.data.conditions import Conditions
-from rocfront.fronts.tally import Tally
+from rocfront.evidence.tally import Tally
+from rocfront.problem.classes import Classes
+from rocfront.problem.conditions import Conditions
 
 
 def tally(counts):

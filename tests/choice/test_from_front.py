@@ -41,7 +41,7 @@ def test_it_chooses_on_selection_counts_and_reports_held_out_ones(front):
 def test_held_out_counts_certify_with_a_word_of_caution(front):
     with pytest.warns(RocfrontWarning, match="fixed before any held-out figure"):
         choice = front.pick(limits=TWO_LIMITS)
-    assert choice.rule.certificate.rows == tuple(front.held_out.rows)
+    assert choice.rule.certificate.rows == tuple(front.held_out.support)
     assert all(result.upper <= result.asked for result in choice.limits)
 
 

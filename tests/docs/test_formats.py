@@ -13,7 +13,7 @@ import pytest
 
 import rocfront
 from tests.docs.pages import ROOT, blocks
-from tests.files.saved_files import RULES
+from tests.io.saved_files import RULES
 
 SCHEMA = json.loads(files("rocfront.rules").joinpath("rule.schema.json").read_text())
 LINES = dict(blocks(ROOT / "docs/formats.md", "python|js"))

@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
 import rocfront
+from rocfront.evidence.bounds import interval
 from rocfront.explorer.packing import pack
 from rocfront.explorer.page import render_report
 from rocfront.explorer.payload import page_payload
-from rocfront.measures.intervals import interval
 from tests import fronts_to_draw as fronts
 
 

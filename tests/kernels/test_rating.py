@@ -8,9 +8,9 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.spatial.distance import cdist
 from scipy.special import softmax
 
-from rocfront.data.classes import Classes
-from rocfront.data.sample import Sample
 from rocfront.kernels import rating
+from rocfront.problem.classes import Classes
+from rocfront.problem.rows import Rows
 from rocfront.search.evolution.rater import Rater
 
 Q, WIDTH, HIDDEN, PROTOTYPES = 3, 6, 4, 7
@@ -57,7 +57,7 @@ STAGES = {
 
 def rows(rng, sizes, weights=None):
     y = rng.permutation(np.repeat(np.arange(Q), sizes))
-    return Sample(Classes((0, 1, 2)), y, rng.normal(size=(len(y), WIDTH)), weights)
+    return Rows(Classes((0, 1, 2)), y, rng.normal(size=(len(y), WIDTH)), weights)
 
 
 @pytest.mark.parametrize("stage", STAGES)
@@ -72,7 +72,7 @@ def test_every_model_and_stage_equals_numpy(model, stage):
         parameters[:, 0] = [1, 1, 1.6, 1.4, 1.4, 1.4, 2]
     settings = rng.random((7, n_settings))
     expected = [
-        sample.count(decide(logits(sample.x, genes), dials))
+        sample.count(decide(logits(sample.inputs, genes), dials))
         for genes, dials in zip(parameters, settings, strict=True)
     ]
     with closing(Rater(sample, model, HIDDEN, 1)) as rater:

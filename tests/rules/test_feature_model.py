@@ -3,10 +3,11 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from rocfront import InputError, Rule
-from rocfront.data.classes import Classes
-from rocfront.data.features import FeatureTable
-from rocfront.data.preparation import Preparation
-from rocfront.data.sample import Sample
+from rocfront.problem.classes import Classes
+from rocfront.problem.decisions import Decisions
+from rocfront.problem.features import FeatureTable
+from rocfront.problem.preparation import Preparation
+from rocfront.problem.rows import Rows
 from rocfront.rules import feature_model
 from rocfront.rules.architectures import Linear, Network, Prototypes
 from rocfront.rules.feature_model import FeatureModel, HighestLogit
@@ -15,13 +16,13 @@ from rocfront.rules.rule_set import RuleSet
 
 RNG = np.random.default_rng(0)
 # Whole numbers make exact ties common.
-ROWS = Sample(Classes(("a", "b", "c")), np.arange(90) % 3, RNG.integers(-2, 3, (90, 2)) / 1)
-PREPARATION = Preparation.fit(FeatureTable.of(ROWS.x))
+ROWS = Rows(Classes(("a", "b", "c")), np.arange(90) % 3, RNG.integers(-2, 3, (90, 2)) / 1)
+PREPARATION = Preparation.fit(FeatureTable.of(ROWS.inputs))
 
 
 def rule_of(architecture, policy):
     model = FeatureModel(PREPARATION, architecture, np.ones(architecture.n_parameters))
-    return Rule(ROWS.classes, model, policy)
+    return Rule(Decisions(ROWS.classes), model, policy)
 
 
 @pytest.mark.parametrize("architecture", [Prototypes(3, 2, 4), Linear(3, 2, 0), Network(3, 2, 2)])

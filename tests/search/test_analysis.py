@@ -155,7 +155,7 @@ def test_a_group_stays_on_one_side():
     rng = np.random.default_rng(0)
     y, scores = draw(700, 2, rng)
     front = roc_front(y, scores, groups=np.arange(700) // 100)
-    assert front.held_out.rows.sum() % 100 == 0
+    assert front.held_out.support.sum() % 100 == 0
     assert front.held_out.effective_rows.max() <= 4
 
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from rocfront import InputError, study
-from rocfront.studies.api import load_datasets
+from rocfront.studies.experiment import load_datasets
 from rocfront.studies.grid import Settings, runs_of
 
 

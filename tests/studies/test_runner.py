@@ -7,7 +7,7 @@ import pytest
 
 from rocfront import InputError
 from rocfront.studies import journal
-from rocfront.studies.api import conduct, load_datasets
+from rocfront.studies.experiment import conduct, load_datasets
 from rocfront.studies.grid import Dataset, Settings
 from rocfront.studies.runner import run_study
 

@@ -1,1 +1,1 @@
-"""Choosing, certifying and comparing."""
+"""The routes to one rule."""

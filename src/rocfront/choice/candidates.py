@@ -5,11 +5,11 @@ from typing import Self, TypeAlias
 
 import numpy as np
 
-from rocfront.data.classes import Classes
-from rocfront.data.conditions import Conditions
-from rocfront.data.errors import InfeasibleError
-from rocfront.data.limits import SLACK, percent
-from rocfront.data.types import Bools, Floats
+from rocfront.problem.classes import Classes
+from rocfront.problem.conditions import Conditions
+from rocfront.problem.errors import InfeasibleError
+from rocfront.problem.limits import SLACK, percent
+from rocfront.problem.types import Bools, Floats
 
 # The share of rows on which each of some candidates decides.
 Lots: TypeAlias = dict[int, float]

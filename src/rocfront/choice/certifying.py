@@ -7,13 +7,13 @@ from typing import TypeVar
 
 import numpy as np
 
-from rocfront.choice.ratios import Ratio, pooling_mix
-from rocfront.data.classes import Classes
-from rocfront.data.conditions import Conditions
-from rocfront.data.errors import InfeasibleError, counted
-from rocfront.data.limits import Limit, percent
-from rocfront.data.types import Floats, Ints, Json
-from rocfront.fronts.tally import Tally
+from rocfront.evidence.ratios import Ratio, pooling_mix
+from rocfront.evidence.tally import Tally
+from rocfront.problem.classes import Classes
+from rocfront.problem.conditions import Conditions
+from rocfront.problem.errors import InfeasibleError, counted
+from rocfront.problem.limits import Limit, percent
+from rocfront.problem.types import Floats, Ints, Json
 from rocfront.rules.certificate import Certificate
 
 _Step = TypeVar("_Step")
@@ -68,7 +68,7 @@ class Examiner:
         if not tally.independent:
             return None
         mix = pooling_mix(tally, self.conditions)
-        return Certificate(confidence, method, tuple(tally.rows.tolist()), tuple(mix.tolist()))
+        return Certificate(confidence, method, tuple(tally.support.tolist()), tuple(mix.tolist()))
 
     def refusal(self, tried: Tally) -> InfeasibleError:
         """Say which limits the nearest of some rules failed, how far, and what would mend it."""
@@ -90,7 +90,9 @@ class Examiner:
 
     def _shortfall(self, limit: Limit, tally: Tally) -> Json:
         ratio = Ratio.of_limit(limit, tally, self.conditions)
-        rows = int((tally.rows if self.supplied is None else self.supplied)[ratio.involved].sum())
+        rows = int(
+            (tally.support if self.supplied is None else self.supplied)[ratio.involved].sum()
+        )
         growth = self._growth_needed(ratio, limit.cap)
         return InfeasibleError.shortfall(
             limit.describe(self.classes),

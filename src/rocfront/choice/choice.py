@@ -7,39 +7,22 @@ from functools import cached_property
 import numpy as np
 
 from rocfront.choice.candidates import meets_limits
-from rocfront.choice.performance import Performance
-from rocfront.data.conditions import Conditions
-from rocfront.data.sample import Sample
-from rocfront.data.types import Floats
+from rocfront.evidence.performance import PerformanceRecord
 from rocfront.measures.rates import row_rates
+from rocfront.problem.conditions import Conditions
+from rocfront.problem.rows import Rows
+from rocfront.problem.types import Floats
 from rocfront.rules.certificate import Certificate
 from rocfront.rules.policies import bayes_policy
-from rocfront.rules.rule import Rule
+from rocfront.rules.rule import RuleRecord
 from rocfront.rules.score_model import ScoreModel
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Choice(Performance):
-    """A rule, with every figure of a `Performance` and what the plain ways of deciding cost.
+class ChoiceRecord(PerformanceRecord):
+    """A rule, its figures, and what the plain ways of deciding cost."""
 
-    Attributes
-    ----------
-    rule : Rule or None
-        None for a front that was made from counts alone.
-    certified : bool
-        Whether all the limits hold together, at ``confidence``. False where there are none.
-    member : int or None
-        The member of the front that was picked, if it was just one.
-    mixture : dict or None
-        For a mixture from a front, the share of each member and of each ``"always CLASS"``.
-    baselines : dict
-        The expected cost, on the same rows, of ``argmax``, ``raw_bayes`` and ``best_constant``.
-        Those that the input cannot give are left out.
-    notes : tuple of str
-        How the rule was found.
-    """
-
-    rule: Rule | None = None
+    rule: RuleRecord | None = None
     certificate: Certificate | None = None
     member: int | None = None
     mixture: Mapping[int | str, float] | None = None
@@ -82,11 +65,11 @@ class Choice(Performance):
         )
 
 
-def plain_counts(model: ScoreModel, sample: Sample, conditions: Conditions) -> dict[str, Floats]:
+def plain_counts(model: ScoreModel, sample: Rows, conditions: Conditions) -> dict[str, Floats]:
     """Count argmax and the Bayes rule on the raw scores, where the scores allow them."""
     raw, width = replace(model, calibration=None), conditions.costs.shape[1]
     counts = {}
-    if (highest := raw.argmax(sample.x)) is not None:
+    if (highest := raw.argmax(sample.inputs)) is not None:
         counts["argmax"] = sample.count(highest, width)
     if raw.has_posteriors:
         loss = conditions.loss_for(sample.shares if raw.priors is None else raw.priors)

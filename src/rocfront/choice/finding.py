@@ -7,12 +7,12 @@ from typing import Self
 import numpy as np
 
 from rocfront.choice.candidates import Lots
-from rocfront.data.conditions import Conditions
-from rocfront.data.sample import Sample
-from rocfront.data.splits import RandomState, generator
-from rocfront.data.types import Evaluation, Floats, Progress, no_progress
+from rocfront.evidence.bounds import checked_confidence
 from rocfront.kernels.threads import thread_count
-from rocfront.measures.intervals import checked_confidence
+from rocfront.problem.conditions import Conditions
+from rocfront.problem.rows import Rows
+from rocfront.problem.splits import RandomState, generator
+from rocfront.problem.types import Evaluation, Floats, Progress, no_progress
 from rocfront.rules.certificate import Certificate
 from rocfront.rules.mixture import Mixture
 from rocfront.rules.model import Policy
@@ -59,7 +59,7 @@ class Finding:
 
     model: ScoreModel
     policy: Policy
-    sample: Sample
+    sample: Rows
     counts: Floats
     evaluation: Evaluation
     note: str

@@ -8,25 +8,25 @@ import numpy as np
 
 from rocfront.choice.candidates import Candidates, Lots, cheapest_within, meets_limits
 from rocfront.choice.certifying import NOT_INDEPENDENT, Examiner
-from rocfront.choice.choice import Choice, plain_counts
-from rocfront.choice.class_mix import as_measured_on, for_test_rows
+from rocfront.choice.choice import ChoiceRecord, plain_counts
 from rocfront.choice.finding import Request
 from rocfront.choice.ordering import Forecast, safest_first
-from rocfront.data.conditions import Conditions
-from rocfront.data.errors import InputError, warn_all
-from rocfront.data.reuse import REPEATED
-from rocfront.data.sample import Sample
-from rocfront.data.types import Data, Evaluation, Floats
-from rocfront.fronts.front import Front
-from rocfront.fronts.tally import Tally
+from rocfront.evidence.class_mix import as_measured_on, for_test_rows
+from rocfront.evidence.diagnostics import rare_classes
+from rocfront.evidence.tally import Tally
+from rocfront.fronts.front import FrontRecord
 from rocfront.measures.cost_curves import lower_hull
+from rocfront.problem.conditions import Conditions
+from rocfront.problem.errors import InputError, warn_all
+from rocfront.problem.reuse import REPEATED
+from rocfront.problem.rows import Rows
+from rocfront.problem.types import Data, Evaluation, Floats
 from rocfront.rules.certificate import Certificate
 from rocfront.rules.mixture import Mixture
 from rocfront.rules.model import Model, Policy
 from rocfront.rules.policies import bayes_policy, constant_losses
-from rocfront.rules.rule import Rule
+from rocfront.rules.rule import RuleRecord
 from rocfront.rules.score_model import ScoreModel
-from rocfront.search.diagnosis import rare_classes
 
 _METHOD = "fixed-sequence test of Clopper-Pearson bounds, in an order set on the selection rows"
 _USE_THE_ROWS = "needs the rows, which a front does not hold. Pick from a predictions file"
@@ -39,14 +39,14 @@ _FEWEST_WITNESSES, _MOST_WITNESSES = 5, 32
 
 
 def pick_member(
-    front: Front,
+    front: FrontRecord,
     member: int | None,
     test: tuple[Data, ...] | None,
     confidence: float,
     certify: bool,
     randomize: bool,
     **conditions: Any,
-) -> Choice:
+) -> ChoiceRecord:
     """Check the arguments of `Front.pick`, and pick."""
     request = Request.checked(front_conditions(front, **conditions), confidence, certify, randomize)
     test_rows = None if test is None else front.more_rows(test)
@@ -55,7 +55,7 @@ def pick_member(
     return choice
 
 
-def front_conditions(front: Front, *, refer: float | None, **named: Any) -> Conditions:
+def front_conditions(front: FrontRecord, *, refer: float | None, **named: Any) -> Conditions:
     """Check conditions against what a front can answer."""
     if refer is not None:
         raise InputError(f"Referral {_USE_THE_ROWS}.")
@@ -63,8 +63,8 @@ def front_conditions(front: Front, *, refer: float | None, **named: Any) -> Cond
 
 
 def pick_from_front(
-    front: Front, request: Request, member: int | None, test: Sample | None
-) -> Choice:
+    front: FrontRecord, request: Request, member: int | None, test: Rows | None
+) -> ChoiceRecord:
     """Choose on the selection counts. The held-out counts, or fresh rows, certify and measure."""
     conditions, other_mix = for_test_rows(
         request.conditions, front.selection.effective_rows.sum(), test or front.held_out
@@ -91,7 +91,7 @@ def pick_from_front(
         pool = front.classes[-1]
         warnings.append(f"The rule decides {pool!r} for all the classes that this front pools.")
     tally, single = measured.tally(lots), min(lots) if len(lots) == 1 else len(front)
-    return Choice(
+    return ChoiceRecord(
         front.class_set,
         as_measured_on(conditions, test),
         tally,
@@ -107,7 +107,7 @@ def pick_from_front(
     )
 
 
-def _were_counted_before(front: Front, test: Sample, n_jobs: int | None) -> bool:
+def _were_counted_before(front: FrontRecord, test: Rows, n_jobs: int | None) -> bool:
     """Tell, from some members' counts, whether these are the rows that the front came from."""
     if front.rules is None or len(front) < _FEWEST_WITNESSES:
         return False
@@ -120,7 +120,7 @@ def _were_counted_before(front: Front, test: Sample, n_jobs: int | None) -> bool
 class _Measured:
     """The counts that figures come from. Past the last member come the constant rules."""
 
-    def __init__(self, front: Front, test: Sample | None, n_jobs: int | None) -> None:
+    def __init__(self, front: FrontRecord, test: Rows | None, n_jobs: int | None) -> None:
         self._front, self._test, self._n_jobs = front, test, n_jobs
         size = len(front.classes)
         self._like = front.reported if test is None else Tally.on(test, test.count(test.y)[None])
@@ -150,7 +150,7 @@ class _Measured:
         return plain_counts(model, self._test, conditions) if isinstance(model, ScoreModel) else {}
 
 
-def _chosen(front: Front, request: Request, member: int | None) -> Lots:
+def _chosen(front: FrontRecord, request: Request, member: int | None) -> Lots:
     rates, conditions = front.selection.rates, request.conditions
     if member is not None:
         index = _checked_member(front, member)
@@ -169,7 +169,7 @@ def _chosen(front: Front, request: Request, member: int | None) -> Lots:
 
 
 def _certified(
-    front: Front, measured: _Measured, request: Request, member: int | None
+    front: FrontRecord, measured: _Measured, request: Request, member: int | None
 ) -> tuple[Lots, Certificate | None]:
     conditions = request.conditions
     if request.randomize:
@@ -189,7 +189,7 @@ def _certified(
     return {best: 1.0}, examiner.certificate(tally, request.confidence, _METHOD)
 
 
-def _checked_member(front: Front, member: int) -> int:
+def _checked_member(front: FrontRecord, member: int) -> int:
     try:
         return range(len(front))[operator.index(member)]
     except (IndexError, TypeError):
@@ -198,13 +198,13 @@ def _checked_member(front: Front, member: int) -> int:
         ) from None
 
 
-def _name(front: Front, index: int) -> int | str:
+def _name(front: FrontRecord, index: int) -> int | str:
     return index if index < len(front) else f"always {front.class_set.texts[index - len(front)]}"
 
 
 def _rule(
-    front: Front, lots: Lots, conditions: Conditions, certificate: Certificate | None
-) -> Rule | None:
+    front: FrontRecord, lots: Lots, conditions: Conditions, certificate: Certificate | None
+) -> RuleRecord | None:
     if front.rules is None:
         return None
     template, size, shared = front.rules.template, len(front.classes), front.rules.share_a_model
@@ -221,4 +221,6 @@ def _rule(
     policy, model = parts[0]
     if len(parts) > 1:
         policy, model = Mixture(np.array(list(lots.values())), parts), None
-    return Rule(front.class_set, model or template.model, policy, False, conditions, certificate)
+    return RuleRecord(
+        template.decision_set, model or template.model, policy, conditions, certificate
+    )

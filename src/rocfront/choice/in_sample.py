@@ -9,12 +9,12 @@ from rocfront.choice.finding import Finding, Request, policy_of
 from rocfront.choice.planned import Plan, goals_at_caps, make_plan
 from rocfront.choice.polishing import polished
 from rocfront.choice.thresholds import Cuts
-from rocfront.data.capacity import MAX_SURFACE_CLASSES
-from rocfront.data.sample import Sample
-from rocfront.data.scores import ScoreLayout
-from rocfront.data.types import Floats
 from rocfront.kernels.counting import RiskCounter
 from rocfront.measures.rates import row_rates
+from rocfront.problem.capacity import MAX_SURFACE_CLASSES
+from rocfront.problem.rows import Rows
+from rocfront.problem.scores import ScoreLayout
+from rocfront.problem.types import Floats
 from rocfront.rules.policies import LeastRisk, constant_losses
 from rocfront.rules.score_model import ScoreModel
 from rocfront.search.cost_search import in_canonical_order, search_costs
@@ -24,7 +24,7 @@ _MOST_CUTS_IN_PAIRS, _MOST_CUTS_IN_A_MIXTURE = 600, 4_000
 _PRICED_STARTS = 8
 
 
-def best_on_rows(layout: ScoreLayout, sample: Sample, request: Request) -> Finding:
+def best_on_rows(layout: ScoreLayout, sample: Rows, request: Request) -> Finding:
     """Try every threshold of two classes, or search the loss matrices of more."""
     model = ScoreModel.uncalibrated(layout, sample)
     plan = (_thresholds if len(sample.classes) == 2 else _losses)(model, sample, request)
@@ -35,7 +35,7 @@ def best_on_rows(layout: ScoreLayout, sample: Sample, request: Request) -> Findi
     return Finding(model, policy, sample, counts, "in_sample", note)
 
 
-def _thresholds(model: ScoreModel, sample: Sample, request: Request) -> Plan:
+def _thresholds(model: ScoreModel, sample: Rows, request: Request) -> Plan:
     cuts = Cuts.every(model, sample)
     if request.conditions.refers:
         cuts = cuts.thinned(sample, _MOST_CUTS_IN_PAIRS).with_referral()
@@ -48,11 +48,11 @@ def _thresholds(model: ScoreModel, sample: Sample, request: Request) -> Plan:
     return Plan(Candidates.from_rates(rates[order], request.conditions), cuts.policy)
 
 
-def _losses(model: ScoreModel, sample: Sample, request: Request) -> Plan:
+def _losses(model: ScoreModel, sample: Rows, request: Request) -> Plan:
     """Search in the canonical order of classes and rows, so that neither steers the result."""
     size, width = request.conditions.costs.shape
-    scored = replace(sample, x=model.posteriors(sample.x))
-    count = RiskCounter(scored.y, scored.x, scored.weights, request.n_jobs)
+    scored = replace(sample, inputs=model.posteriors(sample.inputs))
+    count = RiskCounter(scored.y, scored.inputs, scored.weights, request.n_jobs)
     canonical, position = in_canonical_order(scored)
 
     def rate(losses: Floats) -> Candidates:
@@ -62,12 +62,12 @@ def _losses(model: ScoreModel, sample: Sample, request: Request) -> Plan:
     starts = reordered(_starts(model, sample, request), np.argsort(position))
     if size <= MAX_SURFACE_CLASSES:
         starts = np.concatenate([starts, constant_losses(size, width)])
-    rows = canonical.x[np.lexsort(canonical.x.T)]
+    rows = canonical.inputs[np.lexsort(canonical.inputs.T)]
     losses = np.concatenate([starts, polished(starts, rate, rows, request)])
     return Plan(rate(losses), lambda index: LeastRisk(reordered(losses[index], position)))
 
 
-def _starts(model: ScoreModel, sample: Sample, request: Request) -> Floats:
+def _starts(model: ScoreModel, sample: Rows, request: Request) -> Floats:
     """Return the Bayes rule, the members of the front, and rules that price the limits."""
     conditions, (size, width) = request.conditions, request.conditions.costs.shape
     starts = [conditions.loss_for(sample.shares)[None]]

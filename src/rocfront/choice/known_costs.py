@@ -7,12 +7,12 @@ import numpy as np
 
 from rocfront.choice.finding import Finding, Request
 from rocfront.choice.thresholds import between_scores
-from rocfront.data.errors import InputError, counted
-from rocfront.data.sample import Sample
-from rocfront.data.scores import ScoreLayout
-from rocfront.data.splits import folds
 from rocfront.kernels.threads import map_threads
-from rocfront.rules.calibrating import calibrated
+from rocfront.problem.errors import InputError, counted
+from rocfront.problem.rows import Rows
+from rocfront.problem.scores import ScoreLayout
+from rocfront.problem.splits import folds
+from rocfront.rules.calibration.fitting import calibrated
 from rocfront.rules.model import Policy
 from rocfront.rules.policies import bayes_policy
 from rocfront.rules.score_model import ScoreModel
@@ -21,7 +21,7 @@ _FOLDS = 5
 
 
 def bayes_on_held_out(
-    layout: ScoreLayout, selection: Sample, held_out: Sample, request: Request
+    layout: ScoreLayout, selection: Rows, held_out: Rows, request: Request
 ) -> Finding:
     """Calibrate on some rows, and count on the others."""
     model, policy = _fit(layout, selection, request, request.rng)
@@ -30,7 +30,7 @@ def bayes_on_held_out(
     return Finding(model, policy, held_out, counts, "held_out", note)
 
 
-def bayes_out_of_fold(layout: ScoreLayout, sample: Sample, request: Request) -> Finding:
+def bayes_out_of_fold(layout: ScoreLayout, sample: Rows, request: Request) -> Finding:
     """Calibrate on all rows; count each by a rule that was made in the same way without it."""
     fold = folds(sample, _FOLDS, request.rng)
     left_out = [fold == number for number in np.unique(fold)]
@@ -59,7 +59,7 @@ def bayes_out_of_fold(layout: ScoreLayout, sample: Sample, request: Request) -> 
 
 
 def _fit(
-    layout: ScoreLayout, sample: Sample, request: Request, rng: np.random.Generator
+    layout: ScoreLayout, sample: Rows, request: Request, rng: np.random.Generator
 ) -> tuple[ScoreModel, Policy]:
     model = calibrated(ScoreModel.uncalibrated(layout, sample), sample, rng)
     policy = bayes_policy(model, request.conditions.loss_for(sample.shares))

@@ -15,13 +15,13 @@ from rocfront.choice.finding import Finding, Request
 from rocfront.choice.ordering import limit_rows
 from rocfront.choice.prices import Tariff
 from rocfront.choice.thresholds import Cuts
-from rocfront.data.limits import Limit
-from rocfront.data.sample import Sample
-from rocfront.data.scores import ScoreLayout
-from rocfront.data.types import Bools
-from rocfront.fronts.tally import Tally
-from rocfront.rules.calibrating import calibrated
-from rocfront.rules.calibration import Calibration
+from rocfront.evidence.tally import Tally
+from rocfront.problem.limits import Limit
+from rocfront.problem.rows import Rows
+from rocfront.problem.scores import ScoreLayout
+from rocfront.problem.types import Bools
+from rocfront.rules.calibration.fitting import calibrated
+from rocfront.rules.calibration.maps import Calibration
 from rocfront.rules.model import Policy
 from rocfront.rules.policies import bayes_policy
 from rocfront.rules.score_model import ScoreModel
@@ -35,7 +35,7 @@ _PRICES = np.append(0, np.geomspace(1e-4, 1e16, 4095))
 _CUTS_IN_A_REFUSAL = 2_000
 
 
-def needs_no_plan(layout: ScoreLayout, sample: Sample, request: Request) -> bool:
+def needs_no_plan(layout: ScoreLayout, sample: Rows, request: Request) -> bool:
     """Tell, from the class sizes alone, whether to certify on every row."""
     conditions = request.conditions
     if request.randomize or not all(map(_is_monotone, conditions.limits)):
@@ -47,7 +47,7 @@ def needs_no_plan(layout: ScoreLayout, sample: Sample, request: Request) -> bool
     return bool(limit_rows(conditions, sample.effective_rows) @ conditions.caps < _SCARCE_ERRORS)
 
 
-def certified_on_every_row(layout: ScoreLayout, sample: Sample, request: Request) -> Finding:
+def certified_on_every_row(layout: ScoreLayout, sample: Rows, request: Request) -> Finding:
     """Return the cheapest certified rule of the chain."""
     raw = ScoreModel.uncalibrated(layout, sample)
     if len(sample.classes) == 2 and not request.conditions.refers:
@@ -59,7 +59,7 @@ def _is_monotone(limit: Limit) -> bool:
     return limit.kind != "precision" and (limit.true, limit.called) != (None, None)
 
 
-def _certified_threshold(raw: ScoreModel, sample: Sample, request: Request) -> Finding:
+def _certified_threshold(raw: ScoreModel, sample: Rows, request: Request) -> Finding:
     """Certify a range of thresholds, as the umbrella algorithm of Tong et al. 2018 does one end."""
     conditions, cuts = request.conditions, Cuts.every(raw, sample)
     tally, size = Tally.on(sample, cuts.counts(sample)), len(cuts.cuts)
@@ -89,7 +89,7 @@ def _certified_threshold(raw: ScoreModel, sample: Sample, request: Request) -> F
     )
 
 
-def _certified_price(raw: ScoreModel, sample: Sample, request: Request) -> Finding:
+def _certified_price(raw: ScoreModel, sample: Rows, request: Request) -> Finding:
     """Raise the price of the one limit, on the raw scores, until the rule passes."""
     conditions, size = request.conditions, len(sample.classes)
     model = replace(raw, calibration=Calibration(_FLOOR, 1.0, np.zeros(size)))
@@ -101,7 +101,7 @@ def _certified_price(raw: ScoreModel, sample: Sample, request: Request) -> Findi
     def policy(step: int) -> Policy:
         return bayes_policy(model, tariff.loss(_PRICES[step : step + 1]))
 
-    def tally(step: int, rows: Sample) -> Tally:
+    def tally(step: int, rows: Rows) -> Tally:
         return Tally.on(rows, policy(step).count(model, rows, request.n_decisions)[None])
 
     steps = range(len(_PRICES) - 1)

@@ -11,8 +11,8 @@ import numpy as np
 from scipy.special import log_ndtr, ndtri, ndtri_exp
 
 from rocfront.choice.candidates import Candidates, Lots
-from rocfront.data.conditions import Conditions
-from rocfront.data.types import Floats
+from rocfront.problem.conditions import Conditions
+from rocfront.problem.types import Floats
 
 # Margins, in standard errors, between which the test is all but sure to stop.
 _SAFEST, _BOLDEST = 5.0, -4.0

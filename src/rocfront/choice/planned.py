@@ -12,15 +12,15 @@ from rocfront.choice.finding import Finding, Request, policy_of
 from rocfront.choice.ordering import Forecast, safest_first
 from rocfront.choice.prices import PriceSearch, Tariff
 from rocfront.choice.thresholds import Cuts
-from rocfront.data.errors import counted
-from rocfront.data.sample import Sample
-from rocfront.data.scores import ScoreLayout
-from rocfront.data.splits import thinned
-from rocfront.data.types import Floats, Ints
-from rocfront.fronts.tally import Tally
+from rocfront.evidence.tally import Tally
 from rocfront.kernels.risk import least_risk
 from rocfront.measures.rates import row_rates
-from rocfront.rules.calibrating import calibrated
+from rocfront.problem.errors import counted
+from rocfront.problem.rows import Rows
+from rocfront.problem.scores import ScoreLayout
+from rocfront.problem.splits import thinned
+from rocfront.problem.types import Floats, Ints
+from rocfront.rules.calibration.fitting import calibrated
 from rocfront.rules.model import Policy
 from rocfront.rules.policies import LeastRisk
 from rocfront.rules.score_model import ScoreModel
@@ -44,7 +44,7 @@ class Plan:
 
 
 def certified_by_plan(
-    layout: ScoreLayout, planning: Sample, testing: Sample, supplied: Ints | None, request: Request
+    layout: ScoreLayout, planning: Rows, testing: Rows, supplied: Ints | None, request: Request
 ) -> Finding:
     """Return the last of a planned sequence of rules to pass its test."""
     conditions = request.conditions
@@ -70,9 +70,7 @@ def certified_by_plan(
     return Finding(model, policy, testing, tally.counts[0], "certifying", note, certificate)
 
 
-def uncertified(
-    layout: ScoreLayout, selection: Sample, held_out: Sample, request: Request
-) -> Finding:
+def uncertified(layout: ScoreLayout, selection: Rows, held_out: Rows, request: Request) -> Finding:
     """Return the cheapest rule that meets the limits on some rows, counted on the others."""
     model = _calibrate(layout, selection, request)
     plan = make_plan(model, selection, goals_at_caps(request), 1.0, request)
@@ -91,7 +89,7 @@ def goals_at_caps(request: Request) -> Floats:
 
 
 def make_plan(
-    model: ScoreModel, sample: Sample, goals: Floats, trust: float, request: Request
+    model: ScoreModel, sample: Rows, goals: Floats, trust: float, request: Request
 ) -> Plan:
     """Find candidates near the goals. ``trust`` weighs the labels against the posteriors."""
     conditions, size = request.conditions, len(sample.classes)
@@ -108,18 +106,18 @@ def make_plan(
         return Plan(replace(candidates, costs=conditions.expected_cost(expected)), cuts.policy)
     most = max(_MOST_PLANNING_CELLS // size, _FEWEST_PLANNING_ROWS)
     part, tariff = thinned(sample, most, request.rng), Tariff(conditions, sample.shares)
-    scored = replace(part, x=model.posteriors(part.x))
+    scored = replace(part, inputs=model.posteriors(part.inputs))
     search = PriceSearch(tariff, scored, conditions, trust, request.n_jobs)
     prices, candidates = search.toward(goals, conditions.caps)
     return Plan(candidates, lambda index: LeastRisk(tariff.loss(prices[index])))
 
 
-def _calibrate(layout: ScoreLayout, sample: Sample, request: Request) -> ScoreModel:
+def _calibrate(layout: ScoreLayout, sample: Rows, request: Request) -> ScoreModel:
     request.progress("Calibrating", 0.0)
     return calibrated(ScoreModel.uncalibrated(layout, sample), sample, request.rng)
 
 
-def _affordable(order: list[Lots], testing: Sample, request: Request) -> list[Lots]:
+def _affordable(order: list[Lots], testing: Rows, request: Request) -> list[Lots]:
     """Thin the sequence where very many classes make each test slow."""
     most = max(_FEWEST_TESTS, int(_TESTING_BUDGET / (len(testing) * request.conditions.costs.size)))
     if len(order) <= most:
@@ -128,15 +126,15 @@ def _affordable(order: list[Lots], testing: Sample, request: Request) -> list[Lo
 
 
 def _counted_in_turn(
-    model: ScoreModel, policies: list[Policy], sample: Sample, request: Request
+    model: ScoreModel, policies: list[Policy], sample: Rows, request: Request
 ) -> Iterator[tuple[Policy, Tally]]:
     """Count each policy only once it is asked for. Mixtures really draw their lots."""
-    posteriors = cache(lambda: model.posteriors(sample.x))
+    posteriors = cache(lambda: model.posteriors(sample.inputs))
     seed = request.rng.integers(2**63)
     for done, policy in enumerate(policies):
         request.progress("Testing the limits", 0.5 + done / (2 * len(policies)))
         if isinstance(policy, LeastRisk):
             decisions = least_risk(posteriors(), policy.loss, request.n_jobs)
         else:
-            decisions = policy.decide(model, sample.x, np.random.default_rng(seed))
+            decisions = policy.decide(model, sample.inputs, np.random.default_rng(seed))
         yield policy, Tally.on(sample, sample.count(decisions, request.n_decisions)[None])

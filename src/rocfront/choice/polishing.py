@@ -6,8 +6,8 @@ import numpy as np
 
 from rocfront.choice.candidates import Candidates
 from rocfront.choice.finding import Request
-from rocfront.data.limits import SLACK
-from rocfront.data.types import Floats
+from rocfront.problem.limits import SLACK
+from rocfront.problem.types import Floats
 from rocfront.search.losses import mutated, normalised
 
 _CHAINS, _MOST_ROUNDS = 512, 600

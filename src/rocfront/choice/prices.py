@@ -7,10 +7,10 @@ Pearson's lemma), so the search has one dimension for each limit, however many t
 import numpy as np
 
 from rocfront.choice.candidates import Candidates
-from rocfront.data.conditions import Conditions
-from rocfront.data.sample import Sample
-from rocfront.data.types import Floats
 from rocfront.kernels.pricing import priced_totals
+from rocfront.problem.conditions import Conditions
+from rocfront.problem.rows import Rows
+from rocfront.problem.types import Floats
 
 # In nepers, relative to the dearest mistake. Below the least, a price is dropped.
 _LEAST_PRICE, _GREATEST_PRICE = -14.0, 40.0
@@ -40,7 +40,7 @@ class PriceSearch:
 
     Parameters
     ----------
-    scored : Sample
+    scored : Rows
         Its ``x`` holds posteriors.
     trust : float
         The weight of the observed labels in a limit's estimate. The rest goes to the
@@ -50,19 +50,19 @@ class PriceSearch:
     def __init__(
         self,
         tariff: Tariff,
-        scored: Sample,
+        scored: Rows,
         conditions: Conditions,
         trust: float,
         n_jobs: int | None,
     ) -> None:
         self._n_jobs, self._size = n_jobs, len(conditions.limits)
-        risks, options = _options(scored.x @ tariff.base, conditions)
+        risks, options = _options(scored.inputs @ tariff.base, conditions)
         blended, expected = (_class_weights(scored, share) for share in (trust, 0.0))
         rows = np.arange(len(scored))[:, None]
         figures, charges = [(expected @ conditions.weights)[rows, options]], []
         # Within an option, every decision counts the same toward every limit.
         for index, limit in enumerate(conditions.limits):
-            charges.append(scored.x @ tariff.charges(index)[:, options[0]])
+            charges.append(scored.inputs @ tariff.charges(index)[:, options[0]])
             figures += [blended @ part[:, options[0]] for part in conditions.limit_weights(limit)]
         self._tables = risks, np.stack(charges, axis=2), np.stack(figures, axis=2)
 
@@ -95,9 +95,9 @@ class PriceSearch:
         return np.vstack(tried), Candidates(*map(np.concatenate, parts))
 
 
-def _class_weights(scored: Sample, trust: float) -> Floats:
+def _class_weights(scored: Rows, trust: float) -> Floats:
     """Return each row's share of each class."""
-    weights = (1 - trust) * scored.x + 1e-300
+    weights = (1 - trust) * scored.inputs + 1e-300
     weights[np.arange(len(scored)), scored.y] += trust
     if scored.weights is not None:
         weights *= scored.weights[:, None]

@@ -5,10 +5,10 @@ from typing import Self
 
 import numpy as np
 
-from rocfront.data.sample import Sample
-from rocfront.data.types import Floats
 from rocfront.measures.cost_curves import lower_hull
 from rocfront.measures.rates import error_rates, row_rates
+from rocfront.problem.rows import Rows
+from rocfront.problem.types import Floats
 from rocfront.rules.model import Policy
 from rocfront.rules.policies import Thresholds, count_thresholds, midpoints
 from rocfront.rules.score_model import ScoreModel
@@ -29,12 +29,12 @@ class Cuts:
     calls: tuple[int, ...]
 
     @classmethod
-    def every(cls, model: ScoreModel, sample: Sample) -> Self:
+    def every(cls, model: ScoreModel, sample: Rows) -> Self:
         """Return each threshold that the rows tell apart, in rising order."""
-        cuts = every_cut(model.margin(sample.x))[:, None]
+        cuts = every_cut(model.margin(sample.inputs))[:, None]
         return cls(model, cuts, (1 - model.favoured, model.favoured))
 
-    def thinned(self, sample: Sample, most: int) -> Self:
+    def thinned(self, sample: Rows, most: int) -> Self:
         """Keep the convex hull and a spread of the other cuts, closest at the ends."""
         if len(self.cuts) <= most:
             return self
@@ -47,26 +47,26 @@ class Cuts:
         pairs = self.cuts[np.column_stack(np.triu_indices(len(self.cuts))), 0]
         return replace(self, cuts=pairs, calls=(self.calls[0], 2, self.calls[1]))
 
-    def counts(self, sample: Sample) -> Floats:
-        return count_thresholds(sample, self.model.margin(sample.x), self.cuts, self.calls)
+    def counts(self, sample: Rows) -> Floats:
+        return count_thresholds(sample, self.model.margin(sample.inputs), self.cuts, self.calls)
 
-    def expected_rates(self, sample: Sample) -> Floats:
+    def expected_rates(self, sample: Rows) -> Floats:
         """Return the rates that the model's posteriors expect on these rows."""
-        weights = self.model.posteriors(sample.x).T + 1e-300
+        weights = self.model.posteriors(sample.inputs).T + 1e-300
         if sample.weights is not None:
             weights *= sample.weights
-        y, x = np.repeat([0, 1], len(sample)), np.tile(sample.x, (2, 1))
-        return row_rates(self.counts(Sample(sample.classes, y, x, weights.ravel())))
+        y, x = np.repeat([0, 1], len(sample)), np.tile(sample.inputs, (2, 1))
+        return row_rates(self.counts(Rows(sample.classes, y, x, weights.ravel())))
 
     def policy(self, index: int) -> Policy:
         return Thresholds(self.cuts[index], self.calls)
 
 
-def between_scores(policy: Policy, model: ScoreModel, sample: Sample) -> Policy:
+def between_scores(policy: Policy, model: ScoreModel, sample: Rows) -> Policy:
     """Move each threshold midway between the scores on either side of it, where there are any."""
     if not isinstance(policy, Thresholds):
         return policy
-    levels = np.unique(model.margin(sample.x))
+    levels = np.unique(model.margin(sample.inputs))
     above = np.searchsorted(levels, policy.cuts, side="right")
     inside = (above > 0) & (above < len(levels))
     cuts = policy.cuts.copy()

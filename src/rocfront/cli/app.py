@@ -11,7 +11,7 @@ from typing import Annotated, Any
 
 import typer
 
-from rocfront.data.errors import InfeasibleError, InputError, RocfrontWarning
+from rocfront.problem.errors import InfeasibleError, InputError, RocfrontWarning
 
 _COMMANDS = ("demo", "analyze", "evolve", "pick", "apply", "check", "compare", "study")
 BAD_INPUT, OUT_OF_REACH = 2, 3

@@ -3,10 +3,10 @@
 from collections import Counter
 from pathlib import Path
 
-from rocfront.choice.comparison import Comparison
 from rocfront.cli.console import Terminal, strict
-from rocfront.data.classes import label_text
-from rocfront.data.types import Json
+from rocfront.comparison.comparison import ComparisonRecord
+from rocfront.problem.classes import label_text
+from rocfront.problem.types import Json
 from rocfront.views.comparison import comparison_table
 
 
@@ -24,7 +24,7 @@ def named(sources: list[str]) -> dict[str, str]:
     return files
 
 
-def comparison_json(result: Comparison) -> Json:
+def comparison_json(result: ComparisonRecord) -> Json:
     """Return the figures of each model and of each ordered pair."""
     models = {
         name: {
@@ -55,7 +55,7 @@ def comparison_json(result: Comparison) -> Json:
     )
 
 
-def print_comparison(terminal: Terminal, result: Comparison) -> None:
+def print_comparison(terminal: Terminal, result: ComparisonRecord) -> None:
     """Print each model's figures, each pair's, and the conclusions."""
     rows = "Held-out" if result.evaluation == "held_out" else "In-sample"
     terminal.say(f"{rows} figures. Lower average expected cost (AEC) is better.", "bold")

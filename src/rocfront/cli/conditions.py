@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from rocfront.data.classes import Classes
-from rocfront.data.errors import InputError
-from rocfront.files.cost_tables import read_costs
+from rocfront.io.columns.cost_tables import read_costs
+from rocfront.problem.classes import Classes
+from rocfront.problem.errors import InputError
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from rich.progress import Progress as ProgressBar
 from rich.table import Table
 from rich.text import Text
 
-from rocfront.data.types import Json, Progress, no_progress
+from rocfront.problem.types import Json, Progress, no_progress
 
 _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _PROSE_WIDTH = 100

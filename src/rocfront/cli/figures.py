@@ -5,13 +5,13 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from rocfront.choice.choice import Choice
-from rocfront.choice.performance import Bounded, Performance
+from rocfront.choice.choice import ChoiceRecord
 from rocfront.cli.console import Terminal, strict
-from rocfront.data.classes import REFER
-from rocfront.data.errors import counted
-from rocfront.data.limits import percent
-from rocfront.data.types import Json
+from rocfront.evidence.performance import Bounded, PerformanceRecord
+from rocfront.problem.decisions import REFER
+from rocfront.problem.errors import counted
+from rocfront.problem.limits import percent
+from rocfront.problem.types import Json
 from rocfront.views.facts import BASELINE_NAMES
 
 _SOURCES = {
@@ -28,14 +28,14 @@ _TAKEN_AS_NEW = (
 _MOST_CLASSES_IN_A_MATRIX, _MOST_LISTED = 6, 15
 
 
-def performance_json(result: Performance) -> Json:
+def performance_json(result: PerformanceRecord) -> Json:
     """Return the figures, with null for any that no rows show."""
     names, referred = result.class_set.texts, result.referred
     return strict(
         {
             "classes": names,
             "decisions": _decisions(result),
-            "rows": int(result.tally.rows.sum()),
+            "rows": int(result.tally.support.sum()),
             "evaluation": result.evaluation,
             "confidence": result.confidence,
             **{key: getattr(result, key).tolist() for key in ("counts", "rates", "lower", "upper")},
@@ -52,7 +52,7 @@ def performance_json(result: Performance) -> Json:
     )
 
 
-def choice_json(choice: Choice) -> Json:
+def choice_json(choice: ChoiceRecord) -> Json:
     """Return the figures, and what was chosen."""
     chosen = {
         "certified": choice.certified,
@@ -65,14 +65,14 @@ def choice_json(choice: Choice) -> Json:
     return performance_json(choice) | strict(chosen)
 
 
-def print_performance(terminal: Terminal, result: Performance) -> None:
+def print_performance(terminal: Terminal, result: PerformanceRecord) -> None:
     """Print the conditions, the counts, and how each limit fared."""
     terminal.say(f"Costs: {'; '.join(result.conditions.describe_costs(result.class_set))}.")
     if len(result.classes) <= _MOST_LISTED:
         source = "fixed" if result.conditions.priors_given else "the class shares"
         terminal.say(f"Priors ({source}): {_shares(result, result.conditions.priors)}.")
-    provenance = _SOURCES[result.evaluation] if isinstance(result, Choice) else _TAKEN_AS_NEW
-    terminal.say(provenance.format(counted(result.tally.rows.sum(), "row")))
+    provenance = _SOURCES[result.evaluation] if isinstance(result, ChoiceRecord) else _TAKEN_AS_NEW
+    terminal.say(provenance.format(counted(result.tally.support.sum(), "row")))
     method = "Clopper-Pearson" if result.tally.independent else "approximate"
     terminal.heading(f"Counts and rates ({percent(result.confidence)} {method} intervals)")
     (_print_matrix if len(result.classes) <= _MOST_CLASSES_IN_A_MATRIX else _print_mistakes)(
@@ -99,7 +99,7 @@ def print_performance(terminal: Terminal, result: Performance) -> None:
         terminal.heading(f"Expected cost a row: {cost:#.3g} (standard error {error:.2g})")
 
 
-def print_choice(terminal: Terminal, choice: Choice) -> None:
+def print_choice(terminal: Terminal, choice: ChoiceRecord) -> None:
     """Print the rule, its figures, its savings and its certificate."""
     if choice.rule is not None:
         terminal.say(choice.rule.describe(), "bold")
@@ -135,22 +135,22 @@ def print_choice(terminal: Terminal, choice: Choice) -> None:
         terminal.heading("Not certified: the limits may not hold on new rows.")
 
 
-def _shares(result: Performance, shares: Iterable[float]) -> str:
+def _shares(result: PerformanceRecord, shares: Iterable[float]) -> str:
     named = zip(result.class_set.texts, shares, strict=True)
     return ", ".join(f"{name} {percent(share)}" for name, share in named)
 
 
-def _decisions(result: Performance) -> tuple[str, ...]:
+def _decisions(result: PerformanceRecord) -> tuple[str, ...]:
     return (*result.class_set.texts, REFER)[: len(result.decisions)]
 
 
-def _called(result: Performance) -> list[str]:
+def _called(result: PerformanceRecord) -> list[str]:
     return [*(f"called {name}" for name in result.class_set.texts), "referred"][
         : len(result.decisions)
     ]
 
 
-def _print_matrix(terminal: Terminal, result: Performance) -> None:
+def _print_matrix(terminal: Terminal, result: PerformanceRecord) -> None:
     rows = []
     for true, name in enumerate(result.class_set.texts):
         cells = range(len(result.decisions))
@@ -159,7 +159,7 @@ def _print_matrix(terminal: Terminal, result: Performance) -> None:
     terminal.table(rows, ("", *_called(result)))
 
 
-def _print_mistakes(terminal: Terminal, result: Performance) -> None:
+def _print_mistakes(terminal: Terminal, result: PerformanceRecord) -> None:
     rates = np.nan_to_num(result.rates) * (1 - np.eye(*result.rates.shape))
     worst = np.argsort(-rates, axis=None, kind="stable")[
         : min(_MOST_LISTED, np.count_nonzero(rates))
@@ -172,7 +172,7 @@ def _print_mistakes(terminal: Terminal, result: Performance) -> None:
     terminal.say("  These are the commonest mistakes; --json gives every cell.", "dim")
 
 
-def _print_classes(terminal: Terminal, result: Performance) -> None:
+def _print_classes(terminal: Terminal, result: PerformanceRecord) -> None:
     rows = list(
         zip(result.class_set.texts, result.recall.values(), result.precision.values(), strict=True)
     )
@@ -187,7 +187,7 @@ def _print_classes(terminal: Terminal, result: Performance) -> None:
     )
 
 
-def _rate(result: Performance, true: int, called: int) -> str:
+def _rate(result: PerformanceRecord, true: int, called: int) -> str:
     return _bounded(Bounded(*(m[true, called] for m in (result.rates, result.lower, result.upper))))
 
 

@@ -4,16 +4,16 @@ import csv
 from dataclasses import dataclass, fields, replace
 
 from rocfront.cli.console import Terminal
-from rocfront.data.classes import natural_order
-from rocfront.data.errors import InputError
-from rocfront.data.matching import name_finder
-from rocfront.data.predictions import Predictions
-from rocfront.data.sample import Sample
-from rocfront.data.types import Data
-from rocfront.files.predictions import read_predictions
-from rocfront.files.rule_rows import read_rows_like, read_rule_rows
-from rocfront.fronts.front import Front
-from rocfront.rules.rule import Rule
+from rocfront.fronts.front import FrontRecord
+from rocfront.io.columns.predictions import read_predictions
+from rocfront.io.columns.rule_rows import read_rows_like, read_rule_rows
+from rocfront.problem.classes import natural_order
+from rocfront.problem.errors import InputError
+from rocfront.problem.matching import name_finder
+from rocfront.problem.predictions import Predictions
+from rocfront.problem.rows import Rows
+from rocfront.problem.types import Data
+from rocfront.rules.rule import RuleRecord
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ class Reader:
         warnings = (*file.warnings, *predictions.warnings)
         return replace(predictions, warnings=warnings, fold_column=file.fold_column)
 
-    def test_rows(self, source: str | None, like: Predictions, terminal: Terminal) -> Sample | None:
+    def test_rows(self, source: str | None, like: Predictions, terminal: Terminal) -> Rows | None:
         """Read a second file, whose columns and score type are those of the first."""
         if source is None:
             return None
@@ -70,7 +70,9 @@ class Reader:
         except InputError as error:
             raise InputError(f"{source}: {error}") from None
 
-    def rule_rows(self, source: str, reader: Rule | Front, terminal: Terminal) -> tuple[Data, ...]:
+    def rule_rows(
+        self, source: str, reader: RuleRecord | FrontRecord, terminal: Terminal
+    ) -> tuple[Data, ...]:
         """Read labels, rows, weights and groups for a saved rule or front."""
         roles = {"label": self.label, "weight": self.weight, "group": self.group}
         file = read_rule_rows(source, reader, scores=self.scores, **roles)

@@ -4,24 +4,24 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from rocfront.choice.choice import Choice
+from rocfront.choice.choice import ChoiceRecord
 from rocfront.choice.finding import Request
 from rocfront.choice.from_front import front_conditions, pick_from_front
 from rocfront.choice.from_rows import pick_from_rows
 from rocfront.cli.conditions import ConditionFlags
 from rocfront.cli.console import Terminal
 from rocfront.cli.inputs import Reader
-from rocfront.data.capacity import MAX_SURFACE_CLASSES
-from rocfront.data.conditions import Conditions
-from rocfront.data.errors import InputError
-from rocfront.data.splits import generator
-from rocfront.files.atomic import together
-from rocfront.files.saved import HOLDS_ROWS, is_front_file, load_front
-from rocfront.fronts.front import Front
+from rocfront.fronts.front import FrontRecord
+from rocfront.io.saved.files import HOLDS_ROWS, is_front_file, load_front, save_rule
+from rocfront.io.writing.atomic import together
+from rocfront.problem.capacity import MAX_SURFACE_CLASSES
+from rocfront.problem.conditions import Conditions
+from rocfront.problem.errors import InputError
+from rocfront.problem.splits import generator
 from rocfront.search.analysis import divide, find_front
 
 # A choice, and the way to the front on which to draw it.
-_Picked = tuple[Choice, Callable[[], Front | None]]
+_Picked = tuple[ChoiceRecord, Callable[[], FrontRecord | None]]
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class Picker:
     seed: int
     jobs: int | None
 
-    def pick_and_save(self, source: str, out: Path | None, figure: Path | None) -> Choice:
+    def pick_and_save(self, source: str, out: Path | None, figure: Path | None) -> ChoiceRecord:
         """Pick, and write the rule and the figure together or not at all."""
         if figure is not None:
             from rocfront.plots.choice import figure_format, save_choice
@@ -80,7 +80,7 @@ class Picker:
             request = replace(self._request(conditions), progress=progress)
             choice = pick_from_rows(predictions, request, self.holdout, test)
 
-        def front() -> Front | None:
+        def front() -> FrontRecord | None:
             if len(classes) > MAX_SURFACE_CLASSES:
                 return None
             rng = generator(self.seed)
@@ -94,10 +94,10 @@ class Picker:
         return choice, front
 
 
-def _saved(choice: Choice, out: Path) -> Choice:
+def _saved(choice: ChoiceRecord, out: Path) -> ChoiceRecord:
     if choice.rule is None:
         raise InputError("This front was made from counts, so it has no rule. Leave out --out.")
-    choice.rule.save(out)
+    save_rule(choice.rule, out)
     if choice.rule.model.holds_rows:
         return replace(choice, warnings=(*choice.warnings, HOLDS_ROWS.format(out)))
     return choice

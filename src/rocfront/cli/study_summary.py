@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from rocfront.cli.console import Terminal
-from rocfront.data.errors import counted
-from rocfront.data.types import Json
+from rocfront.problem.errors import counted
+from rocfront.problem.types import Json
 from rocfront.studies.grid import METHODS
 from rocfront.studies.runner import Outcome
 from rocfront.studies.summary import CELL, mean_aec

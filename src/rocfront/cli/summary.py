@@ -5,15 +5,16 @@ from pathlib import Path
 import numpy as np
 
 from rocfront.cli.console import Terminal
-from rocfront.data.classes import label_text
-from rocfront.data.errors import counted
-from rocfront.data.limits import percent
-from rocfront.data.types import Json
 from rocfront.explorer.page import render_report
-from rocfront.files.atomic import together, write_text
-from rocfront.files.front_table import write_front_table
-from rocfront.fronts.front import Front
+from rocfront.fronts.front import FrontRecord
+from rocfront.io.saved.files import save_front
+from rocfront.io.writing.atomic import together, write_text
+from rocfront.io.writing.front_table import write_front_table
 from rocfront.measures.rates import row_rates
+from rocfront.problem.classes import label_text
+from rocfront.problem.errors import counted
+from rocfront.problem.limits import percent
+from rocfront.problem.types import Json
 from rocfront.views.facts import BASELINE_NAMES
 
 _MOST_CLASSES_LISTED = 12
@@ -25,19 +26,19 @@ def front_files(folder: Path) -> tuple[Path, Path, Path]:
     return folder / "report.html", folder / "front.npz", folder / "front.csv"
 
 
-def write_front(front: Front, folder: Path, title: str, n_jobs: int | None) -> None:
+def write_front(front: FrontRecord, folder: Path, title: str, n_jobs: int | None) -> None:
     """Write the report, the front and its table."""
     report, archive, table = front_files(folder)
     page = render_report(
         {title: front}, title=title, front_files={title: str(archive)}, n_jobs=n_jobs
     )
     with together():
-        front.save(archive)
+        save_front(front, archive)
         write_front_table(front, table)
         write_text(report, page)
 
 
-def front_json(front: Front) -> Json:
+def front_json(front: FrontRecord) -> Json:
     """Return a front's figures."""
     support = {label_text(name): rows for name, rows in front.support.items()}
     record: Json = {
@@ -45,7 +46,7 @@ def front_json(front: Front) -> Json:
         "front_classes": list(front.class_set.texts),
         "rows": sum(support.values()),
         "support": support,
-        "held_out_rows": 0 if front.held_out is None else int(front.held_out.rows.sum()),
+        "held_out_rows": 0 if front.held_out is None else int(front.held_out.support.sum()),
         "front_size": len(front),
         "evaluation": front.evaluation,
         **front.aec.to_json("aec"),
@@ -61,7 +62,7 @@ def front_json(front: Front) -> Json:
     return record
 
 
-def print_front(terminal: Terminal, front: Front, title: str) -> None:
+def print_front(terminal: Terminal, front: FrontRecord, title: str) -> None:
     """Summarise a front for someone who has never heard of one."""
     support, size = front.support, len(front.classes)
     terminal.say(
@@ -102,7 +103,7 @@ def print_front(terminal: Terminal, front: Front, title: str) -> None:
         )
 
 
-def print_next_steps(terminal: Terminal, front: Front, folder: Path, *source: object) -> None:
+def print_next_steps(terminal: Terminal, front: FrontRecord, folder: Path, *source: object) -> None:
     """Say where the files are, and how to pick a rule from ``source``, a file and its flags."""
     report, archive, table = front_files(folder)
     terminal.heading(f"Open {report} to explore the front.")
@@ -111,7 +112,7 @@ def print_next_steps(terminal: Terminal, front: Front, folder: Path, *source: ob
     terminal.command("pick", *source, f"--cost={true}:{called}=5", "--out", "rule.json")
 
 
-def worst_mistakes(front: Front) -> list[tuple[str, str, float]]:
+def worst_mistakes(front: FrontRecord) -> list[tuple[str, str, float]]:
     """Return argmax's highest error rates, as (true, called, rate)."""
     if front.overview is None or front.overview.confusion is None:
         return []
@@ -122,7 +123,9 @@ def worst_mistakes(front: Front) -> list[tuple[str, str, float]]:
     return [(names[k], names[j], float(rates[k, j])) for k, j in cells if rates[k, j] > 0]
 
 
-def _provenance(front: Front) -> str:
+def _provenance(front: FrontRecord) -> str:
     if front.held_out is None:
         return "They were found and measured on the same rows, so these figures are too good."
-    return f"They are measured on {front.held_out.rows.sum():,} rows that did not help find them."
+    return (
+        f"They are measured on {front.held_out.support.sum():,} rows that did not help find them."
+    )

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from rocfront.data.arguments import check_count
-from rocfront.data.splits import RandomState, generator
-from rocfront.data.types import Floats, Ints
+from rocfront.problem.arguments import check_count
+from rocfront.problem.splits import RandomState, generator
+from rocfront.problem.types import Floats, Ints
 
 _IRREGULAR_SIZES = (1400, 800, 1250, 900, 700, 1300, 1040, 1200)
 

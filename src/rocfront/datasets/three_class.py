@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from rocfront.data.arguments import check_count
-from rocfront.data.splits import RandomState, generator
-from rocfront.data.types import Floats, Ints
+from rocfront.problem.arguments import check_count
+from rocfront.problem.splits import RandomState, generator
+from rocfront.problem.types import Floats, Ints
 
 CENTRES = np.array([[[-0.7, 0.3], [0.3, 0.3]], [[-0.3, 0.7], [0.4, 0.7]], [[1.0, 1.0], [0.0, 1.0]]])
 VARIANCE = 0.03

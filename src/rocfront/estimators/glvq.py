@@ -10,12 +10,12 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from rocfront.data.arguments import check_count
-from rocfront.data.errors import InputError
-from rocfront.data.splits import RandomState, generator
-from rocfront.data.types import Data, Floats, Ints
 from rocfront.estimators.inputs import checked_labels
 from rocfront.kernels.logits import class_distances
+from rocfront.problem.arguments import check_count
+from rocfront.problem.errors import InputError
+from rocfront.problem.splits import RandomState, generator
+from rocfront.problem.types import Data, Floats, Ints
 from rocfront.search.evolution.recipe import Recipe
 from rocfront.search.glvq import EPOCHS, LEARNING_RATE, fit_glvq
 

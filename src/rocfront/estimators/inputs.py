@@ -11,8 +11,8 @@ from sklearn.utils.validation import (
     validate_data,
 )
 
-from rocfront.data.errors import InputError
-from rocfront.data.types import Data, Ints
+from rocfront.problem.errors import InputError
+from rocfront.problem.types import Data, Ints
 
 
 def checked_table(estimator: Any, X: Data, *, reset: bool) -> Data:

@@ -8,14 +8,15 @@ from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
+from rocfront.api.front import Front
+from rocfront.api.rule import Rule
 from rocfront.choice.candidates import first_cheapest
-from rocfront.data.conditions import Conditions
-from rocfront.data.errors import warn_all
-from rocfront.data.splits import RandomState, generator
-from rocfront.data.types import Data
 from rocfront.estimators.inputs import checked_labels, checked_table
 from rocfront.fronts.assembly import assemble
-from rocfront.rules.rule import Rule
+from rocfront.problem.conditions import Conditions
+from rocfront.problem.errors import warn_all
+from rocfront.problem.splits import RandomState, generator
+from rocfront.problem.types import Data
 from rocfront.search.evolution.engine import evolve
 from rocfront.search.evolution.recipe import EVALUATIONS, Recipe, Smoothing
 from rocfront.search.evolution.rows import prepare_rows
@@ -93,7 +94,9 @@ class ParetoPrototypeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore
         warn_all(rows.warnings)
         found = evolve(recipe, rows.preparation, rows.training, rng, self.n_jobs)
         selection = found.tally(found.front)
-        self.front_ = assemble(found.front.rules, selection, None, self.n_jobs, notes=rows.notes)
+        self.front_ = Front.of(
+            assemble(found.front.rules, selection, None, self.n_jobs, notes=rows.notes)
+        )
         self.smoothing_ = found.width
         return self
 

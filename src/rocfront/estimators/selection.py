@@ -7,10 +7,10 @@ from sklearn.base import BaseEstimator
 from sklearn.feature_selection import SelectorMixin
 from sklearn.utils.validation import check_is_fitted
 
-from rocfront.data.features import FeatureTable
-from rocfront.data.selection import select_features
-from rocfront.data.types import Bools, Data
 from rocfront.estimators.inputs import checked_labels, checked_table
+from rocfront.problem.features import FeatureTable
+from rocfront.problem.selection import select_features
+from rocfront.problem.types import Bools, Data
 
 
 class CFSSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]

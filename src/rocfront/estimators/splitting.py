@@ -5,13 +5,13 @@ from collections.abc import Iterator
 import numpy as np
 from sklearn.model_selection import BaseCrossValidator
 
-from rocfront.data.arguments import check_count
-from rocfront.data.dob_scv import dob_folds
-from rocfront.data.errors import InputError, counted, warn_all
-from rocfront.data.features import FeatureTable
-from rocfront.data.splits import RandomState, generator
-from rocfront.data.types import Data, Ints
 from rocfront.estimators.inputs import checked_labels
+from rocfront.problem.arguments import check_count
+from rocfront.problem.dob_scv import dob_folds
+from rocfront.problem.errors import InputError, counted, warn_all
+from rocfront.problem.features import FeatureTable
+from rocfront.problem.splits import RandomState, generator
+from rocfront.problem.types import Data, Ints
 
 
 class DOBStratifiedKFold(BaseCrossValidator):  # type: ignore[misc]

@@ -12,11 +12,11 @@ from sklearn.pipeline import Pipeline
 from sklearn.utils import _safe_indexing, get_tags
 from sklearn.utils.validation import check_is_fitted, has_fit_parameter
 
-from rocfront.data.classes import Classes
-from rocfront.data.errors import InputError, listing, warn_all
-from rocfront.data.sample import Sample
-from rocfront.data.splits import checked_holdout, folds, held_out_rows
-from rocfront.data.types import Data, Floats, Ints
+from rocfront.problem.classes import Classes
+from rocfront.problem.errors import InputError, listing, warn_all
+from rocfront.problem.rows import Rows
+from rocfront.problem.splits import checked_holdout, folds, held_out_rows
+from rocfront.problem.types import Data, Floats, Ints
 
 FOLDS = 5
 # Whole weights count as repeats up to this mean; larger ones are hardly meant so.
@@ -59,14 +59,18 @@ class Training:
         self._estimator, self._X, self._y = estimator, X, y
         # The sample's x is each row's position, since rows of weight 0 are left out of it.
         positions = np.arange(len(y))
-        self._sample = Sample.checked(Classes.of(y), y, positions, sample_weight, groups)
+        self._sample = Rows.checked(Classes.of(y), y, positions, sample_weight, groups)
         self._weights = None if sample_weight is None else np.asarray(sample_weight, dtype=float)
         self._groups = None if groups is None else np.asarray(groups)
 
     def as_fitted(self) -> tuple[Any, Ints, Floats]:
         """Score every row with the estimator as it stands."""
         check_is_fitted(self._estimator)
-        return self._estimator, self._sample.x, scores_of(self._estimator, self._X)[self._sample.x]
+        return (
+            self._estimator,
+            self._sample.inputs,
+            scores_of(self._estimator, self._X)[self._sample.inputs],
+        )
 
     def once(self, holdout: float, rng: np.random.Generator) -> tuple[Any, Ints, Floats]:
         """Fit on some rows, and score the rest."""
@@ -76,7 +80,7 @@ class Training:
             )
         self._warn_if_fitted()
         held = held_out_rows(self._sample, holdout, rng)
-        training, rows = self._sample.x[~held], self._sample.x[held]
+        training, rows = self._sample.inputs[~held], self._sample.inputs[held]
         model = self._fit(training)
         return model, rows, scores_of(model, self._part(rows, training))
 
@@ -117,7 +121,7 @@ class Training:
             )
         if cv < 2:
             raise InputError(f"cv is {cv}. Give 2 folds or more, or a splitter.")
-        fold, rows = folds(self._sample, int(cv), rng), self._sample.x
+        fold, rows = folds(self._sample, int(cv), rng), self._sample.inputs
         return [(rows[fold != number], rows[fold == number]) for number in np.unique(fold)]
 
     def _part(self, rows: Ints, training: Ints) -> Data:

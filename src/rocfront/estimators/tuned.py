@@ -9,14 +9,14 @@ from sklearn.frozen import FrozenEstimator
 from sklearn.utils import Tags, get_tags, indexable
 from sklearn.utils.validation import check_is_fitted, column_or_1d
 
-from rocfront.choice.choice import Choice
-from rocfront.choice.from_rows import pick
-from rocfront.data.errors import InfeasibleError
-from rocfront.data.splits import RandomState, generator
-from rocfront.data.types import Data, Floats, Json
+from rocfront.api.choice import Choice
+from rocfront.api.pick import pick
 from rocfront.estimators.inputs import checked_labels
 from rocfront.estimators.training import FOLDS, Training, scores_of
-from rocfront.rules.calibration import row_sums
+from rocfront.problem.errors import InfeasibleError
+from rocfront.problem.splits import RandomState, generator
+from rocfront.problem.types import Data, Floats, Json
+from rocfront.rules.calibration.maps import row_sums
 
 _CONDITIONS = ("costs", "priors", "limits", "min_recall", "min_precision", "max_share", "refer")
 _HELD_OUT_ONLY = (
@@ -155,7 +155,9 @@ class TunedDecisionClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator
         """Return the rule's decisions."""
         check_is_fitted(self, "rule_")
         decisions = self.rule_.predict(scores_of(self.estimator_, X))
-        return decisions if self.rule_.refers else decisions.astype(self.classes_.dtype)
+        return (
+            decisions if self.rule_.decision_set.actions else decisions.astype(self.classes_.dtype)
+        )
 
     def predict_proba(self, X: Data) -> Floats:
         """Return the rule's calibrated class probabilities, under the priors."""

@@ -6,11 +6,11 @@ from operator import call, or_
 
 import numpy as np
 
-from rocfront.data.errors import counted
-from rocfront.data.types import Floats, Json
 from rocfront.explorer.packing import for_drawing
-from rocfront.fronts.front import Front
+from rocfront.fronts.front import FrontRecord
 from rocfront.kernels.threads import map_threads
+from rocfront.problem.errors import counted
+from rocfront.problem.types import Floats, Json
 from rocfront.projections import SelfOrganizingMap, shell_layout, som
 from rocfront.views import costs, spaces
 
@@ -20,7 +20,7 @@ _SHELL_SAMPLE = 150
 _SPACE_TICKS = (0.01, 0.1, 0.25, 0.5, 1, 2)
 
 
-def shared_maps(fronts: Sequence[Front], n_jobs: int | None) -> Json:
+def shared_maps(fronts: Sequence[FrontRecord], n_jobs: int | None) -> Json:
     """Describe the views that place the members of all fronts together."""
     errors = np.concatenate([front.selection.errors for front in fronts])
     size = len(fronts[0].classes)
@@ -53,7 +53,7 @@ def _false_positive_space(errors: Floats, classes: Sequence[str]) -> Json:
     }
 
 
-def _projections(fronts: Sequence[Front], errors: Floats, n_jobs: int | None) -> Json:
+def _projections(fronts: Sequence[FrontRecord], errors: Floats, n_jobs: int | None) -> Json:
     def flat_maps(*names: str) -> Json:
         return {name: _map(spaces.METHODS[name], errors) for name in names}
 
@@ -72,7 +72,7 @@ def _projections(fronts: Sequence[Front], errors: Floats, n_jobs: int | None) ->
     return {"som": maps.pop("som"), "maps": maps, "flatMaps": flat}
 
 
-def _shells(fronts: Sequence[Front]) -> Json:
+def _shells(fronts: Sequence[FrontRecord]) -> Json:
     """Peel each front by itself, so that the work grows only in step with their number."""
     if any(front.held_out is None for front in fronts):
         return {}

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rocfront.data.types import Floats, Json
+from rocfront.problem.types import Floats, Json
 
 
 def for_drawing(values: Floats) -> NDArray[np.float32]:

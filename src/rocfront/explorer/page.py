@@ -6,17 +6,14 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from importlib.resources import files
 from string import Template
-from typing import TYPE_CHECKING
 
+from rocfront.comparison.comparison import ComparisonRecord
 from rocfront.explorer.packing import script_json
 from rocfront.explorer.payload import page_payload
-from rocfront.files.atomic import write_text
-from rocfront.fronts.front import Front
+from rocfront.fronts.front import FrontRecord
+from rocfront.io.writing.atomic import write_text
 from rocfront.kernels.threads import serial_blas
 from rocfront.views.comparison import comparison_table
-
-if TYPE_CHECKING:
-    from rocfront.choice.comparison import Comparison
 
 _EVOLVED = "evolved front"
 _NOTEBOOK_HEIGHT = 820
@@ -48,18 +45,18 @@ class Explorer:
         )
 
 
-def explore(front: Front) -> Explorer:
+def explore(front: FrontRecord) -> Explorer:
     """Return the explorer of one front. Its commands suppose ``front.save("front.npz")``."""
     page = render_report({"front": front}, title="Explorer", front_files={"front": "front.npz"})
     return Explorer(page)
 
 
 def render_report(
-    fronts: Mapping[str, Front],
+    fronts: Mapping[str, FrontRecord],
     *,
     title: str,
     front_files: Mapping[str, str] | None = None,
-    comparison: "Comparison | None" = None,
+    comparison: ComparisonRecord | None = None,
     n_jobs: int | None = None,
 ) -> str:
     """Return the page for one front, or for several overlaid, each with its baseline fronts.
@@ -83,8 +80,8 @@ def render_report(
 
 
 def _with_baselines(
-    fronts: Mapping[str, Front], saved: Mapping[str, str]
-) -> tuple[dict[str, Front], dict[str, str]]:
+    fronts: Mapping[str, FrontRecord], saved: Mapping[str, str]
+) -> tuple[dict[str, FrontRecord], dict[str, str]]:
     """Return every front to show, and the files of those that have one, by their names there."""
     if len(fronts) == 1:
         # A lone front is named after its data, which its baselines share.
@@ -99,7 +96,7 @@ def _with_baselines(
     return shown, dict(saved)
 
 
-def _warnings(fronts: Mapping[str, Front], comparison: "Comparison | None") -> list[str]:
+def _warnings(fronts: Mapping[str, FrontRecord], comparison: ComparisonRecord | None) -> list[str]:
     """List the warnings, and name the front only in those that the others do not share."""
     named = {f"{name}: {text}": text for name, front in fronts.items() for text in front.warnings}
     shared = set.intersection(*(set(front.warnings) for front in fronts.values()))

@@ -6,16 +6,16 @@ from operator import call
 
 import numpy as np
 
-from rocfront.data.errors import InputError, listing
-from rocfront.data.types import Floats, Json
+from rocfront.evidence.bounds import interval
+from rocfront.evidence.tally import Tally
 from rocfront.explorer.maps import shared_maps
 from rocfront.explorer.packing import for_drawing, pack
 from rocfront.explorer.pictures import front_pictures
-from rocfront.fronts.front import Front
-from rocfront.fronts.tally import Tally
+from rocfront.fronts.front import FrontRecord
 from rocfront.kernels.threads import map_threads
-from rocfront.measures.intervals import interval
 from rocfront.measures.rates import row_rates
+from rocfront.problem.errors import InputError, listing
+from rocfront.problem.types import Floats, Json
 from rocfront.views import palette
 from rocfront.views.cloud import Cloud, cloud_of
 from rocfront.views.facts import facts_of
@@ -28,7 +28,9 @@ _MOST_CLASSES_COVERED_WELL = 4
 _MOST_INTERVAL_KNOTS = 1_500
 
 
-def page_payload(fronts: Mapping[str, Front], files: Mapping[str, str], n_jobs: int | None) -> Json:
+def page_payload(
+    fronts: Mapping[str, FrontRecord], files: Mapping[str, str], n_jobs: int | None
+) -> Json:
     """Describe the fronts as one pool of members, front after front."""
     pool = list(fronts.values())
     for name, front in fronts.items():
@@ -45,7 +47,7 @@ def page_payload(fronts: Mapping[str, Front], files: Mapping[str, str], n_jobs: 
     return members | maps
 
 
-def _members(fronts: Mapping[str, Front], files: Mapping[str, str]) -> Json:
+def _members(fronts: Mapping[str, FrontRecord], files: Mapping[str, str]) -> Json:
     pool = list(fronts.values())
     clouds = [cloud_of(front) for front in pool]
     positive, records, start = positive_class(pool[0]), [], 0
@@ -81,14 +83,14 @@ def _key(cloud: Cloud) -> Json:
     }
 
 
-def _all_classes(front: Front) -> Json | None:
+def _all_classes(front: FrontRecord) -> Json | None:
     """Give argmax's counts on every class, where the front pools some of them."""
     if not front.class_set.pooled or front.overview is None or front.overview.confusion is None:
         return None
     return {"names": front.overview.classes.texts, "counts": front.overview.confusion}
 
 
-def _figures(front: Front) -> Json:
+def _figures(front: FrontRecord) -> Json:
     argmax = None if front.overview is None else front.overview.argmax
     method = "95% Clopper-Pearson interval"
     if not front.reported.independent:
@@ -116,7 +118,7 @@ def _interval_table(tally: Tally, true: int) -> Json:
     return {"rates": rates, "lower": lower, "upper": upper}
 
 
-def _rules(front: Front, file: str | None) -> Json:
+def _rules(front: FrontRecord, file: str | None) -> Json:
     """Describe the rules, or say in ``ruleNote`` what to know before taking one."""
     record: Json = {"rules": None, "ruleNote": "", "file": file, "parameters": []}
     if front.rules is None:

@@ -2,16 +2,16 @@
 
 import numpy as np
 
-from rocfront.data.types import Floats, Ints, Json
 from rocfront.explorer.packing import for_drawing
-from rocfront.fronts.front import Front
+from rocfront.fronts.front import FrontRecord
 from rocfront.fronts.overview import CURVE_GRID
+from rocfront.problem.types import Floats, Ints, Json
 from rocfront.views import costs
 from rocfront.views.cloud import Cloud
 from rocfront.views.roc import roc_of
 
 
-def front_pictures(cloud: Cloud, front: Front, start: int, positive: int) -> Json:
+def front_pictures(cloud: Cloud, front: FrontRecord, start: int, positive: int) -> Json:
     """Describe the views that belong to one front, whose members are numbered from ``start``."""
     size = len(front.classes)
     objectives = [positive] if size == 2 else list(range(len(cloud.names)))
@@ -37,7 +37,7 @@ def _numbered(members: Ints, start: int) -> Ints:
     return np.where(members == costs.NO_MEMBER, members, members + start)
 
 
-def _curve(curve: costs.WeightCurve, front: Front, start: int) -> Json:
+def _curve(curve: costs.WeightCurve, front: FrontRecord, start: int) -> Json:
     def ends(values: Floats) -> Json:
         return {"start": values[:, 0].round(6).tolist(), "end": values[:, 1].round(6).tolist()}
 

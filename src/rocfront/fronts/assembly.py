@@ -6,17 +6,17 @@ from typing import Any
 
 import numpy as np
 
-from rocfront.data.sample import Sample
-from rocfront.data.splits import folds
-from rocfront.data.types import Floats, Ints
-from rocfront.fronts.front import Front
-from rocfront.fronts.tally import Tally
+from rocfront.evidence.tally import Tally
+from rocfront.fronts.front import FrontRecord
 from rocfront.kernels.cheapest import cheapest
 from rocfront.kernels.threads import map_threads
 from rocfront.measures.cost_curves import with_constants
 from rocfront.measures.expected_cost import condition_draws, usage
 from rocfront.measures.gini import dominators, gini_on, region_points, within_reach
 from rocfront.measures.rates import class_count, error_rates, non_dominated, row_rates
+from rocfront.problem.rows import Rows
+from rocfront.problem.splits import folds
+from rocfront.problem.types import Floats, Ints
 from rocfront.rules.rule_set import RuleSet
 
 _BLOCKS = 16
@@ -30,8 +30,8 @@ def most_members(n_classes: int) -> int:
 
 
 def assemble(
-    rules: RuleSet, selection: Tally, held_out: Sample | None, n_jobs: int | None, **extras: Any
-) -> Front:
+    rules: RuleSet, selection: Tally, held_out: Rows | None, n_jobs: int | None, **extras: Any
+) -> FrontRecord:
     """Keep the non-dominated candidates, and count them on the held-out rows.
 
     ``extras`` are further fields of the `Front`.
@@ -42,11 +42,11 @@ def assemble(
     rules, selection = rules.take(kept), selection.take(kept)
     classes = rules.template.class_set
     if held_out is None:
-        return Front(classes, selection, None, rules, **extras)
+        return FrontRecord(classes, selection, None, rules, **extras)
     blocks = block_counts(held_out, lambda part: rules.count(part, n_jobs))
     errors = sampling_errors(selection.errors, blocks, n_jobs)
     tally = Tally.on(held_out, blocks.sum(axis=0))
-    return Front(classes, selection, tally, rules, sampling_errors=errors, **extras)
+    return FrontRecord(classes, selection, tally, rules, sampling_errors=errors, **extras)
 
 
 def shortlist(points: Floats, n_jobs: int | None) -> Ints:
@@ -77,7 +77,7 @@ def _extreme_weights(n_classes: int) -> Floats:
     return heavy + 1e-9
 
 
-def block_counts(sample: Sample, count: Callable[[Sample], Floats]) -> Floats:
+def block_counts(sample: Rows, count: Callable[[Rows], Floats]) -> Floats:
     """Count on each of some random blocks of the rows. The blocks add up to the whole."""
     block = folds(sample, _BLOCKS, np.random.default_rng(0))
     return np.array([count(sample.take(np.flatnonzero(block == b))) for b in range(_BLOCKS)])

@@ -3,11 +3,11 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rocfront.data.capacity import MAX_SURFACE_CLASSES
-from rocfront.data.classes import Classes
-from rocfront.data.errors import InputError, listing
-from rocfront.data.types import Data, Floats
-from rocfront.fronts.tally import Tally
+from rocfront.evidence.tally import Tally
+from rocfront.problem.capacity import MAX_SURFACE_CLASSES
+from rocfront.problem.classes import Classes
+from rocfront.problem.errors import InputError, listing
+from rocfront.problem.types import Data, Floats
 
 
 def checked_tallies(

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rocfront.data.classes import Classes
-from rocfront.data.types import Floats, Ints
 from rocfront.measures.estimate import Estimate
+from rocfront.problem.classes import Classes
+from rocfront.problem.types import Floats, Ints
 
 # The conditions at which the raw Bayes rule's cost curves are kept.
 CURVE_GRID = np.linspace(0, 1, 101)

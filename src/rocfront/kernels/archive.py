@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from rocfront.data.types import Floats
 from rocfront.kernels.compiled import kernel
 from rocfront.kernels.lanes import (
     LANES,
@@ -15,6 +14,7 @@ from rocfront.kernels.lanes import (
     minimum,
     store,
 )
+from rocfront.problem.types import Floats
 
 
 @kernel

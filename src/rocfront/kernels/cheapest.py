@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from rocfront.data.types import Floats, Ints
 from rocfront.kernels.compiled import kernel, plain_floats
 from rocfront.kernels.threads import over_slices
+from rocfront.problem.types import Floats, Ints
 
 _TILE = 128
 

@@ -8,8 +8,8 @@ import numba
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rocfront.data.types import Floats
 from rocfront.kernels.cache_guard import guard
+from rocfront.problem.types import Floats
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 

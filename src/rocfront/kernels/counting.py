@@ -9,14 +9,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rocfront.data.sample import whole_weights
-from rocfront.data.types import Floats, Ints
 from rocfront.kernels import lanes
 from rocfront.kernels.compiled import constant, kernel, plain_floats
 from rocfront.kernels.lanes import LANES, Lanes, Tiles
 from rocfront.kernels.risk import least_risk
 from rocfront.kernels.threads import map_threads, over_slices
 from rocfront.kernels.tree import build_tree
+from rocfront.problem.rows import whole_weights
+from rocfront.problem.types import Floats, Ints
 
 _MOST_CLASSES_IN_LANES = 24
 # Boxes settle less as their dimension grows, so leaves grow with the classes.

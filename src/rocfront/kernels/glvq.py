@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from rocfront.data.types import Floats, Ints
 from rocfront.kernels.compiled import kernel
 from rocfront.kernels.lanes import (
     Lanes,
@@ -14,6 +13,7 @@ from rocfront.kernels.lanes import (
     multiply_add,
     store,
 )
+from rocfront.problem.types import Floats, Ints
 
 # A row this close to both of its prototypes says nothing about which way to move them.
 _COINCIDENT = 1e-12

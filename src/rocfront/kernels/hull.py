@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from rocfront.data.types import Floats, Ints
 from rocfront.kernels.compiled import kernel
+from rocfront.problem.types import Floats, Ints
 
 # Rates are rounded, so a turn smaller than this, per unit of length, is a straight line.
 _STRAIGHT = 4e-16

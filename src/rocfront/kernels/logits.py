@@ -7,8 +7,8 @@ of data, which lets the compiler vectorise over rows.
 
 import numpy as np
 
-from rocfront.data.types import Floats, Ints
 from rocfront.kernels.compiled import kernel
+from rocfront.problem.types import Floats, Ints
 
 _ROWS_AT_ONCE = 512
 

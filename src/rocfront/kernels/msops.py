@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from rocfront.data.types import Bools, Floats
 from rocfront.kernels.compiled import kernel
 from rocfront.kernels.lanes import (
     LANES,
@@ -15,6 +14,7 @@ from rocfront.kernels.lanes import (
     store,
     total,
 )
+from rocfront.problem.types import Bools, Floats
 
 # A mutation's scale is the box's width times ten to a power drawn from this range.
 _LEAST_POWER, _MOST_POWER = -3.0, -0.5

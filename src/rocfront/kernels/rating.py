@@ -8,7 +8,6 @@ float64 arithmetic, which can differ for a row within rounding error of a bounda
 
 import numpy as np
 
-from rocfront.data.types import Floats, Ints
 from rocfront.kernels.compiled import kernel
 from rocfront.kernels.lanes import (
     Lanes,
@@ -24,6 +23,7 @@ from rocfront.kernels.lanes import (
     store,
     total,
 )
+from rocfront.problem.types import Floats, Ints
 
 TILES_PER_BLOCK = 32
 

@@ -6,9 +6,9 @@ wins. So a row's decision depends on no other row, and another language can repe
 
 import numpy as np
 
-from rocfront.data.types import Floats, Ints
 from rocfront.kernels.compiled import kernel, plain_floats
 from rocfront.kernels.threads import over_slices
+from rocfront.problem.types import Floats, Ints
 
 _MANY_CLASSES, _PRODUCT_ROWS = 32, 2_048
 _TINY = 1e-300

@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from threadpoolctl import threadpool_limits
 
-from rocfront.data.errors import InputError
+from rocfront.problem.errors import InputError
 
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")

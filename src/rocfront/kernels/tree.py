@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from rocfront.data.types import Floats, Ints
 from rocfront.kernels.compiled import kernel
 from rocfront.kernels.lanes import LANES
+from rocfront.problem.types import Floats, Ints
 
 
 @kernel

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from rocfront.data.sample import Sample
-from rocfront.data.types import Floats
+from rocfront.problem.rows import Rows
+from rocfront.problem.types import Floats
 
 
-def pairwise_auc(sample: Sample, score: Floats, favoured: int) -> Floats:
+def pairwise_auc(sample: Rows, score: Floats, favoured: int) -> Floats:
     """Return, for each class, the chance that a row of ``favoured`` outscores one of its rows.
 
     A tie counts half.
@@ -20,18 +20,18 @@ def pairwise_auc(sample: Sample, score: Floats, favoured: int) -> Floats:
     return np.bincount(y, weights * beaten_by[level], len(sample.classes)) / sample.totals
 
 
-def class_aucs(sample: Sample, scores: Floats) -> Floats:
+def class_aucs(sample: Rows, scores: Floats) -> Floats:
     """Return each class's mean AUC against the others. Their mean is Hand and Till's M.
 
-    >>> from rocfront.data.classes import Classes
+    >>> from rocfront.problem.classes import Classes
     >>> scores = np.array([[0.9, 0.1], [0.4, 0.6], [0.6, 0.4], [0.2, 0.8]])
-    >>> class_aucs(Sample(Classes((0, 1)), np.array([0, 0, 1, 1]), scores), scores).tolist()
+    >>> class_aucs(Rows(Classes((0, 1)), np.array([0, 0, 1, 1]), scores), scores).tolist()
     [0.75, 0.75]
     """
     return np.array([class_auc(sample, score, k) for k, score in enumerate(scores.T)])
 
 
-def class_auc(sample: Sample, score: Floats, favoured: int) -> float:
+def class_auc(sample: Rows, score: Floats, favoured: int) -> float:
     """Return one class's mean AUC against the others."""
     mean = np.delete(pairwise_auc(sample, score, favoured), favoured).mean()
     return min(1.0, float(mean))

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rocfront.data.types import Floats, Ints
 from rocfront.kernels.hull import convex_chain
 from rocfront.measures.rates import class_count, constant_points
+from rocfront.problem.types import Floats, Ints
 
 
 def lower_hull(points: Floats) -> Ints:

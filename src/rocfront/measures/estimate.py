@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from rocfront.data.types import Json
+from rocfront.problem.types import Json
 
 
 @dataclass(frozen=True)

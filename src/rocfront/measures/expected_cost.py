@@ -3,14 +3,14 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rocfront.data.errors import InputError
-from rocfront.data.splits import RandomState, generator
-from rocfront.data.types import Floats, Ints
 from rocfront.kernels.cheapest import cheapest
 from rocfront.measures.cost_curves import cost_curve, with_constants
 from rocfront.measures.estimate import Estimate
 from rocfront.measures.gini import checked_draws
 from rocfront.measures.rates import as_error_rates
+from rocfront.problem.errors import InputError
+from rocfront.problem.splits import RandomState, generator
+from rocfront.problem.types import Floats, Ints
 
 DRAWS = 10_000
 

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rocfront.data.capacity import MAX_SURFACE_CLASSES
-from rocfront.data.errors import InputError
-from rocfront.data.splits import RandomState, generator
-from rocfront.data.types import Bools, Floats, Ints
 from rocfront.kernels.dominance import first_dominators
 from rocfront.measures.estimate import Estimate
 from rocfront.measures.rates import as_error_rates, class_count
+from rocfront.problem.capacity import MAX_SURFACE_CLASSES
+from rocfront.problem.errors import InputError
+from rocfront.problem.splits import RandomState, generator
+from rocfront.problem.types import Bools, Floats, Ints
 
 DRAWS = 100_000
 _CELLS_AT_ONCE = 2_000_000

@@ -6,10 +6,10 @@ least cost, over evenly drawn weights, when that member is taken away.
 
 import numpy as np
 
-from rocfront.data.types import Floats, Ints
 from rocfront.kernels.cheapest import cheapest
 from rocfront.measures.cost_curves import cost_curve, lower_hull
 from rocfront.measures.expected_cost import condition_draws
+from rocfront.problem.types import Floats, Ints
 
 _DRAWS = 2_000
 

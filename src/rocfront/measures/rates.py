@@ -6,8 +6,8 @@ import moocore
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from rocfront.data.errors import InputError
-from rocfront.data.types import Floats, Ints
+from rocfront.problem.errors import InputError
+from rocfront.problem.types import Floats, Ints
 
 
 def row_rates(counts: Floats) -> Floats:

@@ -2,21 +2,18 @@
 
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 from matplotlib.figure import Figure
 
-from rocfront.data.errors import InputError
-from rocfront.files.atomic import replacing
-from rocfront.fronts.front import Front
+from rocfront.choice.choice import ChoiceRecord
+from rocfront.fronts.front import FrontRecord
+from rocfront.io.writing.atomic import replacing
 from rocfront.plots.confusion import confusion_matrix, draw_error_rates
 from rocfront.plots.parallel import parallel_coordinates
 from rocfront.plots.roc import roc_curve
+from rocfront.problem.errors import InputError
 from rocfront.views.confusion import confusion_of
-
-if TYPE_CHECKING:
-    from rocfront.choice.choice import Choice
 
 FIGURE_FORMATS = ("png", "pdf", "svg")
 
@@ -30,7 +27,7 @@ def figure_format(path: str | os.PathLike[str]) -> str:
 
 
 def save_choice(
-    choice: "Choice", path: str | os.PathLike[str], *, front: Front | None = None
+    choice: ChoiceRecord, path: str | os.PathLike[str], *, front: FrontRecord | None = None
 ) -> None:
     """Save a choice's place on the front beside its confusion matrix.
 

@@ -1,19 +1,17 @@
 """One rule's confusion matrix, and its error rates with their intervals."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba_array
 
-from rocfront.data.limits import percent
-from rocfront.fronts.front import Front
+from rocfront.evidence.performance import PerformanceRecord
+from rocfront.fronts.front import FrontRecord
 from rocfront.plots import style
+from rocfront.problem.limits import percent
 from rocfront.views.cloud import error_name
 from rocfront.views.confusion import Confusion, confusion_of
-
-if TYPE_CHECKING:
-    from rocfront.choice.performance import Performance
 
 _MOST_WITH_INTERVALS = 6
 _MOST_WITH_COUNTS = 16
@@ -22,7 +20,7 @@ _MOST_RATES = 12
 
 
 def confusion_matrix(
-    result: "Performance | Front", member: int | None = None, *, ax: Axes | None = None
+    result: PerformanceRecord | FrontRecord, member: int | None = None, *, ax: Axes | None = None
 ) -> Axes:
     """Draw a rule's counts, each with its rate and interval where there is room.
 

@@ -9,10 +9,10 @@ from matplotlib.collections import PolyCollection
 from matplotlib.colors import to_rgba
 from matplotlib.patches import Polygon
 
-from rocfront.data.errors import InputError
-from rocfront.data.types import Data
 from rocfront.measures.cost_curves import rate_ends
 from rocfront.plots import highlights, marks, style
+from rocfront.problem.errors import InputError
+from rocfront.problem.types import Data
 from rocfront.views import costs
 from rocfront.views.cloud import Cloud, Markable, cloud_of, marked, shown_rows
 from rocfront.views.roc import positive_class

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.axes import Axes
 
-from rocfront.data.errors import InputError
-from rocfront.data.types import Data
 from rocfront.plots import highlights, marks, style
+from rocfront.problem.errors import InputError
+from rocfront.problem.types import Data
 from rocfront.views import spaces
 from rocfront.views.cloud import Markable, cloud_of, marked
 

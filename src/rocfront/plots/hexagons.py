@@ -8,9 +8,9 @@ from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 from matplotlib.colors import LinearSegmentedColormap
 
-from rocfront.data.errors import InputError
-from rocfront.data.types import Data
 from rocfront.plots import highlights, marks, style
+from rocfront.problem.errors import InputError
+from rocfront.problem.types import Data
 from rocfront.projections import SelfOrganizingMap, som
 from rocfront.views.cloud import Markable, cloud_of, marked
 from rocfront.views.spaces import unit_categories

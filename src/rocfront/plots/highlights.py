@@ -10,8 +10,8 @@ from matplotlib.backend_bases import RendererBase
 from matplotlib.text import Annotation
 from mpl_toolkits.mplot3d.proj3d import proj_transform
 
-from rocfront.data.types import Floats
 from rocfront.plots.style import INK
+from rocfront.problem.types import Floats
 
 # In points, between the centres of two markers.
 _CLEARANCE = 11.5

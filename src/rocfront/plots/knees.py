@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.axes import Axes
 
-from rocfront.data.types import Data
 from rocfront.plots import style
 from rocfront.plots.highlights import knee_letter
+from rocfront.problem.types import Data
 from rocfront.views.cloud import Markable, cloud_of, marked, shown_rows
 
 

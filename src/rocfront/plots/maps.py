@@ -6,9 +6,9 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 
-from rocfront.data.errors import InputError, listing
-from rocfront.data.types import Data
 from rocfront.plots import marks, style
+from rocfront.problem.errors import InputError, listing
+from rocfront.problem.types import Data
 from rocfront.projections import Projection
 from rocfront.views import spaces
 from rocfront.views.cloud import Cloud, Markable, cloud_of

@@ -8,8 +8,8 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba_array
 from matplotlib.lines import Line2D
 
-from rocfront.data.types import Floats, Ints
 from rocfront.plots import highlights, style
+from rocfront.problem.types import Floats, Ints
 from rocfront.views.cloud import Cloud, Markable, Marked, marked
 
 # Past this many marks, a PDF or SVG holds them as an image, and stays small.

@@ -9,8 +9,8 @@ from typing import Any
 from matplotlib.animation import AbstractMovieWriter, FFMpegWriter, PillowWriter
 from matplotlib.axes import Axes
 
-from rocfront.data.errors import InputError
-from rocfront.files.atomic import replacing
+from rocfront.io.writing.atomic import replacing
+from rocfront.problem.errors import InputError
 
 
 def save_rotation(

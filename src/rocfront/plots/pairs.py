@@ -8,9 +8,9 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from rocfront.data.errors import InputError
-from rocfront.data.types import Data
 from rocfront.plots import highlights, marks, style
+from rocfront.problem.errors import InputError
+from rocfront.problem.types import Data
 from rocfront.views.cloud import MOST_FIRST_AXES, Markable, cloud_of, marked
 from rocfront.views.parameters import parameters_of
 

@@ -9,10 +9,10 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.patheffects import withStroke
 
-from rocfront.data.errors import InputError
-from rocfront.data.limits import SLACK, checked_mapping
-from rocfront.data.types import Bools, Data, Floats, Ints
 from rocfront.plots import highlights, marks, style
+from rocfront.problem.errors import InputError
+from rocfront.problem.limits import SLACK, checked_mapping
+from rocfront.problem.types import Bools, Data, Floats, Ints
 from rocfront.views.cloud import Cloud, Markable, cloud_of, marked
 
 

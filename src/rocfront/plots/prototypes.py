@@ -4,14 +4,14 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap
 
-from rocfront.data.errors import InputError
-from rocfront.data.preparation import NumericFeature
-from rocfront.data.sample import Sample
-from rocfront.data.types import Data, Floats
 from rocfront.plots import marks, style
+from rocfront.problem.errors import InputError
+from rocfront.problem.preparation import NumericFeature
+from rocfront.problem.rows import Rows
+from rocfront.problem.types import Data, Floats
 from rocfront.rules.architectures import Prototypes
 from rocfront.rules.feature_model import FeatureModel
-from rocfront.rules.rule import Rule
+from rocfront.rules.rule import RuleRecord
 from rocfront.views.palette import class_colours
 
 _PIXELS = 400
@@ -20,7 +20,9 @@ _MARGIN = 0.05
 _REACH = 2.5
 
 
-def decision_regions(rule: Rule, X: Data = None, y: Data = None, *, ax: Axes | None = None) -> Axes:
+def decision_regions(
+    rule: RuleRecord, X: Data = None, y: Data = None, *, ax: Axes | None = None
+) -> Axes:
     """Draw the regions in which an evolved rule of two numeric features calls each class.
 
     Its prototypes, if it has any, are diamonds. One that lies outside the plot is a hollow
@@ -63,7 +65,7 @@ def decision_regions(rule: Rule, X: Data = None, y: Data = None, *, ax: Axes | N
     )
     if X is not None:
         order = marks.mixed_order(len(inputs))
-        truth = None if y is None else Sample.checked(rule.class_set, y, inputs).y
+        truth = None if y is None else Rows.checked(rule.class_set, y, inputs).y
         axes.scatter(
             *raw(inputs[order]),
             c=style.MUTED if truth is None else colours[truth[order]],
@@ -97,7 +99,7 @@ def decision_regions(rule: Rule, X: Data = None, y: Data = None, *, ax: Axes | N
     return axes
 
 
-def _two_features(rule: Rule) -> tuple[FeatureModel, list[NumericFeature]]:
+def _two_features(rule: RuleRecord) -> tuple[FeatureModel, list[NumericFeature]]:
     model = getattr(rule, "model", None)
     if not isinstance(model, FeatureModel):
         raise InputError("Decision regions need one evolved rule, such as front[0] or choice.rule.")

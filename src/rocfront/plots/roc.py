@@ -6,9 +6,9 @@ from typing import Literal
 import numpy as np
 from matplotlib.axes import Axes
 
-from rocfront.data.errors import InputError
-from rocfront.data.types import Data, Floats
 from rocfront.plots import highlights, marks, style
+from rocfront.problem.errors import InputError
+from rocfront.problem.types import Data, Floats
 from rocfront.views.cloud import Markable, cloud_of, marked
 from rocfront.views.roc import positive_class, roc_of
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from matplotlib.axes import Axes
 from matplotlib.patches import Arc
 
-from rocfront.data.types import Data
 from rocfront.plots import marks, style
+from rocfront.problem.types import Data
 from rocfront.projections import shell_layout
 from rocfront.views import spaces
 from rocfront.views.cloud import Markable, cloud_of

@@ -12,8 +12,8 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.lines import Line2D
 from matplotlib.ticker import FixedLocator, FuncFormatter
 
-from rocfront.data.errors import InputError
-from rocfront.data.types import Floats
+from rocfront.problem.errors import InputError
+from rocfront.problem.types import Floats
 
 INK = "#181b21"
 MUTED = "#636872"

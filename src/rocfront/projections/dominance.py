@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from rocfront.data.types import Data, Floats, Ints
+from rocfront.problem.types import Data, Floats, Ints
 from rocfront.projections.geometry import check_dimensions, distances, sample, top_eigenpairs
 from rocfront.projections.objectives import as_objectives
 from rocfront.projections.result import Projection, neighbours_kept, relative_stress

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from scipy.cluster.vq import kmeans
 from scipy.spatial.distance import pdist, squareform
 
-from rocfront.data.errors import InputError
-from rocfront.data.types import Floats, Ints
+from rocfront.problem.errors import InputError
+from rocfront.problem.types import Floats, Ints
 
 _Kind = TypeVar("_Kind", bound=np.generic)
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rocfront.data.types import Data, Floats
+from rocfront.problem.types import Data, Floats
 from rocfront.projections.geometry import check_dimensions, padded, rank
 from rocfront.projections.objectives import as_objectives
 from rocfront.projections.result import Projection, neighbours_kept, variance_explained

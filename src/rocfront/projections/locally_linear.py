@@ -3,8 +3,8 @@
 import numpy as np
 from scipy.sparse.csgraph import connected_components
 
-from rocfront.data.errors import InputError
-from rocfront.data.types import Data, Floats
+from rocfront.problem.errors import InputError
+from rocfront.problem.types import Data, Floats
 from rocfront.projections.geometry import (
     check_dimensions,
     in_blocks,

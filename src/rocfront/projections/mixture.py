@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rocfront.data.errors import InputError
-from rocfront.data.types import Data, Floats
+from rocfront.problem.errors import InputError
+from rocfront.problem.types import Data, Floats
 from rocfront.projections.geometry import k_means, nearest, sample, softmax, top_eigenpairs
 from rocfront.projections.objectives import as_objectives
 from rocfront.projections.result import Projection, neighbours_kept, variance_explained

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from rocfront.data.errors import InputError
-from rocfront.data.types import Data, Floats
-from rocfront.fronts.front import Front
+from rocfront.fronts.front import FrontRecord
+from rocfront.problem.errors import InputError
+from rocfront.problem.types import Data, Floats
 
 
-def as_objectives(source: Front | Data) -> Floats:
+def as_objectives(source: FrontRecord | Data) -> Floats:
     """Return a front's error rates on its selection rows, or a checked array of objectives."""
-    if isinstance(source, Front):
+    if isinstance(source, FrontRecord):
         return source.selection.errors
     try:
         points = np.array(source, dtype=np.float64, order="C")

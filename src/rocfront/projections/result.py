@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from rocfront.data.types import Floats, Ints
+from rocfront.problem.types import Floats, Ints
 from rocfront.projections.geometry import distances, sample
 
 _SAMPLE = 300

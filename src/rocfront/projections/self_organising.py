@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from rocfront.data.errors import InputError
-from rocfront.data.types import Bools, Data, Floats, Ints
+from rocfront.problem.errors import InputError
+from rocfront.problem.types import Bools, Data, Floats, Ints
 from rocfront.projections.geometry import distances, nearest, principal_axes, squared_distances
 from rocfront.projections.objectives import as_objectives
 from rocfront.projections.result import Projection

@@ -4,8 +4,8 @@ from typing import Literal
 
 import numpy as np
 
-from rocfront.data.errors import InputError
-from rocfront.data.types import Data, Floats
+from rocfront.problem.errors import InputError
+from rocfront.problem.types import Data, Floats
 from rocfront.projections.dominance import classical_scaling, dominance_distances
 from rocfront.projections.geometry import (
     check_dimensions,

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from rocfront.data.errors import InputError
-from rocfront.data.types import Bools, Data, Floats, Ints
+from rocfront.problem.errors import InputError
+from rocfront.problem.types import Bools, Data, Floats, Ints
 from rocfront.projections.dominance import dominance_distances
 from rocfront.projections.geometry import sample, signed
 from rocfront.projections.objectives import as_objectives

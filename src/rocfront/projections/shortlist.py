@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from rocfront.data.errors import InputError
-from rocfront.data.types import Data, Floats, Ints
-from rocfront.fronts.front import Front
+from rocfront.fronts.front import FrontRecord
 from rocfront.measures.knees import find_knees
 from rocfront.measures.rates import constant_points
+from rocfront.problem.errors import InputError
+from rocfront.problem.types import Data, Floats, Ints
 from rocfront.projections.objectives import as_objectives
 
 
@@ -35,7 +35,7 @@ def knees(objectives: Data, count: int = 5, *, random_state: int = 0) -> Ints:
     if count < 1:
         raise InputError(f"The number of knees is {count}. Give 1 or more.")
     points = as_objectives(objectives)
-    if isinstance(objectives, Front):
+    if isinstance(objectives, FrontRecord):
         fallbacks = constant_points(len(objectives.classes))
         return find_knees(points, count, fallbacks=fallbacks, seed=random_state)
     return find_knees(unit_scaled(points, points), count, seed=random_state)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from rocfront.data.types import Data, Floats
+from rocfront.problem.types import Data, Floats
 from rocfront.projections.geometry import (
     in_blocks,
     principal_axes,

@@ -10,10 +10,10 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from rocfront.data import records
-from rocfront.data.errors import InputError
-from rocfront.data.types import Floats, Ints, Json
 from rocfront.kernels.logits import affine, class_distances, nearest_rows
+from rocfront.problem import records
+from rocfront.problem.errors import InputError
+from rocfront.problem.types import Floats, Ints, Json
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Self
 
-from rocfront.data import records
-from rocfront.data.errors import InputError
-from rocfront.data.types import Json
+from rocfront.problem import records
+from rocfront.problem.errors import InputError
+from rocfront.problem.types import Json
 
 ASSUMPTIONS = (
     "The scores come from one fitted model, which never saw the certifying rows. Refitting it, "

@@ -7,16 +7,16 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from rocfront.data import records
-from rocfront.data.classes import Classes
-from rocfront.data.errors import InputError
-from rocfront.data.preparation import Preparation
-from rocfront.data.sample import Sample
-from rocfront.data.types import Data, Floats, Ints, Json
 from rocfront.kernels.logits import count_calls
 from rocfront.kernels.threads import map_threads
+from rocfront.problem import records
+from rocfront.problem.classes import Classes
+from rocfront.problem.errors import InputError
+from rocfront.problem.preparation import Preparation
+from rocfront.problem.rows import Rows
+from rocfront.problem.types import Data, Floats, Ints, Json
 from rocfront.rules.architectures import ARCHITECTURES, Architecture, Neighbours
-from rocfront.rules.calibration import softmax
+from rocfront.rules.calibration.maps import softmax
 from rocfront.rules.model import Model, Policy
 from rocfront.rules.policies import LeastRisk, Thresholds, count_thresholds
 
@@ -77,17 +77,17 @@ class FeatureModel(Model):
         return _margin(self.logits(x))
 
     def count_variants(
-        self, policy: Policy, fields: Mapping[str, Floats], sample: Sample, n_jobs: int | None
+        self, policy: Policy, fields: Mapping[str, Floats], sample: Rows, n_jobs: int | None
     ) -> Floats:
         return self.count_encoded(
-            policy, fields, sample, self.architecture.encode(sample.x), n_jobs
+            policy, fields, sample, self.architecture.encode(sample.inputs), n_jobs
         )
 
     def count_encoded(
         self,
         policy: Policy,
         fields: Mapping[str, Floats],
-        sample: Sample,
+        sample: Rows,
         encoded: Floats,
         n_jobs: int | None,
     ) -> Floats:
@@ -160,7 +160,7 @@ class HighestLogit(Policy):
         return calls
 
     def count_variants(
-        self, model: Model, fields: Mapping[str, Floats], sample: Sample, n_jobs: int | None
+        self, model: Model, fields: Mapping[str, Floats], sample: Rows, n_jobs: int | None
     ) -> Floats | None:
         return model.count_variants(self, fields, sample, n_jobs)
 

@@ -1,8 +1,8 @@
 """Every kind of model and policy that a saved rule may name."""
 
-from rocfront.data import records
-from rocfront.data.classes import Classes
-from rocfront.data.types import Json
+from rocfront.problem import records
+from rocfront.problem.classes import Classes
+from rocfront.problem.types import Json
 from rocfront.rules.feature_model import FeatureModel, HighestLogit
 from rocfront.rules.mixture import Mixture
 from rocfront.rules.model import Model, Policy

@@ -6,12 +6,12 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from rocfront.data import records
-from rocfront.data.classes import Classes
-from rocfront.data.errors import InputError
-from rocfront.data.limits import percent
-from rocfront.data.sample import Sample
-from rocfront.data.types import Floats, Ints, Json
+from rocfront.problem import records
+from rocfront.problem.classes import Classes
+from rocfront.problem.errors import InputError
+from rocfront.problem.limits import percent
+from rocfront.problem.rows import Rows
+from rocfront.problem.types import Floats, Ints, Json
 from rocfront.rules.model import Model, Policy, tagged
 
 
@@ -35,7 +35,7 @@ class Mixture(Policy):
                 decisions[rows] = policy.decide(own_model or model, x[rows], rng)
         return decisions
 
-    def count(self, model: Model, sample: Sample, n_decisions: int) -> Floats:
+    def count(self, model: Model, sample: Rows, n_decisions: int) -> Floats:
         counts = [policy.count(own or model, sample, n_decisions) for policy, own in self.parts]
         return np.tensordot(self.shares, counts, axes=1)
 

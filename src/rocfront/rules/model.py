@@ -7,10 +7,10 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from rocfront.data.classes import Classes
-from rocfront.data.errors import InputError
-from rocfront.data.sample import Sample
-from rocfront.data.types import Data, Floats, Ints, Json
+from rocfront.problem.classes import Classes
+from rocfront.problem.errors import InputError
+from rocfront.problem.rows import Rows
+from rocfront.problem.types import Data, Floats, Ints, Json
 
 
 class Model(ABC):
@@ -65,7 +65,7 @@ class Model(ABC):
         return None
 
     def count_variants(
-        self, policy: "Policy", fields: Mapping[str, Floats], sample: Sample, n_jobs: int | None
+        self, policy: "Policy", fields: Mapping[str, Floats], sample: Rows, n_jobs: int | None
     ) -> Floats | None:
         """Count a `RuleSet` whose models differ, or return None to have it done one by one."""
         return None
@@ -89,12 +89,14 @@ class Policy(ABC):
     def decide(self, model: Model, x: NDArray[Any], rng: np.random.Generator) -> Ints:
         """Return the position of each row's decision."""
 
-    def count(self, model: Model, sample: Sample, n_decisions: int) -> Floats:
+    def count(self, model: Model, sample: Rows, n_decisions: int) -> Floats:
         """Return its confusion counts; for a policy that draws lots, their expectation."""
-        return sample.count(self.decide(model, sample.x, np.random.default_rng(0)), n_decisions)
+        return sample.count(
+            self.decide(model, sample.inputs, np.random.default_rng(0)), n_decisions
+        )
 
     def count_variants(
-        self, model: Model, fields: Mapping[str, Floats], sample: Sample, n_jobs: int | None
+        self, model: Model, fields: Mapping[str, Floats], sample: Rows, n_jobs: int | None
     ) -> Floats | None:
         """Count a `RuleSet` that shares one model, or return None to have it done one by one."""
         return None

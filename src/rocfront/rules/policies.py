@@ -7,13 +7,13 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from rocfront.data import records
-from rocfront.data.classes import Classes
-from rocfront.data.errors import InputError
-from rocfront.data.sample import Sample
-from rocfront.data.types import Floats, Ints, Json
 from rocfront.kernels.counting import RiskCounter
 from rocfront.kernels.risk import least_risk
+from rocfront.problem import records
+from rocfront.problem.classes import Classes
+from rocfront.problem.errors import InputError
+from rocfront.problem.rows import Rows
+from rocfront.problem.types import Floats, Ints, Json
 from rocfront.rules.model import Model, Policy
 
 # Stands for an infinite threshold, which strict JSON cannot hold.
@@ -33,9 +33,11 @@ class Thresholds(Policy):
         return np.array(self.calls)[np.searchsorted(self.cuts, model.margin(x), side="left")]
 
     def count_variants(
-        self, model: Model, fields: Mapping[str, Floats], sample: Sample, n_jobs: int | None
+        self, model: Model, fields: Mapping[str, Floats], sample: Rows, n_jobs: int | None
     ) -> Floats:
-        return count_thresholds(sample, model.margin(sample.x), fields["policy.cuts"], self.calls)
+        return count_thresholds(
+            sample, model.margin(sample.inputs), fields["policy.cuts"], self.calls
+        )
 
     def describe(self, model: Model, decisions: tuple[str, ...]) -> str:
         edges = [-FARTHEST, *self.cuts.tolist(), FARTHEST]
@@ -68,9 +70,7 @@ def _short(cut: float) -> str:
     return repr(cut) if len(brief) < 4 and abs(float(brief) - cut) > 1e-15 else brief
 
 
-def count_thresholds(
-    sample: Sample, margin: Floats, cuts: Floats, calls: tuple[int, ...]
-) -> Floats:
+def count_thresholds(sample: Rows, margin: Floats, cuts: Floats, calls: tuple[int, ...]) -> Floats:
     """Return the counts, of shape (m, 2, decisions), of m rows of rising cuts."""
     counts = np.zeros((len(cuts), 2, max(1, *calls) + 1))
     for true in range(2):
@@ -102,9 +102,9 @@ class LeastRisk(Policy):
         return least_risk(model.posteriors(x), self.loss)
 
     def count_variants(
-        self, model: Model, fields: Mapping[str, Floats], sample: Sample, n_jobs: int | None
+        self, model: Model, fields: Mapping[str, Floats], sample: Rows, n_jobs: int | None
     ) -> Floats:
-        counter = RiskCounter(sample.y, model.posteriors(sample.x), sample.weights, n_jobs)
+        counter = RiskCounter(sample.y, model.posteriors(sample.inputs), sample.weights, n_jobs)
         return counter(fields["policy.loss"])
 
     def describe(self, model: Model, decisions: tuple[str, ...]) -> str:

@@ -6,9 +6,9 @@ from typing import Self
 
 import numpy as np
 
-from rocfront.data.sample import Sample
-from rocfront.data.types import Floats, Ints
-from rocfront.rules.rule import Rule
+from rocfront.problem.rows import Rows
+from rocfront.problem.types import Floats, Ints
+from rocfront.rules.rule import RuleRecord
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,13 +24,13 @@ class RuleSet:
         has ``fields[path][i]`` there. The report assembles a member's file in the same way.
     """
 
-    template: Rule
+    template: RuleRecord
     fields: Mapping[str, Floats]
 
     def __len__(self) -> int:
         return len(next(iter(self.fields.values())))
 
-    def __getitem__(self, member: int) -> Rule:
+    def __getitem__(self, member: int) -> RuleRecord:
         record = self.template.to_json()
         for path, values in self.fields.items():
             *parents, key = path.split(".")
@@ -38,7 +38,7 @@ class RuleSet:
             for step in parents:
                 parent = parent[step]
             parent[key] = values[member].tolist()
-        rule = Rule.from_json(record)
+        rule = RuleRecord.from_json(record)
         return replace(rule, model=self.template.model) if self.share_a_model else rule
 
     @property
@@ -50,7 +50,7 @@ class RuleSet:
         """Return some of the members."""
         return replace(self, fields={path: values[members] for path, values in self.fields.items()})
 
-    def count(self, sample: Sample, n_jobs: int | None = None) -> Floats:
+    def count(self, sample: Rows, n_jobs: int | None = None) -> Floats:
         """Return every member's confusion counts on rows that the template's model has read."""
         model, policy = self.template.model, self.template.policy
         if self.share_a_model:

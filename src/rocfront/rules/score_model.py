@@ -5,14 +5,14 @@ from typing import Self
 
 import numpy as np
 
-from rocfront.data import records
-from rocfront.data.classes import Classes
-from rocfront.data.errors import InputError
-from rocfront.data.sample import Sample
-from rocfront.data.scores import ScoreLayout
-from rocfront.data.types import Data, Floats, Ints, Json
 from rocfront.kernels.risk import least_risk
-from rocfront.rules.calibration import Calibration, row_sums, softmax
+from rocfront.problem import records
+from rocfront.problem.classes import Classes
+from rocfront.problem.errors import InputError
+from rocfront.problem.rows import Rows
+from rocfront.problem.scores import ScoreLayout
+from rocfront.problem.types import Data, Floats, Ints, Json
+from rocfront.rules.calibration.maps import Calibration, row_sums, softmax
 from rocfront.rules.model import Model, Policy
 from rocfront.rules.policies import FARTHEST, Thresholds
 
@@ -45,14 +45,14 @@ class ScoreModel(Model):
 
     @classmethod
     def uncalibrated(
-        cls, layout: ScoreLayout, sample: Sample, pool: tuple[int, ...] | None = None
+        cls, layout: ScoreLayout, sample: Rows, pool: tuple[int, ...] | None = None
     ) -> Self:
         """Return the model that takes the scores at their word."""
         if layout.score_type != "score":
             return cls(layout, sample.shares, pool=pool)
         # Quantiles, so that a few wild scores do not squash the rest.
-        low, centre, high = np.quantile(sample.x, [0.16, 0.5, 0.84], method="lower")
-        spread = high / 2 - low / 2 or np.abs(sample.x / 2 - centre / 2).max() or 1.0
+        low, centre, high = np.quantile(sample.inputs, [0.16, 0.5, 0.84], method="lower")
+        spread = high / 2 - low / 2 or np.abs(sample.inputs / 2 - centre / 2).max() or 1.0
         return cls(layout, sample.shares, float(centre), max(float(spread), 1e-300), pool)
 
     @property
@@ -109,6 +109,13 @@ class ScoreModel(Model):
             return shares
         pool = np.array(self.pool)
         return np.hstack([row_sums(shares[:, pool == k]) for k in range(pool.max() + 1)])
+
+    def ranking(self, x: Floats) -> Floats:
+        """Return the scores by which rows rank: one margin for two classes, else one a class."""
+        if len(self.layout.classes) == 2:
+            return self.margin(x)
+        # A row's logits mean the same after any shift, so they are ranked as probabilities.
+        return self.raw_posteriors(x) if self.layout.score_type == "logit" else x
 
     def argmax(self, x: Floats) -> Ints | None:
         """Return the class with the highest score, or None for one plain score."""

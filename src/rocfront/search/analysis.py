@@ -4,91 +4,23 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from rocfront.data.errors import warn_all
-from rocfront.data.predictions import Predictions
-from rocfront.data.sample import Sample
-from rocfront.data.splits import RandomState, checked_holdout, generator, split
-from rocfront.data.types import Data, Floats, Label, Progress, no_progress
+from rocfront.evidence.diagnostics import diagnose, rare_classes
+from rocfront.evidence.tally import Tally
 from rocfront.fronts.assembly import assemble
-from rocfront.fronts.front import Front
+from rocfront.fronts.front import FrontRecord
 from rocfront.fronts.overview import Overview
-from rocfront.fronts.tally import Tally
 from rocfront.kernels.threads import thread_count
-from rocfront.rules.calibrating import calibrated
+from rocfront.problem.predictions import Predictions
+from rocfront.problem.rows import Rows
+from rocfront.problem.splits import checked_holdout, split
+from rocfront.problem.types import Data, Floats, Progress, no_progress
+from rocfront.rules.calibration.fitting import calibrated
 from rocfront.rules.rule_set import RuleSet
 from rocfront.rules.score_model import ScoreModel
 from rocfront.search.cost_search import search_costs
-from rocfront.search.diagnosis import diagnose, rare_classes
 from rocfront.search.focus import Focus
 from rocfront.search.raw_bayes import raw_bayes_costs
 from rocfront.search.sweep import sweep
-
-
-def roc_front(
-    y_true: Data,
-    y_score: Data,
-    *,
-    classes: Data = None,
-    positive: Label | None = None,
-    score_type: str | None = None,
-    sample_weight: Data = None,
-    groups: Data = None,
-    holdout: float = 0.5,
-    test: tuple[Data, ...] | None = None,
-    focus: Data = None,
-    random_state: RandomState = 0,
-    n_jobs: int | None = None,
-) -> Front:
-    """Find the Pareto front of all Q(Q-1) error rates that a model's scores can reach.
-
-    For two classes the front is exact. For more, the scores are calibrated and cost matrices
-    are searched. Members are found on one part of the rows and counted again on the rest.
-
-    Parameters
-    ----------
-    y_true : array-like of shape (n,)
-    y_score : array-like of shape (n, Q), frame, or array-like of shape (n,)
-        Scores for rows that the model was not trained on. An array's columns are in sorted
-        class order; a pandas or polars frame's are matched by name.
-    classes : sequence or mapping, optional
-        The order of an array's columns. A mapping also names the codes in ``y_true``.
-    positive : label, optional
-        The class that a single column scores. By default the one it names, else 1 or True.
-    score_type : {"probability", "logit", "score"}, optional
-        By default guessed from the values; ``front.notes`` says how.
-    sample_weight : array-like of shape (n,), optional
-    groups : array-like of shape (n,), optional
-        Rows of one group stay on one side of the split.
-    holdout : float
-        The share of rows held out. With 0, nothing is calibrated and all figures are in-sample.
-    test : (y_true, y_score), optional
-        Rows to hold out instead. Their weights and groups may follow.
-    focus : sequence, optional
-        The classes to cover; the rest are pooled. Past 12 classes, by default the most confused.
-    random_state : int or Generator
-    n_jobs : int, optional
-        Threads; by default one for each core. It never changes the result.
-
-    Examples
-    --------
-    >>> front = roc_front([0, 0, 1, 0, 1, 1], [0.1, 0.2, 0.4, 0.6, 0.7, 0.9], holdout=0)
-    >>> front.selection_counts.tolist()
-    [[[3.0, 0.0], [1.0, 2.0]], [[2.0, 1.0], [0.0, 3.0]]]
-    """
-    predictions = Predictions.checked(
-        y_true,
-        y_score,
-        classes=classes,
-        positive=positive,
-        score_type=score_type,
-        sample_weight=sample_weight,
-        groups=groups,
-    )
-    test_rows = None if test is None else predictions.more_rows(test)
-    rng = generator(random_state)
-    front = find_front(divide(predictions, holdout, test_rows, rng), rng, focus, n_jobs)
-    warn_all(front.warnings)
-    return front
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,13 +28,13 @@ class Division:
     """Predictions, as the rows that find rules and the rows that only count them."""
 
     predictions: Predictions
-    selection: Sample
-    held_out: Sample | None
-    everything: Sample
+    selection: Rows
+    held_out: Rows | None
+    everything: Rows
 
 
 def divide(
-    predictions: Predictions, holdout: float, test: Sample | None, rng: np.random.Generator
+    predictions: Predictions, holdout: float, test: Rows | None, rng: np.random.Generator
 ) -> Division:
     """Hold out the test rows if there are any, else a random share."""
     sample, share = predictions.sample, checked_holdout(holdout, has_test_rows=test is not None)
@@ -118,7 +50,7 @@ def find_front(
     focus: Data = None,
     n_jobs: int | None = None,
     progress: Progress = no_progress,
-) -> Front:
+) -> FrontRecord:
     """Find the front of checked predictions."""
     n_jobs, predictions = thread_count(n_jobs), division.predictions
     pooled = Focus(division.selection, focus)
@@ -149,7 +81,7 @@ def find_front(
 
 def find_rules(
     model: ScoreModel,
-    sample: Sample,
+    sample: Rows,
     rng: np.random.Generator,
     n_jobs: int | None,
     progress: Progress = no_progress,
@@ -161,15 +93,15 @@ def find_rules(
 
 
 def _overview(
-    raw: ScoreModel, everything: Sample, reported: Sample, n_jobs: int
+    raw: ScoreModel, everything: Rows, reported: Rows, n_jobs: int
 ) -> tuple[Overview, list[str]]:
     unpooled = replace(raw, pool=None)
-    auc, doubts = diagnose(unpooled, everything)
-    on_all, on_reported = unpooled.argmax(everything.x), raw.argmax(reported.x)
+    auc, doubts = diagnose(everything, unpooled.ranking(everything.inputs), unpooled.favoured)
+    on_all, on_reported = unpooled.argmax(everything.inputs), raw.argmax(reported.inputs)
     aec, curves = raw_bayes_costs(raw, reported, n_jobs) if raw.has_posteriors else (None, None)
     overview = Overview(
         everything.classes,
-        everything.rows,
+        everything.support,
         auc,
         None if on_all is None else everything.count(on_all),
         None if on_reported is None else reported.count(on_reported),

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rocfront.data.types import Floats, Ints
+from rocfront.problem.types import Floats, Ints
 
 _LOG_FLOOR = np.log(1e-12)
 _LOG_TWO = np.log(2)

@@ -4,16 +4,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from rocfront.data.sample import Sample
-from rocfront.data.splits import thinned
-from rocfront.data.types import Floats, Ints, Progress, no_progress
 from rocfront.fronts.assembly import most_members, shortlist
 from rocfront.kernels.counting import RiskCounter
 from rocfront.measures.gini import dominators, region_points, within_reach
 from rocfront.measures.rates import error_rates, non_dominated, row_rates
+from rocfront.problem.decisions import Decisions
+from rocfront.problem.rows import Rows
+from rocfront.problem.splits import thinned
+from rocfront.problem.types import Floats, Ints, Progress, no_progress
 from rocfront.rules.model import Model
 from rocfront.rules.policies import LeastRisk
-from rocfront.rules.rule import Rule
+from rocfront.rules.rule import RuleRecord
 from rocfront.rules.rule_set import RuleSet
 from rocfront.search.losses import mutated, random_losses, reordered, seed_losses
 
@@ -25,40 +26,44 @@ _STAGE = "Searching cost matrices"
 
 def search_costs(
     model: Model,
-    sample: Sample,
+    sample: Rows,
     rng: np.random.Generator,
     n_jobs: int | None = None,
     progress: Progress = no_progress,
 ) -> tuple[RuleSet, Floats]:
     """Return rules that spread over the front of three classes or more, and their counts."""
-    scored = replace(sample, x=model.posteriors(sample.x))
+    scored = replace(sample, inputs=model.posteriors(sample.inputs))
     canonical, position = in_canonical_order(scored)
     losses = _search(thinned(canonical, _MOST_ROWS, rng), rng, n_jobs, progress)
     losses = reordered(losses, position)
-    counts = RiskCounter(scored.y, scored.x, scored.weights, n_jobs)(losses)
+    counts = RiskCounter(scored.y, scored.inputs, scored.weights, n_jobs)(losses)
     progress(_STAGE, 1.0)
-    template = Rule(sample.classes, model, LeastRisk(losses[0]))
+    template = RuleRecord(Decisions(sample.classes), model, LeastRisk(losses[0]))
     return RuleSet(template, {"policy.loss": losses}), counts
 
 
-def in_canonical_order(scored: Sample) -> tuple[Sample, Ints]:
+def in_canonical_order(scored: Rows) -> tuple[Rows, Ints]:
     """Order classes and rows by their numbers, so that names and file order steer no search.
 
     Also returns the new position of each class.
     """
     size = len(scored.classes)
-    own = [np.sort(scored.x[scored.y == k, k]).sum() for k in range(size)]
-    overall = [np.sort(column).sum() for column in scored.x.T]
+    own = [np.sort(scored.inputs[scored.y == k, k]).sum() for k in range(size)]
+    overall = [np.sort(column).sum() for column in scored.inputs.T]
     order = np.lexsort((np.round(overall, 9), np.round(own, 9), scored.totals))
     position = np.argsort(order)
-    renamed = replace(scored, y=position[scored.y], x=np.ascontiguousarray(scored.x[:, order]))
+    renamed = replace(
+        scored, y=position[scored.y], inputs=np.ascontiguousarray(scored.inputs[:, order])
+    )
     if len(scored) > _MOST_ROWS:
-        renamed = renamed.take(np.argsort(renamed.x @ np.sqrt(np.arange(size)) + 4 * renamed.y))
+        renamed = renamed.take(
+            np.argsort(renamed.inputs @ np.sqrt(np.arange(size)) + 4 * renamed.y)
+        )
     return renamed, position
 
 
 def _search(
-    scored: Sample, rng: np.random.Generator, n_jobs: int | None, progress: Progress
+    scored: Rows, rng: np.random.Generator, n_jobs: int | None, progress: Progress
 ) -> Floats:
     """Draw matrices at random, then mutate those that first reached new ground.
 
@@ -66,7 +71,7 @@ def _search(
     of the parents are taken evenly along the axes instead, which keeps the edges growing.
     """
     size, room = len(scored.classes), most_members(len(scored.classes))
-    count = RiskCounter(scored.y, scored.x, scored.weights, n_jobs)
+    count = RiskCounter(scored.y, scored.inputs, scored.weights, n_jobs)
     open_ground = region_points(size, 1_200_000 // size**2, rng)
     batch = np.concatenate([seed_losses(scored.shares), random_losses(scored.shares, room, rng)])
     losses, points, credit = batch[:0], np.empty((0, size * (size - 1))), np.empty(0)

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from rocfront.data.capacity import MAX_SURFACE_CLASSES
-from rocfront.data.classes import Classes, label_text
-from rocfront.data.errors import InputError, listing
-from rocfront.data.sample import Sample
-from rocfront.data.types import Data
 from rocfront.measures.rates import row_rates
+from rocfront.problem.capacity import MAX_SURFACE_CLASSES
+from rocfront.problem.classes import Classes, label_text
+from rocfront.problem.errors import InputError, listing
+from rocfront.problem.rows import Rows
+from rocfront.problem.types import Data
 
 # With the pool that makes six, about the most for which the Gini coefficient is resolved.
 _DEFAULT_FOCUS = 5
@@ -26,7 +26,7 @@ class Focus:
     notice : tuple of str
     """
 
-    def __init__(self, selection: Sample, focus: Data) -> None:
+    def __init__(self, selection: Rows, focus: Data) -> None:
         every = selection.classes
         kept = _kept(selection, focus)
         self.classes, self.pool = every, None
@@ -51,14 +51,14 @@ class Focus:
             f"{len(rest):,} classes are pooled as {name!r}, and mistakes among them do not count.",
         )
 
-    def __call__(self, sample: Sample) -> Sample:
+    def __call__(self, sample: Rows) -> Rows:
         """Return the rows with their classes pooled."""
         if self.pool is None:
             return sample
         return replace(sample, classes=self.classes, y=np.array(self.pool)[sample.y])
 
 
-def _kept(selection: Sample, focus: Data) -> list[int]:
+def _kept(selection: Rows, focus: Data) -> list[int]:
     size = len(selection.classes)
     if focus is None:
         return list(range(size)) if size <= MAX_SURFACE_CLASSES else _most_confused(selection)
@@ -73,9 +73,9 @@ def _kept(selection: Sample, focus: Data) -> list[int]:
     return kept
 
 
-def _most_confused(selection: Sample) -> list[int]:
+def _most_confused(selection: Rows) -> list[int]:
     """Start from the pair that argmax confuses most; add the class most confused with those."""
-    rates = row_rates(selection.count(selection.x.argmax(axis=1)))
+    rates = row_rates(selection.count(selection.inputs.argmax(axis=1)))
     np.fill_diagonal(rates, 0)
     mutual = rates + rates.T
     kept = [int(mutual.max(axis=1).argmax())]

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from rocfront.data.types import Floats, Ints
 from rocfront.kernels.glvq import glvq_steps
 from rocfront.kernels.lanes import LANES, empty_tiles
+from rocfront.problem.types import Floats, Ints
 
 RUNS = LANES
 EPOCHS = 30

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rocfront.data.types import Floats, Ints
+from rocfront.problem.types import Floats, Ints
 from rocfront.rules.policies import constant_losses
 
 # Nepers between a matrix's greatest and least entries, so that none underflows.

@@ -1,89 +1,21 @@
 """What the Bayes rule costs on scores that are taken at their word."""
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from rocfront.data.classes import Classes
-from rocfront.data.errors import InputError
-from rocfront.data.predictions import typed_scores
-from rocfront.data.sample import Sample
-from rocfront.data.types import Data, Floats, Ints, Label
 from rocfront.fronts.overview import CURVE_GRID
 from rocfront.kernels.counting import RiskCounter
 from rocfront.measures.cost_curves import rate_ends
 from rocfront.measures.estimate import Estimate
 from rocfront.measures.expected_cost import condition_draws, mean_cost
 from rocfront.measures.rates import as_matrices, error_rates, row_rates
+from rocfront.problem.rows import Rows
+from rocfront.problem.types import Floats
 from rocfront.rules.score_model import ScoreModel
 
 
-def confusion_counts(
-    y_true: Data,
-    y_score: Data,
-    costs: ArrayLike,
-    *,
-    classes: Data = None,
-    positive: Label | None = None,
-    score_type: str | None = None,
-    sample_weight: Data = None,
-    n_jobs: int | None = None,
-) -> Floats | Ints:
-    """Count the Bayes rule of each of many cost matrices, on uncalibrated scores.
-
-    A row is called ``argmin_j sum_k p[k] * cost[k, j]``, and the first of equal risks wins.
-    Probabilities are used as given; logits go through a softmax.
-
-    Parameters
-    ----------
-    y_true, y_score, classes, positive, score_type, sample_weight, n_jobs
-        As for `roc_front`.
-    costs : array-like of shape (m, Q, Q) or (Q, Q)
-        Rows are true classes, columns the class called.
-
-    Returns
-    -------
-    ndarray of the shape of ``costs``
-        Rows of each true class by class called: integers, or sums of ``sample_weight``.
-
-    Examples
-    --------
-    >>> confusion_counts([0, 0, 1], [0.1, 0.3, 0.8], [[[0, 1], [1, 0]], [[0, 1], [4, 0]]]).tolist()
-    [[[2, 0], [0, 1]], [[1, 1], [0, 1]]]
-    """
-    known = Classes.of(y_true, classes)
-    layout, scores, _, _ = typed_scores(known, y_score, positive, score_type)
-    sample = Sample.checked(known, y_true, scores, sample_weight)
-    model = ScoreModel(layout, None)
-    if not model.has_posteriors:
-        raise InputError(
-            "The Bayes rule needs probabilities or logits, and these look like plain scores. "
-            "Say what they are with score_type=, or use roc_front, which calibrates them."
-        )
-    as_given = layout.score_type == "probability" and scores.shape[1] > 1
-    posteriors = sample.x if as_given else model.raw_posteriors(sample.x)
-    losses, size = _checked_costs(costs, len(known)), len(known)
-    counter = RiskCounter(sample.y, posteriors, sample.weights, n_jobs)
-    counts = counter(losses.reshape(-1, size, size)).reshape(losses.shape)
-    if sample_weight is None:
-        return counts.astype(np.int64)
-    # Equal weights are dropped from a sample, since they change no rate.
-    return counts if sample.weights is not None else counts * float(np.max(sample_weight))
-
-
-def _checked_costs(costs: ArrayLike, size: int) -> Floats:
-    problem = InputError(f"costs must be finite numbers of shape (m, {size}, {size}).")
-    try:
-        losses = np.asarray(costs, dtype=np.float64)
-    except (TypeError, ValueError):
-        raise problem from None
-    if losses.ndim > 3 or losses.shape[-2:] != (size, size) or not np.isfinite(losses).all():
-        raise problem
-    return losses
-
-
-def raw_bayes_costs(raw: ScoreModel, sample: Sample, n_jobs: int | None) -> tuple[Estimate, Floats]:
+def raw_bayes_costs(raw: ScoreModel, sample: Rows, n_jobs: int | None) -> tuple[Estimate, Floats]:
     """Return its average expected cost on these rows, and its cost curve for each rate."""
-    size, posteriors = len(sample.classes), raw.raw_posteriors(sample.x)
+    size, posteriors = len(sample.classes), raw.raw_posteriors(sample.inputs)
     n_rates = size * (size - 1)
     priors = sample.shares if raw.priors is None else raw.priors
     count = RiskCounter(sample.y, posteriors, sample.weights, n_jobs)
@@ -100,7 +32,7 @@ def raw_bayes_costs(raw: ScoreModel, sample: Sample, n_jobs: int | None) -> tupl
     return mean_cost(weights, paid(weights)), curves
 
 
-def _two_class_area(sample: Sample, likelihoods: Floats) -> float:
+def _two_class_area(sample: Rows, likelihoods: Floats) -> float:
     """Integrate exactly: a row is called 1 once the condition passes the other class's share."""
     own = likelihoods[np.arange(len(sample)), sample.y] / likelihoods.sum(axis=1)
     costs = (1 - own) ** 2 / 2

@@ -8,9 +8,9 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import log_softmax
 
-from rocfront.data.sample import Sample
-from rocfront.data.splits import thinned
-from rocfront.data.types import Floats
+from rocfront.problem.rows import Rows
+from rocfront.problem.splits import thinned
+from rocfront.problem.types import Floats
 from rocfront.rules.architectures import Linear, Network
 
 _FITTING_ROWS = 8_000
@@ -20,16 +20,16 @@ _PENALTIES = {"linear": 1.0, "mlp": 0.1}
 
 
 def fit_softmax(
-    architecture: Linear | Network, sample: Sample, n_rows: int, rng: np.random.Generator
+    architecture: Linear | Network, sample: Rows, n_rows: int, rng: np.random.Generator
 ) -> Floats:
     """Return parameters fitted with the classes counting equally, as they do in error rates.
 
     The sample stands for ``n_rows`` real rows, against whose summed loss the ridge penalty weighs.
     """
     rows = thinned(sample, _FITTING_ROWS, rng)
-    n_classes, n_inputs, n_hidden = len(rows.classes), rows.x.shape[1], architecture.size
+    n_classes, n_inputs, n_hidden = len(rows.classes), rows.inputs.shape[1], architecture.size
     weights = (1.0 if rows.weights is None else rows.weights) / (n_classes * rows.totals[rows.y])
-    inputs, truth = _with_ones(rows.x.T), np.eye(n_classes)[:, rows.y]
+    inputs, truth = _with_ones(rows.inputs.T), np.eye(n_classes)[:, rows.y]
     penalty = _PENALTIES[architecture.kind] / n_rows
 
     def loss(parameters: Floats) -> tuple[float, Floats]:

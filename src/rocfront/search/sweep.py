@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from rocfront.data.sample import Sample
-from rocfront.data.types import Floats
+from rocfront.problem.decisions import Decisions
+from rocfront.problem.rows import Rows
+from rocfront.problem.types import Floats
 from rocfront.rules.model import Model
 from rocfront.rules.policies import FARTHEST, Thresholds, count_thresholds, midpoints
-from rocfront.rules.rule import Rule
+from rocfront.rules.rule import RuleRecord
 from rocfront.rules.rule_set import RuleSet
 
 
@@ -16,15 +17,15 @@ def every_cut(margin: Floats) -> Floats:
     return np.concatenate([[-FARTHEST], midpoints(levels[:-1], levels[1:]), [FARTHEST]])
 
 
-def sweep(model: Model, sample: Sample, favoured: int = 1) -> tuple[RuleSet, Floats]:
+def sweep(model: Model, sample: Rows, favoured: int = 1) -> tuple[RuleSet, Floats]:
     """Return the non-dominated threshold rules of two classes, and their counts.
 
     A high margin speaks for the class ``favoured``. Equal scores move together.
     """
-    margin, calls = model.margin(sample.x), (1 - favoured, favoured)
+    margin, calls = model.margin(sample.inputs), (1 - favoured, favoured)
     cuts = every_cut(margin)[:, None]
     counts = count_thresholds(sample, margin, cuts, calls)
     false_alarms, misses = counts[:, 1 - favoured, favoured], counts[:, favoured, 1 - favoured]
     kept = np.append(True, np.diff(false_alarms) < 0) & np.append(np.diff(misses) > 0, True)
-    template = Rule(sample.classes, model, Thresholds(cuts[0], calls))
+    template = RuleRecord(Decisions(sample.classes), model, Thresholds(cuts[0], calls))
     return RuleSet(template, {"policy.cuts": cuts[kept]}), counts[kept]

@@ -8,8 +8,8 @@ from itertools import islice
 from secrets import token_hex
 from typing import Any
 
-from rocfront.data.errors import InputError
-from rocfront.data.types import Json
+from rocfront.problem.errors import InputError
+from rocfront.problem.types import Json
 from rocfront.studies.jobs import Failure, Finished, Job, Work, attempt
 
 _KILLS_WORKERS = Failure("it killed several workers, perhaps for lack of memory")

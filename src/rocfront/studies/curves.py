@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from rocfront.data.types import Floats, Json
+from rocfront.problem.types import Floats, Json
 
 # The midpoints of equal slices of the operating conditions.
 CONDITIONS = (np.arange(500) + 0.5) / 500

@@ -10,8 +10,8 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
-from rocfront.data.types import Floats, Ints
 from rocfront.plots.style import GRID, INK, MUTED, SMALL, TEXT, new_axes, plain
+from rocfront.problem.types import Floats, Ints
 from rocfront.studies.curves import CONDITIONS, CurvePair
 from rocfront.studies.summary import LEVEL, ROWS
 from rocfront.views.palette import class_colours

@@ -10,17 +10,17 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from rocfront.data.arguments import check_choice, check_count
-from rocfront.data.classes import Classes
-from rocfront.data.dob_scv import dob_folds
-from rocfront.data.errors import InputError, counted
-from rocfront.data.features import FeatureTable, usable_columns
-from rocfront.data.preparation import Preparation
-from rocfront.data.sample import Sample
-from rocfront.data.splits import folds, held_out_rows
-from rocfront.data.types import Bools, Data, Ints
 from rocfront.datasets.chess import make_gaussian_chess, make_irregular_chess
 from rocfront.datasets.three_class import make_three_class
+from rocfront.problem.arguments import check_choice, check_count
+from rocfront.problem.classes import Classes
+from rocfront.problem.dob_scv import dob_folds
+from rocfront.problem.errors import InputError, counted
+from rocfront.problem.features import FeatureTable, usable_columns
+from rocfront.problem.preparation import Preparation
+from rocfront.problem.rows import Rows
+from rocfront.problem.splits import folds, held_out_rows
+from rocfront.problem.types import Bools, Data, Ints
 from rocfront.search.evolution.recipe import (
     EVALUATIONS,
     MODELS,
@@ -120,9 +120,9 @@ class Dataset:
         """Return the data set, and any warnings about its columns."""
         table, classes = FeatureTable.of(X), Classes.of(y)
         check_class_count(len(classes))
-        sample = Sample.checked(classes, y, table.values)
-        rarest = int(sample.rows.argmin())
-        if sample.rows[rarest] < 2:
+        sample = Rows.checked(classes, y, table.values)
+        rarest = int(sample.support.argmin())
+        if sample.support[rarest] < 2:
             raise InputError(
                 f"The class {classes.texts[rarest]!r} has {counted(1, 'row')}, so it cannot be on "
                 "both sides of a split. Add rows of it, or remove it."
@@ -144,7 +144,7 @@ class Dataset:
     def training_rows(self, splits: str, repeat: int, seed: int) -> list[Bools]:
         """Mark the training rows of each fold."""
         rng = np.random.default_rng([seed, SPLITS.index(splits), repeat])
-        sample = Sample(self.classes, self.y, self.table.values)
+        sample = Rows(self.classes, self.y, self.table.values)
         if splits == "holdout":
             return [~held_out_rows(sample, HOLDOUT_SHARE, rng)]
         if splits == "stratified":

@@ -4,7 +4,7 @@ from collections.abc import Callable, Generator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from rocfront.data.types import Json
+from rocfront.problem.types import Json
 
 
 class Job(NamedTuple):

@@ -9,9 +9,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
-from rocfront.data.errors import InputError, listing
-from rocfront.data.types import Json
-from rocfront.files.atomic import write_text
+from rocfront.io.writing.atomic import write_text
+from rocfront.problem.errors import InputError, listing
+from rocfront.problem.types import Json
 
 STUDY_FORMAT, STUDY_VERSION = "rocfront.study", 1
 SETTINGS_FILE, RUNS_FILE = "study.json", "runs.log"

@@ -11,9 +11,9 @@ from string import Template
 import pandas as pd
 from matplotlib.figure import Figure
 
-from rocfront.data.errors import counted
-from rocfront.files.atomic import replacing, together, write_text
-from rocfront.files.csv_writing import write_csv
+from rocfront.io.writing.atomic import replacing, together, write_text
+from rocfront.io.writing.csv_writing import write_csv
+from rocfront.problem.errors import counted
 from rocfront.studies import figures
 from rocfront.studies.claims import SHOWN_SIZE, Claim, check_claims
 from rocfront.studies.curves import CurvePair

@@ -9,9 +9,9 @@ from typing import Any
 
 import pandas as pd
 
-from rocfront.data.errors import InputError
-from rocfront.data.types import Json, Progress, no_progress
 from rocfront.kernels.threads import thread_count
+from rocfront.problem.errors import InputError
+from rocfront.problem.types import Json, Progress, no_progress
 from rocfront.studies import journal
 from rocfront.studies.cluster import on_cluster
 from rocfront.studies.curves import Curve, CurvePair

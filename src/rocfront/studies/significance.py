@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import stdtr
 
-from rocfront.data.types import Floats
+from rocfront.problem.types import Floats
 
 
 class Verdict(NamedTuple):

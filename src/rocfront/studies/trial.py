@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rocfront.data.preparation import Preparation
-from rocfront.data.sample import Sample
-from rocfront.data.types import Bools, Json
 from rocfront.kernels.threads import serial_blas
 from rocfront.measures.expected_cost import average_expected_cost, usage
 from rocfront.measures.rates import error_rates, row_rates
+from rocfront.problem.preparation import Preparation
+from rocfront.problem.rows import Rows
+from rocfront.problem.types import Bools, Json
 from rocfront.rules.architectures import Linear
 from rocfront.rules.feature_model import FeatureModel
 from rocfront.search.evolution.baseline import moved
@@ -41,7 +41,7 @@ def perform(dataset: Dataset, trial: Trial) -> Json:
     preparation = Preparation.fit(seen, scale=not dataset.built_in)
     if settings.select_features:
         preparation = preparation.selected(seen, dataset.y[trial.training])
-    rows = Sample(dataset.classes, dataset.y, preparation.transform(dataset.table))
+    rows = Rows(dataset.classes, dataset.y, preparation.transform(dataset.table))
     training, test = rows.take(trial.training), rows.take(~trial.training)
     methods = [method for method in settings.methods if METHODS[method] == run.search]
     # Sums that a threaded library splits by core would differ between machines.
@@ -73,14 +73,14 @@ def _recipe(run: Run, settings: Settings) -> Recipe:
     )
 
 
-def _logistic(preparation: Preparation, training: Sample, rng: np.random.Generator) -> CountedRules:
-    architecture = Linear(len(training.classes), training.x.shape[1], 0)
+def _logistic(preparation: Preparation, training: Rows, rng: np.random.Generator) -> CountedRules:
+    architecture = Linear(len(training.classes), training.inputs.shape[1], 0)
     fitted = fit_softmax(architecture, training, len(training), rng)
     model = FeatureModel(preparation, architecture, fitted)
     return counted_on(moved(model, training, rng, 1), training, 1)
 
 
-def _costs(candidates: CountedRules, unsmoothed: Sample | None, test: Sample) -> Json:
+def _costs(candidates: CountedRules, unsmoothed: Rows | None, test: Rows) -> Json:
     """Select on the candidates' own counts, and pay on real training and test rows."""
     # Only the members that some condition selects need counting; constants come after them all.
     used = np.unique(usage(error_rates(row_rates(candidates.counts)))[0])

@@ -4,23 +4,21 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from numbers import Integral
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 
-from rocfront.data.errors import InputError, listing
-from rocfront.data.types import Data, Floats, Ints
-from rocfront.fronts.front import Front
+from rocfront.choice.choice import ChoiceRecord
+from rocfront.fronts.front import FrontRecord
 from rocfront.measures.rates import error_rates
+from rocfront.problem.errors import InputError, listing
+from rocfront.problem.types import Data, Floats, Ints
 from rocfront.projections.objectives import as_objectives
 from rocfront.projections.shortlist import knees, unit_scaled
 from rocfront.views import palette
 
-if TYPE_CHECKING:
-    from rocfront.choice.choice import Choice
-
 # A choice, or the index of a member.
-Markable: TypeAlias = "Choice | int | None"
+Markable: TypeAlias = ChoiceRecord | int | None
 
 MOST_FIRST_AXES = 12
 
@@ -46,7 +44,7 @@ class Cloud:
     colours: tuple[str, ...]
     legend: tuple[tuple[str, str], ...]
     noun: str
-    front: Front | None = None
+    front: FrontRecord | None = None
 
     @property
     def legend_title(self) -> str:
@@ -97,15 +95,15 @@ def error_name(true: str, called: str) -> str:
     return f"{true} → {called}"
 
 
-def shown_rows(front: Front) -> str:
+def shown_rows(front: FrontRecord) -> str:
     """Name the rows that a front's figures come from."""
     return "in-sample" if front.held_out is None else "held out"
 
 
-def cloud_of(source: Front | Data, names: Sequence[object] | None = None) -> Cloud:
+def cloud_of(source: FrontRecord | Data, names: Sequence[object] | None = None) -> Cloud:
     """Describe a front, or an array or frame of objective vectors that are all minimised."""
     values = as_objectives(source)
-    if isinstance(source, Front):
+    if isinstance(source, FrontRecord):
         if names is not None:
             raise InputError("A Front names its own axes. Give names only with a plain array.")
         return _cloud_of_front(source, values)
@@ -121,7 +119,7 @@ def cloud_of(source: Front | Data, names: Sequence[object] | None = None) -> Clo
     return Cloud(values, texts, colours, tuple(zip(texts, colours, strict=True)), "objective")
 
 
-def _cloud_of_front(front: Front, values: Floats) -> Cloud:
+def _cloud_of_front(front: FrontRecord, values: Floats) -> Cloud:
     classes = front.class_set.texts
     names = tuple(
         error_name(true, called) for true in classes for called in classes if true != called

@@ -2,13 +2,10 @@
 
 from dataclasses import dataclass
 from itertools import combinations
-from typing import TYPE_CHECKING
 
-from rocfront.data.limits import percent
+from rocfront.comparison.comparison import ComparisonRecord
+from rocfront.problem.limits import percent
 from rocfront.views.facts import brief
-
-if TYPE_CHECKING:
-    from rocfront.choice.comparison import Comparison
 
 
 @dataclass(frozen=True)
@@ -26,7 +23,7 @@ def _signed(value: float) -> str:
     return f"{value:+.3g}".replace("-", "\N{MINUS SIGN}")
 
 
-def comparison_table(comparison: "Comparison") -> ComparisonTable:
+def comparison_table(comparison: ComparisonRecord) -> ComparisonTable:
     def row(first: str, second: str) -> tuple[str, ...]:
         gap, lower, upper = comparison.aec_difference[first, second]
         return (

@@ -1,18 +1,15 @@
 """One rule's confusion matrix."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from rocfront.data.classes import label_text
-from rocfront.data.errors import InputError
-from rocfront.data.types import Floats, Ints
-from rocfront.fronts.front import Front
+from rocfront.evidence.performance import PerformanceRecord
+from rocfront.fronts.front import FrontRecord
+from rocfront.problem.classes import label_text
+from rocfront.problem.errors import InputError
+from rocfront.problem.types import Floats, Ints
 from rocfront.views import palette
-
-if TYPE_CHECKING:
-    from rocfront.choice.performance import Performance
 
 _NEUTRAL = "#636872"
 _ROWS = {
@@ -52,8 +49,8 @@ class Confusion:
         return np.where((true == called) | (called >= size), 0, index + 1)
 
 
-def confusion_of(result: "Performance | Front", member: int | None = None) -> Confusion:
-    if not isinstance(result, Front):
+def confusion_of(result: PerformanceRecord | FrontRecord, member: int | None = None) -> Confusion:
+    if not isinstance(result, FrontRecord):
         classes, decisions = (
             tuple(map(label_text, each)) for each in (result.classes, result.decisions)
         )

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rocfront.data.types import Floats, Ints
 from rocfront.kernels.cheapest import cheapest
 from rocfront.measures.cost_curves import cost_curve, rate_ends, with_constants
+from rocfront.problem.types import Floats, Ints
 from rocfront.views.cloud import Cloud
 
 TRIANGLE = np.array([[0, 0], [1, 0], [0.5, np.sqrt(3) / 2]])

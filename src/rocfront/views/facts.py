@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rocfront.fronts.front import Front
+from rocfront.fronts.front import FrontRecord
 from rocfront.measures.estimate import Estimate
 
 BASELINE_NAMES = {
@@ -26,7 +26,7 @@ class Fact:
     compares: bool = False
 
 
-def facts_of(front: Front) -> list[Fact]:
+def facts_of(front: FrontRecord) -> list[Fact]:
     rows = "held-out rows" if front.held_out else "the rows that chose it, which flatters it"
     others = "; ".join(
         f"{cost.value:#.3g} for {BASELINE_NAMES.get(name, name)}"
@@ -77,17 +77,17 @@ def _errors(estimate: Estimate) -> str:
     return sentences
 
 
-def _classes(front: Front) -> str:
+def _classes(front: FrontRecord) -> str:
     shown, total = len(front.classes), len(front.support)
     return str(shown) if shown == total else f"{shown}, pooled from {total:,}"
 
 
-def _rows(front: Front) -> Fact:
-    selection = int(front.selection.rows.sum())
+def _rows(front: FrontRecord) -> Fact:
+    selection = int(front.selection.support.sum())
     if front.held_out is None:
         meaning = "No rows were held out, so every figure is in-sample and better than the truth."
         return Fact("Rows", f"{selection:,} in-sample", meaning)
-    held_out = int(front.held_out.rows.sum())
+    held_out = int(front.held_out.support.sum())
     return Fact(
         "Rows",
         f"{selection + held_out:,}",

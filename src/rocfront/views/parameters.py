@@ -6,10 +6,10 @@ from numbers import Integral
 
 import numpy as np
 
-from rocfront.data.errors import InputError
-from rocfront.data.types import Floats
-from rocfront.fronts.front import Front
+from rocfront.fronts.front import FrontRecord
 from rocfront.measures.rates import error_rates
+from rocfront.problem.errors import InputError
+from rocfront.problem.types import Floats
 from rocfront.views.cloud import cloud_of
 
 _MOST_SHOWN = 6
@@ -33,7 +33,9 @@ class Parameters:
         return tuple(name.removeprefix(_OF_A_COST) for name in self.names)
 
 
-def parameters_of(front: Front, positions: Sequence[object] | None = None) -> Parameters | None:
+def parameters_of(
+    front: FrontRecord, positions: Sequence[object] | None = None
+) -> Parameters | None:
     """Return the parameters at ``positions``, by default six; None if the rules have none."""
     if front.rules is None:
         return None
@@ -61,7 +63,7 @@ def parameters_of(front: Front, positions: Sequence[object] | None = None) -> Pa
     return Parameters(tuple(names[at] for at in shown), table[:, shown], hint)
 
 
-def _field(front: Front, path: str, values: Floats) -> tuple[list[str], Floats]:
+def _field(front: FrontRecord, path: str, values: Floats) -> tuple[list[str], Floats]:
     if path == "policy.loss":
         costs = error_rates(values)
         shares = costs / np.maximum(costs.sum(axis=1, keepdims=True), 1e-300)

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rocfront.data.types import Floats, Ints
-from rocfront.fronts.front import Front
+from rocfront.fronts.front import FrontRecord
 from rocfront.measures.cost_curves import lower_hull, with_constants
+from rocfront.problem.types import Floats, Ints
 from rocfront.rules.score_model import ScoreModel
 
 
@@ -29,7 +29,7 @@ class RocCurve:
     hull: Floats
 
 
-def positive_class(front: Front) -> int:
+def positive_class(front: FrontRecord) -> int:
     """Return the class that a front's lone score speaks for; failing that, the second."""
     model = None if front.rules is None else front.rules.template.model
     return model.favoured if isinstance(model, ScoreModel) else 1

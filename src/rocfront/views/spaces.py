@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from rocfront import projections
-from rocfront.data.types import Bools, Floats, Ints
+from rocfront.problem.types import Bools, Floats, Ints
 from rocfront.projections import Projection
 
 

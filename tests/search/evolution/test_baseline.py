@@ -2,10 +2,10 @@ import numpy as np
 from numpy.testing import assert_allclose
 
 import rocfront
-from rocfront.data.classes import Classes
-from rocfront.data.preparation import NumericFeature, Preparation
-from rocfront.data.sample import Sample
 from rocfront.measures.rates import error_rates, row_rates
+from rocfront.problem.classes import Classes
+from rocfront.problem.preparation import NumericFeature, Preparation
+from rocfront.problem.rows import Rows
 from rocfront.rules.architectures import Prototypes
 from rocfront.rules.feature_model import FeatureModel
 from rocfront.search.evolution.baseline import moved
@@ -14,7 +14,7 @@ from rocfront.search.evolution.baseline import moved
 def test_the_worked_sweep():
     # Between prototypes at 0 and 4, the score of x is 2x - 4.
     scores, y = np.array([-2, -1, -1, 0.5, 1, 2]), np.array([0, 0, 1, 0, 1, 1])
-    rows = Sample(Classes((0, 1)), y, scores[:, None] / 2 + 2)
+    rows = Rows(Classes((0, 1)), y, scores[:, None] / 2 + 2)
     preparation = Preparation((NumericFeature("x", 0, 0.0, 1.0, 0.0),), 1, True)
     model = FeatureModel(preparation, Prototypes(2, 1, 2), np.array([0.0, 4.0]))
     rules = moved(model, rows, np.random.default_rng(0), 1)

@@ -1,9 +1,9 @@
 import numpy as np
 from numpy.testing import assert_allclose, assert_array_equal
 
-from rocfront.data.classes import Classes
-from rocfront.data.sample import Sample
 from rocfront.datasets.chess import make_gaussian_chess
+from rocfront.problem.classes import Classes
+from rocfront.problem.rows import Rows
 from rocfront.search.evolution.smoothing import choose_width, smoothed
 
 CLASSES = Classes((0, 1))
@@ -11,20 +11,20 @@ CLASSES = Classes((0, 1))
 
 def two_blobs(rng, width):
     y = np.repeat([0, 1], [160, 40])
-    return Sample(CLASSES, y, rng.normal(size=(200, width)) + 0.6 * y[:, None])
+    return Rows(CLASSES, y, rng.normal(size=(200, width)) + 0.6 * y[:, None])
 
 
 def test_copies_keep_totals_means_pooled_spread_and_nominal_inputs():
     rng = np.random.default_rng(0)
     sample = two_blobs(rng, 3)
-    sample.x[:, 2] = sample.x[:, 2] > 0
+    sample.inputs[:, 2] = sample.inputs[:, 2] > 0
     copies = smoothed(sample, np.array([True, True, False]), 0.7, rng)
     assert_allclose(copies.totals, [160, 40])
-    assert_array_equal(np.unique(copies.x[:, 2]), [0, 1])
-    assert len(np.unique(copies.x[:, 0])) == len(copies)
+    assert_array_equal(np.unique(copies.inputs[:, 2]), [0, 1])
+    assert len(np.unique(copies.inputs[:, 0])) == len(copies)
     variances = np.empty((2, 2, 3))
     for code in (0, 1):
-        before, after = sample.x[sample.y == code], copies.x[copies.y == code]
+        before, after = sample.inputs[sample.y == code], copies.inputs[copies.y == code]
         assert_allclose(after.mean(axis=0), before.mean(axis=0))
         variances[code] = before.var(axis=0), after.var(axis=0)
     before, after = np.average(variances, axis=0, weights=[160, 40])
@@ -35,7 +35,7 @@ def test_the_width_is_large_for_plain_blobs_and_small_for_a_chessboard():
     rng = np.random.default_rng(0)
     assert choose_width(two_blobs(rng, 6), np.ones(6, bool), rng) >= 0.6
     X, y = make_gaussian_chess(150)
-    assert choose_width(Sample(CLASSES, y, X), np.ones(2, bool), rng) <= 0.1
+    assert choose_width(Rows(CLASSES, y, X), np.ones(2, bool), rng) <= 0.1
 
 
 def test_repeats_within_a_group_do_not_narrow_the_width():
@@ -43,6 +43,6 @@ def test_repeats_within_a_group_do_not_narrow_the_width():
     blobs, twice, numeric = two_blobs(rng, 6), np.tile(np.arange(200), 2), np.ones(6, bool)
     assert choose_width(blobs.take(twice), numeric, rng) < 0.2
     assert (
-        choose_width(Sample(CLASSES, blobs.y[twice], blobs.x[twice], None, twice), numeric, rng)
+        choose_width(Rows(CLASSES, blobs.y[twice], blobs.inputs[twice], None, twice), numeric, rng)
         >= 0.6
     )

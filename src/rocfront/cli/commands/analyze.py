@@ -33,8 +33,8 @@ def analyze(
     from rocfront.cli import summary
     from rocfront.cli.console import Terminal
     from rocfront.cli.inputs import Reader, name_list
-    from rocfront.data.splits import generator
-    from rocfront.files.atomic import refuse_overwriting
+    from rocfront.io.writing.atomic import refuse_overwriting
+    from rocfront.problem.splits import generator
     from rocfront.search.analysis import divide, find_front
 
     terminal, rng = Terminal(quiet), generator(seed)

@@ -28,13 +28,13 @@ def apply(
 ) -> None:
     """Add a rule's decision to each row of a table. No labels are needed."""
     from rocfront.cli.console import Terminal
-    from rocfront.data.errors import InputError, counted
-    from rocfront.data.limits import percent
-    from rocfront.data.splits import generator
-    from rocfront.files.atomic import printing, refuse_overwriting, replacing
-    from rocfront.files.csv_writing import separator_for
-    from rocfront.files.decisions import write_decisions
-    from rocfront.files.saved import load_rule
+    from rocfront.io.saved.files import load_rule
+    from rocfront.io.writing.atomic import printing, refuse_overwriting, replacing
+    from rocfront.io.writing.csv_writing import separator_for
+    from rocfront.io.writing.decisions import write_decisions
+    from rocfront.problem.errors import InputError, counted
+    from rocfront.problem.limits import percent
+    from rocfront.problem.splits import generator
 
     terminal, rng = Terminal(quiet), generator(seed)
     if as_json and out is None:

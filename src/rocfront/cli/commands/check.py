@@ -22,13 +22,14 @@ def check(
     quiet: options.Quiet = False,
 ) -> None:
     """Measure a rule on new labelled rows. Exits with 3 if they show that a limit is broken."""
+    from rocfront.api.rule import Rule
     from rocfront.cli import figures
     from rocfront.cli.console import Terminal
     from rocfront.cli.inputs import Reader
-    from rocfront.data.errors import InfeasibleError, listing
-    from rocfront.files.saved import load_rule
+    from rocfront.io.saved.files import load_rule
+    from rocfront.problem.errors import InfeasibleError, listing
 
-    terminal, loaded = Terminal(quiet), load_rule(rule)
+    terminal, loaded = Terminal(quiet), Rule.of(load_rule(rule))
     reader = Reader(label, scores, weight=weight, group=group)
     y_true, rows, weights, groups = reader.rule_rows(file, loaded, terminal)
     result = loaded.evaluate(

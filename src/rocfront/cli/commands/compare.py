@@ -34,17 +34,17 @@ def compare(
     quiet: options.Quiet = False,
 ) -> None:
     """Compare models over all costs, and say under which each one wins."""
-    from rocfront.choice.differences import compare_fronts
-    from rocfront.choice.pairing import compare_predictions
     from rocfront.cli import comparing
     from rocfront.cli.console import Terminal
     from rocfront.cli.inputs import Reader, name_list
-    from rocfront.data.errors import InputError
-    from rocfront.data.splits import generator
+    from rocfront.comparison.differences import compare_fronts
+    from rocfront.comparison.pairing import compare_predictions
+    from rocfront.evidence.bounds import checked_confidence
     from rocfront.explorer.page import render_report
-    from rocfront.files.atomic import refuse_overwriting, together, write_text
-    from rocfront.files.saved import is_front_file, load_front
-    from rocfront.measures.intervals import checked_confidence
+    from rocfront.io.saved.files import is_front_file, load_front, save_front
+    from rocfront.io.writing.atomic import refuse_overwriting, together, write_text
+    from rocfront.problem.errors import InputError
+    from rocfront.problem.splits import generator
 
     terminal, level, rng = Terminal(quiet), checked_confidence(confidence), generator(seed)
     if len(sources) < 2:
@@ -76,7 +76,7 @@ def compare(
     )
     with together():
         for name, path in new_fronts.items():
-            result.fronts[name].save(path)
+            save_front(result.fronts[name], path)
         write_text(report, page)
     terminal.warnings(result.warnings)
     if as_json:

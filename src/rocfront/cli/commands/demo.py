@@ -27,9 +27,9 @@ def demo(
     from sklearn.linear_model import LogisticRegression
 
     from rocfront.cli.console import Terminal
-    from rocfront.data.splits import generator
     from rocfront.datasets.three_class import make_three_class
-    from rocfront.files.csv_writing import write_csv
+    from rocfront.io.writing.csv_writing import write_csv
+    from rocfront.problem.splits import generator
 
     terminal, rng = Terminal(quiet), generator(seed)
     training = make_three_class(_TRAINING_ROWS_PER_CLASS, random_state=rng)

@@ -83,12 +83,12 @@ def evolve(
     from rocfront.cli import summary
     from rocfront.cli.console import Terminal
     from rocfront.cli.inputs import name_list
-    from rocfront.data.classes import natural_order
-    from rocfront.data.splits import generator
-    from rocfront.files.atomic import refuse_overwriting
-    from rocfront.files.features import read_features, read_more_features
-    from rocfront.files.saved import HOLDS_ROWS
-    from rocfront.search.evolution.api import front_of
+    from rocfront.io.columns.features import read_features, read_more_features
+    from rocfront.io.saved.files import HOLDS_ROWS
+    from rocfront.io.writing.atomic import refuse_overwriting
+    from rocfront.problem.classes import natural_order
+    from rocfront.problem.splits import generator
+    from rocfront.search.evolution.front import front_of
     from rocfront.search.evolution.recipe import Recipe
     from rocfront.search.evolution.rows import prepare_rows
 

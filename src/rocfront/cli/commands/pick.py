@@ -92,7 +92,7 @@ def pick(
     from rocfront.cli.console import Terminal
     from rocfront.cli.inputs import Reader
     from rocfront.cli.picking import Picker
-    from rocfront.files.atomic import refuse_overwriting
+    from rocfront.io.writing.atomic import refuse_overwriting
 
     terminal = Terminal(quiet)
     refuse_overwriting([out, figure], [source, test, costs])

@@ -77,7 +77,7 @@ def study(
     from rocfront.cli import study_summary
     from rocfront.cli.console import Terminal
     from rocfront.cli.inputs import name_list
-    from rocfront.studies.api import conduct, load_datasets
+    from rocfront.studies.experiment import conduct, load_datasets
 
     terminal = Terminal(quiet)
     grid = {

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rocfront.data.errors import InputError
-from rocfront.data.preparation import Preparation
-from rocfront.data.sample import Sample
-from rocfront.data.types import Floats, Progress, no_progress
-from rocfront.fronts.tally import Tally
+from rocfront.evidence.tally import Tally
 from rocfront.measures.rates import error_rates, row_rates
+from rocfront.problem.errors import InputError
+from rocfront.problem.preparation import Preparation
+from rocfront.problem.rows import Rows
+from rocfront.problem.types import Floats, Progress, no_progress
 from rocfront.rules.architectures import Architecture, Linear, Neighbours, Network, Prototypes
 from rocfront.rules.feature_model import FeatureModel
 from rocfront.rules.policies import constant_losses
@@ -56,7 +56,7 @@ class Evolution:
     ----------
     front : CountedRules
         The optimiser's archive, then the constant rules. Some may be dominated.
-    training, rows : Sample
+    training, rows : Rows
         The training rows; and what the search rated on: those or their smoothed copies, encoded.
     width : float
         The smoothing that was used.
@@ -64,8 +64,8 @@ class Evolution:
     """
 
     front: CountedRules
-    training: Sample
-    rows: Sample
+    training: Rows
+    rows: Rows
     width: float
     evaluations: int
 
@@ -85,7 +85,7 @@ class Evolution:
 def evolve(
     recipe: Recipe,
     preparation: Preparation,
-    training: Sample,
+    training: Rows,
     rng: np.random.Generator,
     n_jobs: int | None = None,
     progress: Progress = no_progress,
@@ -96,7 +96,7 @@ def evolve(
     progress("Starting the search", 0.0)
     width = _width(recipe, preparation, training, rng)
     if isinstance(architecture, Neighbours):
-        rows = replace(training, x=architecture.encode_known(training.groups).T)
+        rows = replace(training, inputs=architecture.encode_known(training.groups).T)
     else:
         rows = smoothed(training, preparation.numeric_inputs, width, rng) if width else training
     start = start_for(architecture, rows, len(training), rng)
@@ -121,16 +121,16 @@ def evolve(
     return Evolution(front, training, rows, width, search.evaluations)
 
 
-def counted_on(rules: RuleSet, rows: Sample, n_jobs: int | None) -> CountedRules:
+def counted_on(rules: RuleSet, rows: Rows, n_jobs: int | None) -> CountedRules:
     """Count rules, in their own arithmetic, on rows that are already encoded."""
-    model, encoded = rules.template.model, np.ascontiguousarray(rows.x.T)
+    model, encoded = rules.template.model, np.ascontiguousarray(rows.inputs.T)
     assert isinstance(model, FeatureModel)
     counts = model.count_encoded(rules.template.policy, rules.fields, rows, encoded, n_jobs)
     return CountedRules(rules, counts)
 
 
 def _width(
-    recipe: Recipe, preparation: Preparation, training: Sample, rng: np.random.Generator
+    recipe: Recipe, preparation: Preparation, training: Rows, rng: np.random.Generator
 ) -> float:
     # The choice has its own stream, so that naming the chosen width repeats the search.
     own = np.random.default_rng(rng.integers(2**63))
@@ -141,8 +141,8 @@ def _width(
     return float(recipe.smoothing)
 
 
-def _architecture(recipe: Recipe, training: Sample) -> Architecture:
-    n_classes, n_inputs = len(training.classes), training.x.shape[1]
+def _architecture(recipe: Recipe, training: Rows) -> Architecture:
+    n_classes, n_inputs = len(training.classes), training.inputs.shape[1]
     size = recipe.size_for(n_classes)
     if recipe.model != "knn":
         architecture = _PARAMETRIC[recipe.model](n_classes, n_inputs, size)
@@ -161,4 +161,4 @@ def _architecture(recipe: Recipe, training: Sample) -> Architecture:
     if largest_group == len(training):
         raise InputError("The knn model needs training rows from two groups or more. Add rows.")
     size = min(size, len(training) - largest_group)
-    return Neighbours(n_classes, n_inputs, size, training.x, training.y)
+    return Neighbours(n_classes, n_inputs, size, training.inputs, training.y)

@@ -9,13 +9,14 @@ from functools import cached_property
 
 import numpy as np
 
-from rocfront.data.sample import Sample
-from rocfront.data.types import Floats
 from rocfront.kernels import rating
 from rocfront.measures.rates import as_matrices
+from rocfront.problem.decisions import Decisions
+from rocfront.problem.rows import Rows
+from rocfront.problem.types import Floats
 from rocfront.rules.feature_model import NEVER, FeatureModel, HighestLogit
 from rocfront.rules.policies import LeastRisk, constant_losses
-from rocfront.rules.rule import Rule
+from rocfront.rules.rule import RuleRecord
 from rocfront.rules.rule_set import RuleSet
 from rocfront.search.evolution.rater import Rater
 from rocfront.search.evolution.recipe import Recipe
@@ -40,13 +41,13 @@ class Genomes:
     ----------
     model : FeatureModel
         Its parameters stand in for those of any genome.
-    rows : Sample
+    rows : Rows
         The rows to rate on, as the architecture encodes them.
     """
 
     recipe: Recipe
     model: FeatureModel
-    rows: Sample
+    rows: Rows
     n_jobs: int | None
 
     @cached_property
@@ -110,7 +111,7 @@ class Genomes:
             return _LEAST_COST * ones, ones / len(ones), ones
         ones = np.ones(size - 1 if self._stage == rating.OFFSETS else 0)
         # An offset is a distance, so its range follows the spread of the rows.
-        reach = float(np.sqrt(self.rows.x.var(axis=0).sum()))
+        reach = float(np.sqrt(self.rows.inputs.var(axis=0).sum()))
         return -reach * ones, 0 * ones, reach * ones
 
     def rules(self, genomes: Floats) -> RuleSet:
@@ -122,13 +123,13 @@ class Genomes:
         fields = {f"model.{name}": np.ascontiguousarray(each) for name, each in entries.items()}
         if self._stage == rating.COSTS:
             losses = np.vstack([as_matrices(genomes[:, split:]), constant_losses(size, size)])
-            template = Rule(self.rows.classes, model, LeastRisk(losses[0]))
+            template = RuleRecord(Decisions(self.rows.classes), model, LeastRisk(losses[0]))
             return RuleSet(template, fields | {"policy.loss": losses})
         offsets = np.zeros((len(genomes), size))
         if self._stage == rating.OFFSETS:
             offsets[:, 1:] = genomes[:, split:]
         offsets = np.vstack([offsets, constant_offsets(size)])
-        template = Rule(self.rows.classes, model, HighestLogit(offsets[0]))
+        template = RuleRecord(Decisions(self.rows.classes), model, HighestLogit(offsets[0]))
         return RuleSet(template, fields | {"policy.offsets": offsets})
 
 

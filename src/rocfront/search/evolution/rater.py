@@ -4,11 +4,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
-from rocfront.data.sample import Sample
-from rocfront.data.types import Floats
 from rocfront.kernels.lanes import LANES, empty_tiles
 from rocfront.kernels.rating import TILES_PER_BLOCK, rate_candidates
 from rocfront.kernels.threads import thread_count
+from rocfront.problem.rows import Rows
+from rocfront.problem.types import Floats
 
 # With fewer multiplications to do, waking a thread costs more than it saves.
 _WORK_A_THREAD = 6_000_000
@@ -20,22 +20,22 @@ class Rater:
     Batches take about a millisecond, so its threads wait between them, until `close`.
     """
 
-    def __init__(self, sample: Sample, model: int, n_hidden: int, n_jobs: int | None) -> None:
+    def __init__(self, sample: Rows, model: int, n_hidden: int, n_jobs: int | None) -> None:
         self._model, self._n_hidden, self._threads = model, n_hidden, thread_count(n_jobs)
         self._helpers = ThreadPoolExecutor(self._threads)
         self._n_classes, self._n_rows = len(sample.classes), len(sample)
         # Relative to its class's mean, any weight fits in a float32.
-        self._mean_weights = sample.totals / sample.rows
+        self._mean_weights = sample.totals / sample.support
         weights = np.ones(len(sample)) if sample.weights is None else sample.weights
-        ends = np.cumsum(-(-sample.rows // LANES))
-        self._tiles = empty_tiles((int(ends[-1]), sample.x.shape[1]))
+        ends = np.cumsum(-(-sample.support // LANES))
+        self._tiles = empty_tiles((int(ends[-1]), sample.inputs.shape[1]))
         self._weights = empty_tiles((int(ends[-1]),))
         self._tiles[:], self._weights[:] = 0, 0
         blocks = []
         for code, (start, end) in enumerate(zip([0, *ends[:-1]], ends, strict=True)):
             members = np.flatnonzero(sample.y == code)
             tiles, lanes = np.divmod(start * LANES + np.arange(len(members)), LANES)
-            self._tiles[tiles, :, lanes] = sample.x[members]
+            self._tiles[tiles, :, lanes] = sample.inputs[members]
             self._weights[tiles, lanes] = weights[members] / self._mean_weights[code]
             firsts = range(start, end, TILES_PER_BLOCK)
             blocks += [(code, first, min(first + TILES_PER_BLOCK, end)) for first in firsts]

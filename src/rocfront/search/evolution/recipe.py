@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from numbers import Real
 from typing import Any, Literal
 
-from rocfront.data.arguments import check_choice, check_count
-from rocfront.data.capacity import MAX_SURFACE_CLASSES
-from rocfront.data.errors import InputError
+from rocfront.problem.arguments import check_choice, check_count
+from rocfront.problem.capacity import MAX_SURFACE_CLASSES
+from rocfront.problem.errors import InputError
 
 MODELS = ("prototypes", "linear", "mlp", "knn")
 OPTIMIZERS = ("msops", "es", "weighted-sum")

@@ -6,17 +6,17 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from rocfront.data.capacity import check_cells
-from rocfront.data.classes import Classes
-from rocfront.data.errors import counted, listing
-from rocfront.data.features import FeatureTable, usable_columns
-from rocfront.data.matching import spelling_key
-from rocfront.data.preparation import MOST_LEVELS, Preparation
-from rocfront.data.reuse import vetted
-from rocfront.data.sample import Sample
-from rocfront.data.splits import checked_holdout, split
-from rocfront.data.types import Data, Floats
 from rocfront.measures.rates import row_keys
+from rocfront.problem.capacity import check_cells
+from rocfront.problem.classes import Classes
+from rocfront.problem.errors import counted, listing
+from rocfront.problem.features import FeatureTable, usable_columns
+from rocfront.problem.matching import spelling_key
+from rocfront.problem.preparation import MOST_LEVELS, Preparation
+from rocfront.problem.reuse import vetted
+from rocfront.problem.rows import Rows
+from rocfront.problem.splits import checked_holdout, split
+from rocfront.problem.types import Data, Floats
 from rocfront.search.evolution.recipe import check_class_count
 
 
@@ -25,8 +25,8 @@ class PreparedRows:
     """The two sides of the split, as inputs, and what there is to say about them."""
 
     preparation: Preparation
-    training: Sample
-    held_out: Sample | None
+    training: Rows
+    held_out: Rows | None
     notes: tuple[str, ...]
     warnings: tuple[str, ...]
 
@@ -48,7 +48,7 @@ def prepare_rows(
     table, known = FeatureTable.of(X), Classes.of(y, classes)
     check_class_count(len(known))
     # Until they are prepared, the rows go by their numbers.
-    numbered = Sample.checked(known, y, np.arange(len(table)), sample_weight, groups)
+    numbered = Rows.checked(known, y, np.arange(len(table)), sample_weight, groups)
     numbered.require_every_class()
     columns, warnings = usable_columns(table, [features] if isinstance(features, str) else features)
     warnings += _respelt_classes(known)
@@ -57,7 +57,7 @@ def prepare_rows(
         training, held_out = split(numbered, holdout, rng)
     else:
         training, held_out = _sorted_by_content(numbered, table.values[:, columns]), None
-    seen = table.take(training.x)
+    seen = table.take(training.inputs)
     preparation = Preparation.fit(seen, columns)
     notes = list(_preparation_notes(preparation, seen, columns))
     if select_features:
@@ -67,9 +67,9 @@ def prepare_rows(
     check_cells(
         len(table), len(preparation.input_names), "With a column for each category, the table"
     )
-    training = replace(training, x=preparation.transform(seen))
+    training = replace(training, inputs=preparation.transform(seen))
     if held_out is not None:
-        held_out = replace(held_out, x=preparation.transform(table.take(held_out.x)))
+        held_out = replace(held_out, inputs=preparation.transform(table.take(held_out.inputs)))
     elif test is not None:
         held_out = vetted(_test_rows(test, known, preparation), training)
         warnings += held_out.warnings
@@ -85,15 +85,15 @@ def _respelt_classes(classes: Classes) -> list[str]:
     ] * bool(alike)
 
 
-def _sorted_by_content(numbered: Sample, values: Floats) -> Sample:
+def _sorted_by_content(numbered: Rows, values: Floats) -> Rows:
     """Put the rows in an order of their own, so that the file's steers no search."""
     weights = [] if numbered.weights is None else [numbered.weights]
-    content = np.column_stack([values[numbered.x], numbered.y, *weights])
+    content = np.column_stack([values[numbered.inputs], numbered.y, *weights])
     # With the high bytes first, a number's last digit seldom moves its row.
     return numbered.take(np.argsort(row_keys(content.astype(">f8"))))
 
 
-def _test_rows(test: tuple[Data, ...], classes: Classes, preparation: Preparation) -> Sample:
+def _test_rows(test: tuple[Data, ...], classes: Classes, preparation: Preparation) -> Rows:
     # The features come first everywhere else in this call, so that order is an easy slip.
     if (
         isinstance(test, tuple | list)
@@ -101,7 +101,7 @@ def _test_rows(test: tuple[Data, ...], classes: Classes, preparation: Preparatio
         and np.ndim(test[1]) == 1 < np.ndim(test[0])
     ):
         test = (test[1], test[0], *test[2:])
-    return Sample.of_test(classes, test, preparation.read)
+    return Rows.of_test(classes, test, preparation.read)
 
 
 def _preparation_notes(

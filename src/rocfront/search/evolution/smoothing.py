@@ -8,9 +8,9 @@ than they do, and every cost would then select too cautious a member.
 
 import numpy as np
 
-from rocfront.data.sample import Sample, whole_weights
-from rocfront.data.splits import thinned
-from rocfront.data.types import Bools, Floats
+from rocfront.problem.rows import Rows, whole_weights
+from rocfront.problem.splits import thinned
+from rocfront.problem.types import Bools, Floats
 
 _SMOOTHED_ROWS = 16_000
 _LEAST_ROWS_PER_CLASS = 2_000
@@ -23,26 +23,26 @@ _DISCOUNT = 0.1
 _JUDGED_ROWS, _KERNEL_ROWS = 1_000, 4_000
 
 
-def smoothed(sample: Sample, numeric: Bools, width: float, rng: np.random.Generator) -> Sample:
+def smoothed(sample: Rows, numeric: Bools, width: float, rng: np.random.Generator) -> Rows:
     """Return noisy copies of the rows, weighted so that each class keeps its total.
 
     Only ``numeric`` inputs change. A rare class gets more copies of each row.
     """
     per_class = max(_SMOOTHED_ROWS // len(sample.classes), _LEAST_ROWS_PER_CLASS)
-    pairs = np.ceil(per_class / 2 / sample.rows).astype(np.int64)[sample.y]
+    pairs = np.ceil(per_class / 2 / sample.support).astype(np.int64)[sample.y]
     sources = np.repeat(np.arange(len(sample)), pairs)
     means, factor = _spread(sample, numeric)
     noise = rng.standard_normal((len(sources), len(factor))) @ factor.T
     # Noise in opposite pairs has no mean of its own.
     sources, noise = np.tile(sources, 2), np.vstack([noise, -noise])
-    x, y = sample.x[sources], sample.y[sources]
+    x, y = sample.inputs[sources], sample.y[sources]
     x[:, numeric] = _pulled(x[:, numeric], means[y], width) + width * noise
     weights = (1.0 if sample.weights is None else sample.weights) / (2 * pairs)
     multiples, unit = whole_weights(weights[sources])
-    return Sample(sample.classes, y, x, np.multiply(multiples, unit))
+    return Rows(sample.classes, y, x, np.multiply(multiples, unit))
 
 
-def choose_width(sample: Sample, numeric: Bools, rng: np.random.Generator) -> float:
+def choose_width(sample: Rows, numeric: Bools, rng: np.random.Generator) -> float:
     """Choose the width from the training rows alone.
 
     Infinitely many copies make a kernel density estimate for each class, and so a classifier.
@@ -53,8 +53,8 @@ def choose_width(sample: Sample, numeric: Bools, rng: np.random.Generator) -> fl
     known = thinned(sample, _KERNEL_ROWS, rng)
     means, factor = _spread(known, numeric)
     whiten = np.linalg.inv(factor).T
-    points, centres = known.x[:, numeric] @ whiten, (means @ whiten)[known.y]
-    judged = thinned(Sample(known.classes, known.y, np.arange(len(known))), _JUDGED_ROWS, rng).x
+    points, centres = known.inputs[:, numeric] @ whiten, (means @ whiten)[known.y]
+    judged = thinned(Rows(known.classes, known.y, np.arange(len(known))), _JUDGED_ROWS, rng).inputs
     groups = np.arange(len(known)) if known.groups is None else known.groups
     weights = np.ones(len(known)) if known.weights is None else known.weights
     in_class = np.equal.outer(known.y, np.arange(len(known.classes)))
@@ -73,7 +73,9 @@ def choose_width(sample: Sample, numeric: Bools, rng: np.random.Generator) -> fl
         posteriors = densities / np.maximum(densities.sum(axis=1, keepdims=True), 1e-300)
         scores.append(importance @ ((posteriors - truth) ** 2).sum(axis=1))
     # The rows that were thinned away here will curb overfitting too.
-    width = (_WIDTHS[int(np.argmin(scores))] - _DISCOUNT) * known.rows.min() / sample.rows.min()
+    width = (
+        (_WIDTHS[int(np.argmin(scores))] - _DISCOUNT) * known.support.min() / sample.support.min()
+    )
     return round(float(width), 2) if width >= _WIDTHS[0] / 2 else 0.0
 
 
@@ -81,9 +83,9 @@ def _pulled(points: Floats, means: Floats, width: float) -> Floats:
     return means + float(np.sqrt(1 - width**2)) * (points - means)
 
 
-def _spread(sample: Sample, numeric: Bools) -> tuple[Floats, Floats]:
+def _spread(sample: Rows, numeric: Bools) -> tuple[Floats, Floats]:
     """Return the class means, and a square root of the noise's covariance."""
-    x = sample.x[:, numeric]
+    x = sample.inputs[:, numeric]
     weights = np.ones(len(sample)) if sample.weights is None else sample.weights
     means = np.zeros((len(sample.classes), x.shape[1]))
     np.add.at(means, sample.y, x * (weights / sample.totals[sample.y])[:, np.newaxis])

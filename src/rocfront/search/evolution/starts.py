@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rocfront.data.sample import Sample
-from rocfront.data.types import Floats
+from rocfront.problem.rows import Rows
+from rocfront.problem.types import Floats
 from rocfront.rules.architectures import Architecture, Neighbours, Prototypes
 from rocfront.search.glvq import fit_glvq
 from rocfront.search.softmax_fitting import fit_softmax
@@ -28,7 +28,7 @@ class Start:
 
 
 def start_for(
-    architecture: Architecture, sample: Sample, n_rows: int, rng: np.random.Generator
+    architecture: Architecture, sample: Rows, n_rows: int, rng: np.random.Generator
 ) -> Start:
     """Fit a model in the ordinary way, and lay out the search around it.
 
@@ -48,9 +48,9 @@ def start_for(
     )
 
 
-def _prototype_start(size: int, sample: Sample, rng: np.random.Generator) -> Start:
-    runs = fit_glvq(sample.x, sample.y, size, rng, most_steps=_SEEDING_STEPS)
-    least, most = np.tile(sample.x.min(axis=0), size), np.tile(sample.x.max(axis=0), size)
+def _prototype_start(size: int, sample: Rows, rng: np.random.Generator) -> Start:
+    runs = fit_glvq(sample.inputs, sample.y, size, rng, most_steps=_SEEDING_STEPS)
+    least, most = np.tile(sample.inputs.min(axis=0), size), np.tile(sample.inputs.max(axis=0), size)
     margin = (most - least) / 2
     return Start(
         runs[:N_SEEDS].reshape(N_SEEDS, -1), (least, most), (least - margin, most + margin)

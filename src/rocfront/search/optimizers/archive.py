@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from rocfront.data.types import Floats
 from rocfront.kernels.archive import admit
 from rocfront.kernels.cheapest import cheapest
 from rocfront.kernels.lanes import LANES, empty_tiles
+from rocfront.problem.types import Floats
 
 # With a dozen objectives almost no point is dominated, so an archive would grow without end.
 CAPACITY = 10_000

@@ -6,7 +6,7 @@ from typing import Protocol
 
 import numpy as np
 
-from rocfront.data.types import Floats
+from rocfront.problem.types import Floats
 from rocfront.search.optimizers.archive import Archive
 
 

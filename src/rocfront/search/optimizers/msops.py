@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rocfront.data.types import Floats
 from rocfront.kernels.archive import extremes
 from rocfront.kernels.msops import select, spread_targets, vary
+from rocfront.problem.types import Floats
 from rocfront.search.optimizers.archive import Archive
 from rocfront.search.optimizers.interface import Problem
 

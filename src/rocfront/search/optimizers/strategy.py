@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rocfront.data.types import Floats
+from rocfront.problem.types import Floats
 from rocfront.search.optimizers.archive import Archive
 from rocfront.search.optimizers.interface import Problem
 

@@ -1,0 +1,1 @@
+"""The public functions and classes. They check, call down and present."""

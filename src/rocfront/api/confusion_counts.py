@@ -1,0 +1,76 @@
+"""Counting the Bayes rules of many cost matrices."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from rocfront.kernels.counting import RiskCounter
+from rocfront.problem.classes import Classes
+from rocfront.problem.errors import InputError
+from rocfront.problem.predictions import typed_scores
+from rocfront.problem.rows import Rows
+from rocfront.problem.types import Data, Floats, Ints, Label
+from rocfront.rules.score_model import ScoreModel
+
+
+def confusion_counts(
+    y_true: Data,
+    y_score: Data,
+    costs: ArrayLike,
+    *,
+    classes: Data = None,
+    positive: Label | None = None,
+    score_type: str | None = None,
+    sample_weight: Data = None,
+    n_jobs: int | None = None,
+) -> Floats | Ints:
+    """Count the Bayes rule of each of many cost matrices, on uncalibrated scores.
+
+    A row is called ``argmin_j sum_k p[k] * cost[k, j]``, and the first of equal risks wins.
+    Probabilities are used as given; logits go through a softmax.
+
+    Parameters
+    ----------
+    y_true, y_score, classes, positive, score_type, sample_weight, n_jobs
+        As for `roc_front`.
+    costs : array-like of shape (m, Q, Q) or (Q, Q)
+        Rows are true classes, columns the class called.
+
+    Returns
+    -------
+    ndarray of the shape of ``costs``
+        Rows of each true class by class called: integers, or sums of ``sample_weight``.
+
+    Examples
+    --------
+    >>> confusion_counts([0, 0, 1], [0.1, 0.3, 0.8], [[[0, 1], [1, 0]], [[0, 1], [4, 0]]]).tolist()
+    [[[2, 0], [0, 1]], [[1, 1], [0, 1]]]
+    """
+    known = Classes.of(y_true, classes)
+    layout, scores, _, _ = typed_scores(known, y_score, positive, score_type)
+    sample = Rows.checked(known, y_true, scores, sample_weight)
+    model = ScoreModel(layout, None)
+    if not model.has_posteriors:
+        raise InputError(
+            "The Bayes rule needs probabilities or logits, and these look like plain scores. "
+            "Say what they are with score_type=, or use roc_front, which calibrates them."
+        )
+    as_given = layout.score_type == "probability" and scores.shape[1] > 1
+    posteriors = sample.inputs if as_given else model.raw_posteriors(sample.inputs)
+    losses, size = _checked_costs(costs, len(known)), len(known)
+    counter = RiskCounter(sample.y, posteriors, sample.weights, n_jobs)
+    counts = counter(losses.reshape(-1, size, size)).reshape(losses.shape)
+    if sample_weight is None:
+        return counts.astype(np.int64)
+    # Equal weights are dropped from a sample, since they change no rate.
+    return counts if sample.weights is not None else counts * float(np.max(sample_weight))
+
+
+def _checked_costs(costs: ArrayLike, size: int) -> Floats:
+    problem = InputError(f"costs must be finite numbers of shape (m, {size}, {size}).")
+    try:
+        losses = np.asarray(costs, dtype=np.float64)
+    except (TypeError, ValueError):
+        raise problem from None
+    if losses.ndim > 3 or losses.shape[-2:] != (size, size) or not np.isfinite(losses).all():
+        raise problem
+    return losses

@@ -1,1 +1,0 @@
-"""Checked in-memory inputs, conditions and errors; splits and feature preparation."""

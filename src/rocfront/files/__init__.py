@@ -1,1 +1,0 @@
-"""Reading users' tables; saving and loading rules and fronts."""

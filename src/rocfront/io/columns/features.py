@@ -1,0 +1,179 @@
+"""Reading a table of features and true classes."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from rocfront.io.columns.column_roles import label_rank, says_identifier
+from rocfront.io.columns.feature_columns import feature_frame, holds_measurements
+from rocfront.io.columns.known_classes import KnownClasses
+from rocfront.io.columns.labels import (
+    Labels,
+    check_class_count,
+    check_classes,
+    could_be_classes,
+    join_spellings,
+    named_columns,
+    read_groups,
+    read_labels,
+    read_weights,
+)
+from rocfront.io.tables import FileName, Rows, Table, read_table
+from rocfront.problem.capacity import MAX_FEATURES
+from rocfront.problem.classes import Classes
+from rocfront.problem.errors import InputError, listing
+from rocfront.problem.types import Floats
+
+_ROWS_TO_JUDGE = 20
+
+
+@dataclass(frozen=True, eq=False)
+class FeatureFile:
+    """What a table of features holds.
+
+    Attributes
+    ----------
+    X : DataFrame
+        Columns of float64 or of categories, NaN where missing. Row names are left out.
+    y : Categorical
+        The labels as written.
+    notes, warnings : tuple of str
+        Each guess that was made; and what may weaken the result.
+    """
+
+    X: pd.DataFrame
+    y: Labels
+    sample_weight: Floats | None
+    groups: "Labels | None"
+    label_column: str
+    notes: tuple[str, ...]
+    warnings: tuple[str, ...]
+
+
+def read_features(
+    source: FileName,
+    *,
+    label: str | None = None,
+    weight: str | None = None,
+    group: str | None = None,
+) -> FeatureFile:
+    """Read features and labels. The label is the column named like one, else the last."""
+    table = read_table(source)
+    label, weight, group = named_columns(table, label=label, weight=weight, group=group)
+    columns = [c for c in table.filled if c not in (weight, group)]
+    label = label or _guess_label(table, columns)
+    features = _without_row_names(table, [column for column in columns if column != label])
+    _check_feature_count(table, len(features))
+    check_class_count(table, label, set(table.sample[label]))
+
+    rows = _read(table, features, [*filter(None, [weight])], [label, *filter(None, [group])])
+    labels = read_labels(rows, label)
+    # Single letters may well be the classes of a character recogniser.
+    labels, warnings = join_spellings(labels, [c for c in labels.categories if len(c) == 1])
+    warnings += check_classes(table, label, labels)
+
+    nominal = {
+        column
+        for column in features
+        if column in table.nominal
+        or (
+            column in rows.texts and not holds_measurements(rows.texts[column], table.marks[column])
+        )
+    }
+    if guessed := [
+        column for column in features if column in nominal and column not in table.nominal
+    ]:
+        table.note(f"Read as categories, not numbers: {listing(guessed, 8)}.")
+    X, spelling = feature_frame(rows, features, nominal)
+    if empty := [column for column in features if X[column].isna().all()]:
+        X = X.drop(columns=empty)
+        table.note(f"Left out the columns with no values: {listing(empty, 8)}.")
+        _check_feature_count(table, X.shape[1])
+    weights, groups = read_weights(rows, weight), read_groups(rows, group)
+    return FeatureFile(X, labels, weights, groups, label, (*table.notes,), (*warnings, *spelling))
+
+
+def read_more_features(
+    source: FileName, like: FeatureFile, *, weight: str | None = None, group: str | None = None
+) -> FeatureFile:
+    """Read a second file, whose columns and their kinds are those of the first."""
+    names = [*like.X.columns, like.label_column]
+    table = read_table(source, expected=names)
+    weight, group = named_columns(table, weight=weight, group=group)
+    *features, label = (table.column(name, "the first file") for name in names)
+    kinds = zip(features, like.X.dtypes, strict=True)
+    nominal = {column for column, kind in kinds if kind == "category"}
+    rows = table.read(
+        [*features, *filter(None, [weight])], [*sorted(nominal), label, *filter(None, [group])]
+    )
+    labels, warnings = KnownClasses(Classes(tuple(like.y.categories))).respell(
+        rows, label, read_labels(rows, label)
+    )
+    X, spelling = feature_frame(rows, features, nominal)
+    X.columns = like.X.columns
+    weights, groups = read_weights(rows, weight), read_groups(rows, group)
+    return FeatureFile(X, labels, weights, groups, label, (*table.notes,), (*warnings, *spelling))
+
+
+def _read(table: Table, features: list[str], numbers: list[str], texts: list[str]) -> Rows:
+    """Read what looks numeric as numbers, and again as text if some cells prove not to be."""
+    numeric = [
+        column for column in features if column in table.numeric and column not in table.nominal
+    ]
+    others = sorted(set(features) - set(numeric))
+    rows = table.read([*numeric, *numbers], [*others, *texts])
+    doubtful = [column for column in numeric if np.isinf(rows.numbers(column)).any()]
+    if doubtful:
+        rows.texts.update(table.read([], doubtful).texts)
+    return rows
+
+
+def _without_row_names(table: Table, columns: list[str]) -> list[str]:
+    has_names = len(table.unnamed) < len(table.columns)
+    if has_names and columns and columns[0] == table.columns[0] and columns[0] in table.unnamed:
+        table.note("Left out the first column, which has no name, as row names.")
+        return columns[1:]
+    return columns
+
+
+def _guess_label(table: Table, columns: list[str]) -> str:
+    if table.label:
+        return table.label
+    if not columns:
+        raise InputError(f"{table.name} has no column for the label. Add the true classes.")
+    named = [c for c in columns if label_rank(c) and could_be_classes(table.sample[c])]
+    # A name such as category fits a feature as well as a label, so the last column beats it.
+    top = [c for c in named if label_rank(c) == max(map(label_rank, named))]
+    if top and label_rank(top[0]) == 1 and _looks_like_labels(table, columns[-1]):
+        top = []
+    if len(top) > 1 or (top and columns[-1] != top[0] and columns[-1] in named):
+        raise InputError(
+            f"{table.name}: the true classes could be in {listing(named)}. "
+            "Name their column with --label."
+        )
+    label = top[0] if top else columns[-1]
+    if not top and not _looks_like_labels(table, label):
+        raise InputError(
+            f"{table.name}: no column is named like a label, and the last, {label!r}, does not "
+            f"look like classes. Name one of {listing(columns, 20)} with --label."
+        )
+    reason = "which is named like a label" if top else "the last column"
+    table.note(f"The true classes are read from {label!r}, {reason}.")
+    return label
+
+
+def _looks_like_labels(table: Table, column: str) -> bool:
+    cells = table.sample[column]
+    repeats = len(cells) < _ROWS_TO_JUDGE or len(set(cells)) <= len(cells) / 2
+    return repeats and could_be_classes(cells) and not says_identifier(column)
+
+
+def _check_feature_count(table: Table, count: int) -> None:
+    if count > MAX_FEATURES:
+        raise InputError(
+            f"{table.name} has {count:,} columns besides the label, over the limit of "
+            f"{MAX_FEATURES:,} features. Reduce them first, for example by PCA."
+        )
+    if not count:
+        raise InputError(f"{table.name} has no features. Give a column besides the label.")

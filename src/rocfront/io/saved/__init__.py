@@ -1,0 +1,1 @@
+"""Rule files and front files."""

@@ -1,0 +1,188 @@
+"""A front as a JSON header and named arrays, and back."""
+
+from collections.abc import Mapping
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rocfront.evidence.tally import Tally
+from rocfront.fronts.front import FrontRecord
+from rocfront.fronts.given_counts import check_totals
+from rocfront.fronts.overview import CURVE_GRID, Overview
+from rocfront.io.saved.rule_record import checked_rule
+from rocfront.measures.estimate import Estimate
+from rocfront.problem import records
+from rocfront.problem.capacity import MAX_SURFACE_CLASSES
+from rocfront.problem.classes import Classes
+from rocfront.problem.errors import InputError
+from rocfront.problem.types import Floats, Json
+from rocfront.rules.rule_set import RuleSet
+
+FRONT_FORMAT = "rocfront.front"
+FRONT_VERSION = 1
+
+Arrays = Mapping[str, NDArray[Any]]
+
+
+def pack_front(front: FrontRecord, prefix: str = "") -> tuple[Json, Arrays]:
+    """Return a front's header and arrays. Those of its baselines have a prefix."""
+    rules, overview = front.rules, front.overview
+    arrays: dict[str, NDArray[Any] | None] = {
+        "selection_counts": front.selection.counts,
+        "held_out_counts": None if front.held_out is None else front.held_out.counts,
+        "source_index": front.origins,
+    }
+    if rules is not None:
+        arrays |= {f"rules.{path}": values for path, values in rules.fields.items()}
+    if overview is not None:
+        arrays |= {
+            "confusion": overview.confusion,
+            "argmax_counts": overview.argmax,
+            "raw_bayes_curves": overview.raw_bayes_curves,
+        }
+    named = {prefix + name: array for name, array in arrays.items() if array is not None}
+    baselines = {}
+    for index, (name, baseline) in enumerate(front.baseline_fronts.items()):
+        baselines[name], more = pack_front(baseline, f"{prefix}baseline{index}.")
+        named |= more
+    header = {
+        **front.class_set.to_json(),
+        "arrays": [name for name, array in arrays.items() if array is not None],
+        "selection": _pack_tally(front.selection),
+        "held_out": None if front.held_out is None else _pack_tally(front.held_out),
+        "template": None if rules is None else rules.template.to_json(),
+        "overview": None if overview is None else _pack_overview(overview),
+        "baselines": baselines,
+        "sampling_errors": dict(front.sampling_errors),
+        "notes": list(front.notes),
+        "warnings": list(front.warnings),
+    }
+    return header, named
+
+
+def unpack_front(header: Json, archive: Arrays, prefix: str = "") -> FrontRecord:
+    """Rebuild a front, refusing parts that do not fit together."""
+    arrays = {name: archive[prefix + name] for name in records.texts(header, "arrays")}
+    classes = Classes.from_json(header)
+    members, size = len(arrays["selection_counts"]), len(classes)
+    if members == 0 or size > MAX_SURFACE_CLASSES:
+        raise InputError("it has no members, or too many classes")
+
+    def tally(side: str) -> Tally:
+        counts = _numbers(arrays, f"{side}_counts", (members, size, size))
+        check_totals(counts, classes, f"{side}_counts")
+        record = records.entry(header, side, dict)
+        found = Tally(
+            counts,
+            records.numbers(record, "rows", (size,), least=1).astype(np.int64),
+            records.numbers(record, "effective_rows", (size,), least=0),
+            records.entry(record, "independent", bool),
+        )
+        sizes = np.array([found.totals, found.effective_rows])
+        if not sizes.all() or (found.independent and not np.allclose(sizes, found.support)):
+            raise InputError(f"the {side} counts do not fit the numbers of rows")
+        return found
+
+    if ("held_out_counts" in arrays) != (header["held_out"] is not None):
+        raise InputError("its held-out counts are incomplete")
+
+    template = records.optional_entry(header, "template", dict)
+    overview = records.optional_entry(header, "overview", dict)
+    errors = records.entry(header, "sampling_errors", dict)
+    origins = _optional_numbers(arrays, "source_index", (members,))
+    front = FrontRecord(
+        classes,
+        tally("selection"),
+        tally("held_out") if "held_out_counts" in arrays else None,
+        None if template is None else _unpack_rules(template, arrays, classes, members),
+        None if overview is None else _unpack_overview(overview, arrays, classes),
+        {
+            name: unpack_front(baseline, archive, f"{prefix}baseline{index}.")
+            for index, (name, baseline) in enumerate(
+                records.entry(header, "baselines", dict).items()
+            )
+        },
+        {name: records.number(errors, name, least=0) for name in errors},
+        records.texts(header, "notes"),
+        records.texts(header, "warnings"),
+        None if origins is None else origins.astype(np.int64),
+    )
+    if any(baseline.class_set != classes for baseline in front.baseline_fronts.values()):
+        raise InputError("its baselines have other classes")
+    return front
+
+
+def _pack_tally(tally: Tally) -> Json:
+    return {
+        "rows": tally.support.tolist(),
+        "effective_rows": tally.effective_rows.tolist(),
+        "independent": tally.independent,
+    }
+
+
+def _pack_overview(overview: Overview) -> Json:
+    cost = overview.raw_bayes_aec
+    return {
+        **overview.classes.to_json(),
+        "support": overview.support.tolist(),
+        "auc": overview.auc,
+        "raw_bayes_aec": None if cost is None else asdict(cost),
+    }
+
+
+def _unpack_overview(record: Json, arrays: Arrays, covered: Classes) -> Overview:
+    def counts(name: str, of: Classes) -> Floats | None:
+        matrix = _optional_numbers(arrays, name, (len(of), len(of)))
+        if matrix is not None:
+            check_totals(matrix[np.newaxis], of, name)
+        return matrix
+
+    classes, size = Classes.from_json(record), len(covered)
+    cost = records.optional_entry(record, "raw_bayes_aec", dict)
+    return Overview(
+        classes,
+        records.numbers(record, "support", (len(classes),), least=1).astype(np.int64),
+        _share(record, "auc"),
+        counts("confusion", classes),
+        counts("argmax_counts", covered),
+        None
+        if cost is None
+        else Estimate(_share(cost, "value"), _share(cost, "monte_carlo_error")),
+        _optional_numbers(arrays, "raw_bayes_curves", (size * (size - 1), len(CURVE_GRID))),
+    )
+
+
+def _unpack_rules(template: Json, arrays: Arrays, classes: Classes, members: int) -> RuleSet:
+    fields = {}
+    for name in arrays:
+        if name.startswith("rules."):
+            path, value = name.removeprefix("rules."), template
+            for step in path.split("."):
+                value = value[step]
+            fields[path] = _numbers(arrays, name, (members, *np.shape(value)))  # type: ignore[call-overload]
+    rules = RuleSet(checked_rule(template), fields)
+    # If the least and the greatest of each number make valid rules, so does every member.
+    ends = {path: np.array([values.min(0), values.max(0)]) for path, values in fields.items()}
+    if not fields or any(RuleSet(rules.template, ends)[i].class_set != classes for i in (0, 1)):
+        raise InputError("its rules do not fit its counts")
+    return rules
+
+
+def _share(record: Json, key: str) -> float:
+    value = records.number(record, key, least=0)
+    if value > 1 + 1e-9:
+        raise InputError(f"the entry {key!r} must not be above 1")
+    return value
+
+
+def _numbers(arrays: Arrays, name: str, shape: tuple[int, ...]) -> Floats:
+    array = arrays[name]
+    if array.shape != shape or array.dtype.kind not in "fiu" or not np.isfinite(array).all():
+        raise InputError(f"the array {name!r} must hold finite numbers of shape {shape}")
+    return np.ascontiguousarray(array)
+
+
+def _optional_numbers(arrays: Arrays, name: str, shape: tuple[int, ...]) -> Floats | None:
+    return _numbers(arrays, name, shape) if name in arrays else None

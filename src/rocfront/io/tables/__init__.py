@@ -1,0 +1,61 @@
+"""Reading a table of any ordinary format."""
+
+from collections.abc import Collection
+from itertools import islice
+
+from rocfront.io.tables.arff import ArffTable, is_arff
+from rocfront.io.tables.arrays import ArrayTable
+from rocfront.io.tables.delimited import DelimitedTable
+from rocfront.io.tables.header import Hints
+from rocfront.io.tables.json_lines import JsonTable, is_json
+from rocfront.io.tables.libsvm import LibsvmTable, is_libsvm
+from rocfront.io.tables.source import FileName, Source
+from rocfront.io.tables.spreadsheet import SpreadsheetTable
+from rocfront.io.tables.table import Rows, Table
+from rocfront.io.tables.text import survey
+from rocfront.problem.errors import InputError
+
+__all__ = ["FileName", "Rows", "Table", "read_table"]
+
+_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+
+
+def read_table(file: FileName, *, named: bool = False, expected: Collection[str] = ()) -> Table:
+    """Open a table, telling its format from its content.
+
+    Parameters
+    ----------
+    file : str or path
+        ``-`` is standard input.
+    named : bool
+        Whether the columns are known to have names, even if those look like data.
+    expected : collection of str
+        The names of columns that the caller will look for.
+    """
+    source, hints = Source(file), Hints(named, expected)
+    start = source.head(8)
+    if source.members[:2] == ["header.npy", "selection_counts.npy"]:
+        raise InputError(f"{source.name} is a saved front, which holds no rows. Give the table.")
+    if start.startswith(b"\x93NUMPY") or any(name.endswith(".npy") for name in source.members):
+        return ArrayTable(source)
+    if source.members or start.startswith(_OLD_EXCEL):
+        return SpreadsheetTable(source, hints)
+    if start.startswith(b"PAR1") and not start[4:5].isalnum() and start[4:5] not in b",;\t ":
+        from rocfront.io.tables.parquet import ParquetTable
+
+        return ParquetTable(source)
+    text = survey(source)
+    stripped = (line.strip() for line in text.lines())
+    lines = list(islice((line for line in stripped if line and line[0] not in "%#"), 20))
+    if lines and lines[0].lower().startswith("<!doctype html"):
+        raise InputError(
+            f"{source.name} is a web page, not a table. If it is a report, give the front.npz "
+            "beside it."
+        )
+    if is_arff(lines):
+        return ArffTable(text)
+    if is_json(lines):
+        return JsonTable(text)
+    if is_libsvm(lines):
+        return LibsvmTable(text, expected)
+    return DelimitedTable(text, hints)

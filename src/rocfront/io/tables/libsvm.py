@@ -1,0 +1,61 @@
+"""LIBSVM's sparse rows: a label, then ``index:value`` for each feature that is not zero."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+
+from rocfront.io.tables.grid import Record, RecordTable
+from rocfront.io.tables.text import Text
+from rocfront.problem.capacity import MAX_FEATURES
+from rocfront.problem.errors import InputError
+
+_ROW = re.compile(r"(?:[+-]?[0-9][0-9.,eE+-]*\s+)?(?:qid:\S+\s+)?[0-9]+:[0-9.eE+-]+(?:\s|\Z)")
+_PAIR = re.compile(r"([0-9]{1,18}):([^:]+)")
+_FEATURE = re.compile(r"feature_([0-9]{1,5})")
+
+
+def is_libsvm(lines: Sequence[str]) -> bool:
+    """Tell whether these first lines, comments aside, are LIBSVM rows."""
+    rows = [line for line in lines if len(line.split()) > 1]
+    return bool(rows) and all(_ROW.match(row) and ":" in row.split()[1] for row in rows)
+
+
+class LibsvmTable(RecordTable):
+    """The columns ``feature_N`` and ``label``."""
+
+    label = "label"
+
+    def __init__(self, text: Text, expected: Collection[str] = ()) -> None:
+        self._text = text
+        # A feature that is zero in every row appears in none, yet a saved rule may need it.
+        indices = {int(name[1]) for name in map(_FEATURE.fullmatch, expected) if name}
+        for number, _, values in self._rows():
+            indices.update(values)
+            if max(values, default=0) > MAX_FEATURES:
+                raise InputError(
+                    f"{text.source.name}, line {number}: feature {max(values):,} is over the "
+                    f"limit of {MAX_FEATURES:,} features. Reduce them first, for example by PCA."
+                )
+        self._indices = range(min(1, *indices, 1), max(indices, default=0) + 1)
+        names = [f"feature_{index}" for index in self._indices]
+        super().__init__(text.source.name, [*names, "label"], text.notes)
+
+    def expected_rows(self) -> int:
+        return self._text.line_count
+
+    def records(self) -> Iterator[Record]:
+        for number, label, values in self._rows():
+            yield number, [*(values.get(index, "0") for index in self._indices), label]
+
+    def _rows(self) -> Iterator[tuple[int, str, dict[int, str]]]:
+        for number, line in enumerate(self._text.lines(), 1):
+            parts = [part for part in line.partition("#")[0].split() if part[:4] != "qid:"]
+            if not parts:
+                continue
+            label = "" if ":" in parts[0] else parts.pop(0)
+            values = {int(pair[1]): pair[2] for pair in map(_PAIR.fullmatch, parts) if pair}
+            if len(values) < len(parts) or "," in label:
+                raise InputError(
+                    f"{self._text.source.name}, line {number}: a LIBSVM row needs one label, then "
+                    "index:value for each feature, once. Multi-label input is not supported."
+                )
+            yield number, label, values

@@ -1,0 +1,1 @@
+"""The problem: rows, classes, decisions, costs and limits."""

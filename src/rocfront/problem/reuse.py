@@ -1,0 +1,53 @@
+"""Noticing that test rows are not new."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from rocfront.problem.errors import counted, listing
+from rocfront.problem.rows import Rows
+from rocfront.problem.types import Floats
+
+# Repeats must be this many times as common as chance makes them, and then some.
+_TIMES_CHANCE, _FEWEST_REPEATS, _LEAST_SHARE = 3, 10, 0.02
+_NOT_HELD_OUT = "so they are not held out: these figures are too good, and certify nothing."
+REPEATED = (
+    f"The test rows repeat rows that chose the rules, {_NOT_HELD_OUT} "
+    "Give rows that were not used before."
+)
+
+
+def vetted(test: Rows, used: Rows) -> Rows:
+    """Return the test rows, marked if they share rows or groups with those that were used."""
+    theirs, own = _fingerprints(test), _fingerprints(used)
+    if np.array_equal(theirs, own) or _repeats(np.sort(theirs), np.sort(own)):
+        return replace(test, reuse=REPEATED)
+    if shared := sorted(test.group_names & used.group_names):
+        return replace(
+            test,
+            reuse=f"The test rows share {counted(len(shared), 'group')} with the rows that chose "
+            f"the rules ({listing(shared, 3)}), {_NOT_HELD_OUT} Keep each group on one side, or "
+            "rename those that only share a name.",
+        )
+    return test
+
+
+def _fingerprints(sample: Rows) -> Floats:
+    mixer = np.random.default_rng(0).random(sample.inputs.shape[1])
+    return np.asarray(np.einsum("ij,j->i", sample.inputs, mixer) + sample.y)
+
+
+def _repeats(test: Floats, used: Floats) -> bool:
+    """Tell repeated rows from scores that take few values, and so recur by chance.
+
+    Of n used rows, let n2 values occur twice. A new row then matches one of the values that
+    occur once with a chance of about 2 n2 / n (Good and Turing's estimate).
+    """
+    values, times = np.unique_counts(used)
+    matches = np.isin(values[times == 1], test).sum()
+    by_chance = len(test) * 2 * (np.count_nonzero(times == 2) + 1) / len(used)
+    margin = min(_FEWEST_REPEATS, len(test) / 2)
+    too_many = max(_TIMES_CHANCE * by_chance + margin, _LEAST_SHARE * len(test))
+    return bool(matches > too_many) or (
+        len(values) > _FEWEST_REPEATS and np.array_equal(test, used)
+    )

@@ -1,0 +1,1 @@
+"""Making a model's probabilities trustworthy."""

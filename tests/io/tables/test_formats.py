@@ -1,0 +1,202 @@
+import io
+import json
+import sys
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+
+from rocfront import InputError
+from rocfront.io.columns.features import read_features
+from rocfront.io.columns.predictions import read_predictions
+from rocfront.io.tables import read_table
+
+LOGITS = [[2.0, -1.0, 0.1], [0.5, 1.5, -3.0], [-0.25, 0.0, 4.0]]
+
+
+def saved(save):
+    stream = io.BytesIO()
+    save(stream)
+    return stream.getvalue()
+
+
+def npz(**arrays):
+    return saved(lambda stream: np.savez(stream, **arrays))
+
+
+def parquet(**columns):
+    pa, pq = pytest.importorskip("pyarrow"), pytest.importorskip("pyarrow.parquet")
+    return saved(lambda stream: pq.write_table(pa.table(columns), stream))
+
+
+def workbook(**sheets):
+    book = openpyxl.Workbook()
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    return saved(book.save)
+
+
+RECORDS = [{"label": label, "logits": row} for label, row in enumerate(LOGITS)]
+LOGIT_FILES = {
+    "npz": lambda: npz(logits=LOGITS, labels=[0, 1, 2], epoch=3),
+    "npz, one-hot": lambda: npz(logits=LOGITS, y_true=np.eye(3)),
+    "npz, big-endian": lambda: npz(logits=LOGITS, y=np.array([[0], [1], [2]], ">f4")),
+    "parquet list": lambda: parquet(label=[0, 1, 2], logits=LOGITS, tokens=[[1], [2, 3], []]),
+    "parquet struct": lambda: parquet(
+        label=["0", "1", "2"], logit=[dict(zip("012", row, strict=True)) for row in LOGITS]
+    ),
+    "json lines": lambda: "\n".join(map(json.dumps, RECORDS)),
+    "json array": lambda: json.dumps(RECORDS, indent=2),
+    "excel": lambda: workbook(
+        cover=[["Read me"]],
+        data=[[], ["Run 7"], ["y", "logit 0", "logit 1", "logit 2"]]
+        + [[float(label), *row] for label, row in enumerate(LOGITS)],
+    ),
+}
+
+
+@pytest.mark.parametrize("form", LOGIT_FILES)
+def test_logits_read_alike_in_every_format(write, form):
+    file = read_predictions(write(LOGIT_FILES[form]()))
+    assert list(file.y_true) == list(file.y_score) == ["0", "1", "2"]
+    assert file.y_score.to_numpy().tolist() == LOGITS
+    assert file.score_type == "logit"
+
+
+def test_a_list_of_classes_names_the_columns_and_the_labels(write):
+    file = read_predictions(write(npz(logits=LOGITS, labels=[0, 1, 2], classes=["2", "10", "1"])))
+    assert list(file.y_true) == ["2", "10", "1"]
+    assert file.y_score["1"].tolist() == [0.1, -3, 4]
+
+
+def test_an_array_is_not_matched_to_named_classes_by_position(write):
+    path = write(npz(logits=LOGITS, labels=["cat", "ant", "bee"]))
+    with pytest.raises(InputError, match="CLASS=COLUMN"):
+        read_predictions(path)
+    file = read_predictions(path, scores="cat=logits_0,ant=logits_1,bee=logits_2")
+    assert file.y_score["cat"].tolist() == [2, 0.5, -0.25]
+
+
+def test_one_of_two_arrays_is_chosen_by_its_name(write):
+    path = write(npz(logits=LOGITS, probs=np.eye(3), labels=[0, 1, 2]))
+    assert read_predictions(path, scores="logits").y_score.to_numpy().tolist() == LOGITS
+
+
+def test_pickled_arrays_are_never_loaded(write):
+    with pytest.raises(InputError, match="pickle"):
+        read_predictions(write(npz(logits=LOGITS, labels=np.array([0, 1, 2], dtype=object))))
+
+
+def test_excel_keeps_labels_and_names_the_row_of_a_fault(write):
+    rows = [[], ["y", "x"], ["NA", 1], ["001", 2], [1, 3], [1.0, 4]]
+    assert list(read_features(write(workbook(data=rows))).y) == ["NA", "001", "1", "1"]
+    with pytest.raises(InputError, match=r"data row 5 \(sheet row 7\)"):
+        read_features(write(workbook(data=[*rows, [None, 5]])))
+
+
+def test_a_vast_sheet_is_refused_before_it_is_loaded(write):
+    book = openpyxl.Workbook()
+    book.active["A1"] = book.active["XFD1000000"] = 1
+    with pytest.raises(InputError, match="over the limit"):
+        read_table(write(saved(book.save)))
+
+
+def test_parquet_without_pyarrow_names_the_extra(write, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pyarrow", None)
+    monkeypatch.delitem(sys.modules, "rocfront.io.tables.parquet", raising=False)
+    with pytest.raises(InputError, match=r"rocfront\[parquet\]"):
+        read_table(write(b"PAR1\x15\x00"))
+
+
+ARFF = """% A comment
+@RELATION test
+@attribute 'the size' REAL
+@attribute code {3, 5}
+@attribute class {'it\\'s, so', no}
+@DATA
+"""
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "1.5, 3, 'it\\'s, so' % why\n?,5,no\n0,?,no",
+        "{0 1.5, 2 'it\\'s, so'}\n{0 ?, 1 5, 2 no}\n{1 ?, 2 no}",
+    ],
+)
+def test_arff_dense_and_sparse(write, rows):
+    file = read_features(write(ARFF + rows))
+    np.testing.assert_array_equal(file.X["the size"], [1.5, np.nan, 0])
+    assert list(file.X["code"][:2]) == ["3", "5"]
+    assert file.X["code"].isna().tolist() == [False, False, True]
+    assert list(file.y) == ["it's, so", "no", "no"]
+
+
+def test_keel_names_its_own_label(write):
+    text = "@relation r / @attribute kind{a,b} / @attribute x real[0,1] / @outputs kind / @data"
+    file = read_features(write(text + " / a, 0.5 / b, <null>"))
+    assert list(file.y) == ["a", "b"]
+    np.testing.assert_array_equal(file.X["x"], [0.5, np.nan])
+
+
+def test_libsvm_fills_absent_features_with_zero(write):
+    file = read_features(write("+1 1:0.5 3:-2 # note / -1 / -1 qid:4 2:1e-3"))
+    assert file.X.to_numpy().tolist() == [[0.5, 0, -2], [0, 0, 0], [0, 0.001, 0]]
+    assert list(file.y) == ["+1", "-1", "-1"]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (ARFF + "1,3", "line 7.* 2 values.* 3 attributes"),
+        (ARFF + "{7 1}", "line 7"),
+        ("@relation r / @attribute x real", "no @data"),
+        ("1 1:2 / 0 99999999999:1", "limit of 10,000 features"),
+        ("1,2 1:2 / 0 1:1", "Multi-label"),
+        ("1 1:2 1:3 / 0 1:1", "line 1"),
+        ('{"y": 1, "x": 2} / {"y": 0, ', "line 2"),
+        ('{"y": 1, "x": 2} / [1]', "line 2"),
+        (npz(X=LOGITS, y=[0, 1, 2])[:-30], "cut short"),
+        (npz(X=LOGITS, y=np.array([97, 98, 1 << 30], np.uint32).view("U1")), "no character"),
+        (workbook(), "no sheet with data"),
+    ],
+)
+def test_a_broken_file_is_refused(write, content, message):
+    with pytest.raises(InputError, match=message):
+        read_features(write(content))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '{"y": ["n", "p", "n"], "p": [0.1, 0.9, 0.3]}',
+        '```json / // scores / {"y": ["n", "p", "n"], /  "p": [0.1, 0.9, 0.3]} / ```',
+        '{"y": {"4": "n", "1": "p", "2": "n"}, "p": {"1": 0.9, "2": 0.3, "4": 0.1}}',
+    ],
+)
+def test_one_json_object_of_columns_is_a_table(write, text):
+    file = read_predictions(write(text))
+    assert (list(file.y_true), list(file.y_score["p"])) == (["n", "p", "n"], [0.1, 0.9, 0.3])
+
+
+def test_a_tar_archive_is_not_taken_for_text(write):
+    frame = pd.DataFrame({"y": [0, 1] * 400, "p": [0.1, 0.9] * 400})
+    with pytest.raises(InputError, match="Unpack it"):
+        read_table(write(saved(lambda stream: frame.to_csv(stream, compression="tar"))))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        npz(y=["a\ud800", "b"], p=np.eye(2), classes=np.array(["a\ud800", "b"], ">U2")),
+        rb'{"y": ["a\ud800", "b"], "p_a\ud800": [1, 0], "p_b": [0, 1]}',
+    ],
+    ids=["npz", "json"],
+)
+def test_half_a_surrogate_pair_is_replaced_in_names_as_in_cells(write, content):
+    file = read_predictions(write(content))
+    assert list(file.y_true) == list(file.y_score.columns) == ["a?", "b"]
+    assert list(read_features(write(content)).X.columns) == ["p_a?", "p_b"]
