@@ -11,11 +11,11 @@ from rocfront.io.tables.json_lines import JsonTable, is_json
 from rocfront.io.tables.libsvm import LibsvmTable, is_libsvm
 from rocfront.io.tables.source import FileName, Source
 from rocfront.io.tables.spreadsheet import SpreadsheetTable
-from rocfront.io.tables.table import Rows, Table
+from rocfront.io.tables.table import MemoryTable, Rows, Table
 from rocfront.io.tables.text import survey
 from rocfront.problem.errors import InputError
 
-__all__ = ["FileName", "Rows", "Table", "read_table"]
+__all__ = ["FileName", "MemoryTable", "Rows", "Table", "read_table"]
 
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 

@@ -111,6 +111,7 @@ class Table(ABC):
     """
 
     nominal: frozenset[str] = frozenset()
+    auxiliary: frozenset[str] = frozenset()
     titles: Sequence[Sequence[str]] = ()
     label: str | None = None
     # Whether the format fixes the decimal mark as a point.
@@ -257,6 +258,26 @@ class Table(ABC):
                 return as_text(cells[row : row + 1])[0]
             row -= len(cells)
         raise InputError(f"{self.name} changed while it was being read. Run the command again.")
+
+
+class MemoryTable(Table):
+    """Columns that are already in memory."""
+
+    def __init__(
+        self, name: str, headings: Sequence[str], arrays: Sequence[Any], notes: Iterable[str] = ()
+    ) -> None:
+        super().__init__(name, headings, notes)
+        is_numeric = [isinstance(a, np.ndarray) and a.dtype.kind in "iuf" for a in arrays]
+        self._arrays = [
+            a if n else list(map(str, a)) for a, n in zip(arrays, is_numeric, strict=True)
+        ]
+
+    def expected_rows(self) -> int:
+        return len(self._arrays[0])
+
+    def _blocks(self, positions: Sequence[int], size: int) -> Iterator[list[Cells]]:
+        for start in range(0, self.expected_rows(), size):
+            yield [self._arrays[at][start : start + size] for at in positions]
 
 
 def check_width(columns: int, name: str) -> None:
