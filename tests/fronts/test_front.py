@@ -1,8 +1,12 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
-from numpy.testing import assert_array_equal
+from numpy.testing import assert_array_equal, assert_equal
 
-from rocfront import Front, InputError
+from benchmarks.gaussians import draw
+from rocfront import Front, InputError, RocfrontWarning, load, roc_front
+from rocfront.evidence.performance import Bounded
 
 COUNTS = [[[7, 3], [2, 3]], [[9, 1], [2, 3]], [[5, 5], [0, 5]], [[9, 1], [2, 3]]]
 
@@ -43,3 +47,36 @@ def test_a_front_cannot_be_changed_through_its_arrays():
 def test_impossible_counts_are_refused(counts, message):
     with pytest.raises(InputError, match=message):
         Front.from_counts(counts)
+
+
+def test_a_member_named_with_another_fronts_fingerprint_is_refused():
+    front, other = Front.from_counts(COUNTS), Front.from_counts(COUNTS[::2])
+    assert front.fingerprint != other.fingerprint
+    named = f"1@{front.fingerprint}"
+    assert [front.member_index(member) for member in (1, "1", -1, named)] == [1, 1, 1, 1]
+    with pytest.raises(InputError, match="belongs to another front"):
+        other.member_index(named)
+    for member in (2, "2", "one", 1.0, f"2@{front.fingerprint}"):
+        with pytest.raises(InputError, match="numbered from 0 to 1"):
+            front.member_index(member)
+
+
+def test_reused_test_rows_are_not_held_out_saved_or_not(tmp_path):
+    rows = draw(200, 2, np.random.default_rng(0))
+    with pytest.warns(RocfrontWarning, match="not held out"):
+        front = roc_front(*rows, test=rows)
+    front.save(tmp_path / "front.npz")
+    # As the first release wrote it.
+    replace(front, held_out=front.reused, reused=None).save(tmp_path / "older.npz")
+    for each in (front, load(tmp_path / "front.npz"), load(tmp_path / "older.npz")):
+        assert (each.evaluation, each.held_out_counts) == ("in_sample", None)
+        assert each.pick().evaluation == "in_sample"
+        assert each.fingerprint == front.fingerprint
+
+
+def test_differences_from_baselines_are_saved(tmp_path):
+    front = Front.from_counts(COUNTS)
+    differences = {"a": Bounded(-0.1, -0.2, 0.05), "b": Bounded(0.1, np.nan, np.nan)}
+    baselines = dict.fromkeys(differences, front)
+    replace(front, baseline_fronts=baselines, baseline_differences=differences).save(tmp_path / "f")
+    assert_equal(load(tmp_path / "f").baseline_differences, differences)

@@ -43,6 +43,9 @@ def assemble(
     classes = rules.template.class_set
     if held_out is None:
         return FrontRecord(classes, selection, None, rules, **extras)
+    if held_out.reuse is not None:
+        reused = Tally.on(held_out, rules.count(held_out, n_jobs))
+        return FrontRecord(classes, selection, None, rules, reused=reused, **extras)
     blocks = block_counts(held_out, lambda part: rules.count(part, n_jobs))
     errors = sampling_errors(selection.errors, blocks, n_jobs)
     tally = Tally.on(held_out, blocks.sum(axis=0))

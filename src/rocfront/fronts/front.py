@@ -1,12 +1,15 @@
 """The front: operating points, their rules, and their counts on two sets of rows."""
 
+import hashlib
 import operator
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
+from rocfront.evidence.performance import Bounded
 from rocfront.evidence.tally import Tally, read_only
 from rocfront.fronts.overview import Overview
 from rocfront.measures.estimate import Estimate
@@ -19,6 +22,8 @@ from rocfront.problem.rows import Rows
 from rocfront.problem.types import Data, Evaluation, Floats, Ints, Label
 from rocfront.rules.rule import RuleRecord
 from rocfront.rules.rule_set import RuleSet
+
+_FINGERPRINT_DIGITS = 6
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -37,6 +42,12 @@ class FrontRecord:
     notes: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
     origins: Ints | None = None
+    # Sums of calibrated probabilities over the selection rows, shaped as their counts.
+    expected_counts: Floats | None = None
+    # Counts on test rows that repeat the selection rows. They stand in for `held_out`.
+    reused: Tally | None = None
+    # This front's AEC minus that of each of `baseline_fronts`, with a paired 95% interval.
+    baseline_differences: Mapping[str, Bounded] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.selection.counts)
@@ -84,8 +95,46 @@ class FrontRecord:
 
     @property
     def reported(self) -> Tally:
-        """The counts that figures come from: the held-out ones, where there are any."""
-        return self.held_out or self.selection
+        """The counts that figures come from: those of the test rows, where there are any."""
+        return self.held_out or self.reused or self.selection
+
+    @cached_property
+    def planning(self) -> Tally:
+        """The counts by which the members' costs are judged.
+
+        The cheapest of thousands of members by observed counts is mostly the luckiest. Expected
+        counts hold no such luck. Limits are still judged on the observed `selection` counts.
+        """
+        if self.expected_counts is None:
+            return self.selection
+        return replace(self.selection, counts=self.expected_counts)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A few digits that tell this front from others, and survive saving it."""
+        digest = hashlib.sha256(repr(self.class_set.texts).encode())
+        parameters = {} if self.rules is None else self.rules.fields
+        for values in (self.selection.counts, self.reported.counts, *parameters.values()):
+            digest.update(np.ascontiguousarray(values, dtype="<f8").data)
+        return digest.hexdigest()[:_FINGERPRINT_DIGITS]
+
+    def member_index(self, member: int | str) -> int:
+        """Check a member's number, given bare or with its front's fingerprint: ``"12@3fa2c1"``."""
+        number = member
+        if isinstance(member, str) and (parts := re.fullmatch(r"(-?\d+)(?:@(\w+))?", member)):
+            number, fingerprint = int(parts[1]), (parts[2] or self.fingerprint).lower()
+            if fingerprint != self.fingerprint:
+                raise InputError(
+                    f"The member {member} belongs to another front: this one's fingerprint is "
+                    f"{self.fingerprint}. Give the front that was saved with that report, or "
+                    "choose again in this front's own report."
+                )
+        try:
+            return range(len(self))[operator.index(number)]  # type: ignore[arg-type]
+        except (IndexError, TypeError):
+            raise InputError(
+                f"There is no member {member!r}. They are numbered from 0 to {len(self) - 1}."
+            ) from None
 
     @property
     def evaluation(self) -> Evaluation:

@@ -1,12 +1,13 @@
 """A front as a JSON header and named arrays, and back."""
 
 from collections.abc import Mapping
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from rocfront.evidence.performance import Bounded
 from rocfront.evidence.tally import Tally
 from rocfront.fronts.front import FrontRecord
 from rocfront.fronts.given_counts import check_totals
@@ -23,15 +24,19 @@ from rocfront.rules.rule_set import RuleSet
 FRONT_FORMAT = "rocfront.front"
 FRONT_VERSION = 1
 
+# Older files keep counts on reused rows as held out, and say otherwise only in this warning.
+_REUSE_WARNING = "so they are not held out"
+
 Arrays = Mapping[str, NDArray[Any]]
 
 
 def pack_front(front: FrontRecord, prefix: str = "") -> tuple[Json, Arrays]:
     """Return a front's header and arrays. Those of its baselines have a prefix."""
     rules, overview = front.rules, front.overview
+    tallies = {"selection": front.selection, "held_out": front.held_out, "reused": front.reused}
     arrays: dict[str, NDArray[Any] | None] = {
-        "selection_counts": front.selection.counts,
-        "held_out_counts": None if front.held_out is None else front.held_out.counts,
+        **{f"{side}_counts": tally.counts for side, tally in tallies.items() if tally},
+        "expected_counts": front.expected_counts,
         "source_index": front.origins,
     }
     if rules is not None:
@@ -50,11 +55,14 @@ def pack_front(front: FrontRecord, prefix: str = "") -> tuple[Json, Arrays]:
     header = {
         **front.class_set.to_json(),
         "arrays": [name for name, array in arrays.items() if array is not None],
-        "selection": _pack_tally(front.selection),
-        "held_out": None if front.held_out is None else _pack_tally(front.held_out),
+        **{side: tally and _pack_tally(tally) for side, tally in tallies.items()},
         "template": None if rules is None else rules.template.to_json(),
         "overview": None if overview is None else _pack_overview(overview),
         "baselines": baselines,
+        "baseline_differences": {
+            name: [None if np.isnan(end) else end for end in difference]
+            for name, difference in front.baseline_differences.items()
+        },
         "sampling_errors": dict(front.sampling_errors),
         "notes": list(front.notes),
         "warnings": list(front.warnings),
@@ -85,9 +93,15 @@ def unpack_front(header: Json, archive: Arrays, prefix: str = "") -> FrontRecord
             raise InputError(f"the {side} counts do not fit the numbers of rows")
         return found
 
-    if ("held_out_counts" in arrays) != (header["held_out"] is not None):
-        raise InputError("its held-out counts are incomplete")
+    def optional_tally(side: str) -> Tally | None:
+        if (f"{side}_counts" in arrays) != (header.get(side) is not None):
+            raise InputError(f"its {side.replace('_', '-')} counts are incomplete")
+        return tally(side) if f"{side}_counts" in arrays else None
 
+    expected = _optional_numbers(arrays, "expected_counts", (members, size, size))
+    if expected is not None:
+        check_totals(expected, classes, "expected_counts")
+    differences = header.get("baseline_differences", {})
     template = records.optional_entry(header, "template", dict)
     overview = records.optional_entry(header, "overview", dict)
     errors = records.entry(header, "sampling_errors", dict)
@@ -95,7 +109,7 @@ def unpack_front(header: Json, archive: Arrays, prefix: str = "") -> FrontRecord
     front = FrontRecord(
         classes,
         tally("selection"),
-        tally("held_out") if "held_out_counts" in arrays else None,
+        optional_tally("held_out"),
         None if template is None else _unpack_rules(template, arrays, classes, members),
         None if overview is None else _unpack_overview(overview, arrays, classes),
         {
@@ -108,10 +122,26 @@ def unpack_front(header: Json, archive: Arrays, prefix: str = "") -> FrontRecord
         records.texts(header, "notes"),
         records.texts(header, "warnings"),
         None if origins is None else origins.astype(np.int64),
+        expected,
+        optional_tally("reused"),
+        {
+            name: Bounded(*np.array(ends, dtype=np.float64).tolist())
+            for name, ends in differences.items()
+        },
     )
+    if not front.baseline_differences.keys() <= front.baseline_fronts.keys():
+        raise InputError("it is compared with a baseline that it does not hold")
     if any(baseline.class_set != classes for baseline in front.baseline_fronts.values()):
         raise InputError("its baselines have other classes")
-    return front
+    is_mislabelled = front.held_out and any(_REUSE_WARNING in text for text in front.warnings)
+    return _as_reused(front) if is_mislabelled else front
+
+
+def _as_reused(front: FrontRecord) -> FrontRecord:
+    baselines = {name: _as_reused(baseline) for name, baseline in front.baseline_fronts.items()}
+    return replace(
+        front, held_out=None, reused=front.held_out, sampling_errors={}, baseline_fronts=baselines
+    )
 
 
 def _pack_tally(tally: Tally) -> Json:
