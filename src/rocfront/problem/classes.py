@@ -3,19 +3,21 @@
 import math
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 
 from rocfront.problem import records
-from rocfront.problem.arguments import unmasked
 from rocfront.problem.capacity import MAX_CLASSES
 from rocfront.problem.errors import InputError, counted, listing
+from rocfront.problem.frames import as_pandas
 from rocfront.problem.types import Data, Ints, Json, Label
 
 _WHOLE_NUMBER = re.compile(r"\+?(-?(?:0|[1-9]\d*))(?:\.0*)?")
+_SAME_TRUTH = {"true": "1", "false": "0", "1": "true", "0": "false"}
+_MULTI_LABEL = "Multi-label input is not supported: analyse each label on its own, as two classes."
 
 
 def label_text(label: object) -> str:
@@ -58,8 +60,8 @@ def _plain(label: Any) -> Label:
         isinstance(value, float) and not math.isfinite(value)
     ):
         raise InputError(
-            f"The label {label!r} is neither text nor a finite number. Give one label a row; "
-            "multi-label input is not supported."
+            f"The label {label!r} is neither text nor a finite number. Give one label a row. "
+            + _MULTI_LABEL * isinstance(value, tuple | frozenset)
         )
     return value
 
@@ -68,27 +70,27 @@ def factorize(values: Data, name: str = "y_true") -> tuple[Ints, list[Any]]:
     """Number the distinct values of a column. Returns each row's number, and the values."""
     import pandas as pd
 
-    if not isinstance(values, pd.Series | pd.Categorical):
-        if hasattr(values, "to_numpy"):
-            values = values.to_numpy()
-        values = unmasked(values)
+    values = as_pandas(values)
+    if isinstance(values, pd.DataFrame) and values.shape[1] == 1:
+        values = values.iloc[:, 0]
+    if not isinstance(values, pd.Series | pd.Index | pd.api.extensions.ExtensionArray):
+        values = values.toarray() if hasattr(values, "toarray") else values
         # NumPy would turn a list's None and NaN into text.
-        values = np.asarray(values, dtype=None if isinstance(values, np.ndarray) else object)
+        values = np.asarray(values, dtype=None if hasattr(values, "dtype") else object)
         if not values.dtype.isnative:
             values = values.astype(values.dtype.newbyteorder("="))
         if values.ndim == 2 and values.shape[1] == 1:
             values = values[:, 0]
         if values.ndim != 1:
+            advice = _advice_on_table(values) if name == "y_true" else ""
             raise InputError(
-                f"{name} has shape {values.shape}, but must hold one value a row. Multi-label "
-                "input is not supported; turn one-hot rows into labels with argmax."
+                f"{name} has shape {values.shape}, but must hold one value a row.{advice}"
             )
     try:
         codes, distinct = pd.factorize(values)
-    except TypeError:
-        raise InputError(
-            f"{name} holds several values in a row. Multi-label input is not supported."
-        ) from None
+    except (TypeError, NotImplementedError):
+        advice = _MULTI_LABEL if name == "y_true" else "Give one."
+        raise InputError(f"{name} holds several values in a row. {advice}") from None
     missing = np.flatnonzero(codes < 0)
     if missing.size:
         raise InputError(
@@ -96,6 +98,23 @@ def factorize(values: Data, name: str = "y_true") -> tuple[Ints, list[Any]]:
             f"{missing[0]}. Fill or remove those rows."
         )
     return codes.astype(np.int64, copy=False), list(distinct)
+
+
+def _advice_on_table(labels: Data) -> str:
+    if labels.ndim != 2:
+        return ""
+    ones, zeros = ((labels == value).sum(axis=1) for value in (1, 0))
+    if (ones == 1).all() and (zeros == labels.shape[1] - 1).all():
+        return " Turn these one-hot rows into labels with argmax(axis=1)."
+    if labels.dtype.kind == "f" and (labels % 1 > 0).any():
+        return " These look like scores: the true classes come first."
+    return f" {_MULTI_LABEL}"
+
+
+def _ordered_categories(y_true: Data) -> list[Any]:
+    labels = as_pandas(y_true)
+    dtype = getattr(labels, "dtype", None)
+    return list(labels.dtype.categories) if getattr(dtype, "ordered", False) else []
 
 
 @dataclass(frozen=True)
@@ -110,11 +129,15 @@ class Classes:
         The labels that stand for the names in the user's data, where the two differ.
     pooled : tuple of str
         Further labels that count as the last class.
+    order : tuple or None
+        The names as the user's ordered categories or score columns have them, where that differs
+        from ``names`` and nothing says which is meant. A table without names is then ambiguous.
     """
 
     names: tuple[Label, ...]
     codes: tuple[Label, ...] | None = None
     pooled: tuple[str, ...] = ()
+    order: tuple[Label, ...] | None = field(default=None, compare=False)
 
     def __post_init__(self) -> None:
         if len(self) < 2:
@@ -135,11 +158,19 @@ class Classes:
         if isinstance(classes, Mapping):
             return cls(tuple(map(_plain, classes.values())), tuple(map(_plain, classes)))
         if classes is not None:
-            return cls(tuple(map(_plain, classes)))
+            return cls(tuple(map(_plain, as_pandas(classes))))
         found = [_plain(label) for label in factorize(y_true)[1]]
         if len({isinstance(label, str) for label in found}) > 1:
             raise InputError(f"The labels mix text and numbers: {listing(found)}. Use one type.")
-        return cls(tuple(sorted(found)))
+        known = cls(tuple(sorted(found)))
+        positions = map(known.find, _ordered_categories(y_true))
+        return known.also_ordered([position for position in positions if position is not None])
+
+    def also_ordered(self, positions: list[int]) -> Self:
+        """Note an order in which the user's data have these classes."""
+        if positions == sorted(positions):
+            return self
+        return replace(self, order=tuple(self.names[position] for position in positions))
 
     def __len__(self) -> int:
         return len(self.names)
@@ -159,7 +190,15 @@ class Classes:
         exact = dict.fromkeys(self.pooled, len(self) - 1)
         exact |= {label_text(label): index for index, label in enumerate(self.labels)}
         exact |= {text: index for index, text in enumerate(self.texts)}
-        return {_respelt(text): index for text, index in exact.items()} | exact
+        respelt = {_respelt(text): index for text, index in exact.items()}
+        return respelt | exact | {text: k for k, text in enumerate(self.truth_aliases)}
+
+    @cached_property
+    def truth_aliases(self) -> tuple[str, ...]:
+        """For the classes false and true, 0 and 1; for those, false and true; else nothing."""
+        texts = [_respelt(text) for text in self.texts]
+        is_pair = self.codes is None and set(texts) in ({"0", "1"}, {"false", "true"})
+        return tuple(_SAME_TRUTH[text] for text in texts) if is_pair else ()
 
     def find(self, label: object) -> int | None:
         """Return the position of a class, given by name or by code, or None."""
