@@ -12,7 +12,7 @@ from rocfront.problem.errors import InputError
 from rocfront.problem.rows import Rows
 from rocfront.problem.scores import ScoreLayout
 from rocfront.problem.types import Data, Floats, Ints, Json
-from rocfront.rules.calibration.maps import Calibration, row_sums, softmax
+from rocfront.rules.calibration.maps import AnyCalibration, calibration_from_json, row_sums, softmax
 from rocfront.rules.model import Model, Policy
 from rocfront.rules.policies import FARTHEST, Thresholds
 
@@ -32,7 +32,7 @@ class ScoreModel(Model):
         Logits and plain scores go through a softmax as ``(score - centre) / spread``.
     pool : tuple of int, or None
         For each scored class, the class of the rule that it counts as.
-    calibration : Calibration or None
+    calibration : Calibration, CurveCalibration or None
     """
 
     kind = "scores"
@@ -41,7 +41,7 @@ class ScoreModel(Model):
     centre: float = 0.0
     spread: float = 1.0
     pool: tuple[int, ...] | None = None
-    calibration: Calibration | None = None
+    calibration: AnyCalibration | None = None
 
     @classmethod
     def uncalibrated(
@@ -64,6 +64,11 @@ class ScoreModel(Model):
         return self.layout.score_type != "score" or self.calibration is not None
 
     @property
+    def version(self) -> int:
+        """The earliest version of the rule file that can hold it."""
+        return 1 if self.calibration is None else self.calibration.version
+
+    @property
     def trained_priors(self) -> Floats | None:
         return self.priors
 
@@ -82,6 +87,12 @@ class ScoreModel(Model):
         if self._are_probabilities:
             return f"the share of {second!r} in the two scores"
         return f"the score {second!r} minus {first!r}"
+
+    def describe_calibration(self) -> str:
+        """Say in a sentence what is done to the scores before they are used."""
+        if self.calibration is None:
+            return "The scores are used as they are, with no calibration."
+        return self.calibration.describe()
 
     def read(self, rows: Data) -> Floats:
         return self.layout.read(rows)
@@ -201,7 +212,7 @@ class ScoreModel(Model):
             records.number(record, "center"),
             records.number(record, "spread", least=1e-300),
             pool,
-            None if calibration is None else Calibration.from_json(calibration, len(classes)),
+            None if calibration is None else calibration_from_json(calibration, len(classes)),
         )
 
 

@@ -1,4 +1,4 @@
-"""A fitted map from a model's probabilities to ones that can be trusted."""
+"""The fitted maps from a model's probabilities to ones that can be trusted."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -6,8 +6,11 @@ from typing import Self
 import numpy as np
 
 from rocfront.problem import records
+from rocfront.problem.errors import InputError
 from rocfront.problem.types import Floats, Json
 
+# Gives a probability of 0 a logarithm.
+CURVE_FLOOR = 1e-300
 # NumPy works along short rows slowly, and down the columns of long ones.
 _FEW_COLUMNS = 16
 
@@ -43,13 +46,19 @@ def _across_columns(operation: np.ufunc, matrix: Floats) -> Floats:
     return result[:, None]
 
 
+def _times(values: Floats, matrix: Floats) -> Floats:
+    """Multiply term by term: a matrix product's rounding would depend on the other rows."""
+    product = np.zeros((len(values), matrix.shape[1]))
+    for column, effects in zip(values.T, matrix, strict=True):
+        product += column[:, None] * effects
+    return product
+
+
 @dataclass(frozen=True, eq=False)
 class Calibration:
-    """``softmax(bias + scale * z + z @ matrix)``, where ``z = log(p + floor)``.
+    """``softmax(bias + scale * z + z @ matrix)``, where ``z = log(p + floor)``."""
 
-    ``matrix`` is None where there are too many classes to fit one.
-    """
-
+    version = 1
     floor: float
     scale: float
     bias: Floats
@@ -58,11 +67,15 @@ class Calibration:
     def __call__(self, probabilities: Floats) -> Floats:
         logs = np.log(probabilities + self.floor)
         logits = self.bias + self.scale * logs
+        return softmax(logits if self.matrix is None else logits + _times(logs, self.matrix))
+
+    def describe(self) -> str:
+        """Say in a sentence what it does to the scores."""
         if self.matrix is not None:
-            # Not a matrix product, whose rounding would depend on the other rows.
-            for column, effects in zip(logs.T, self.matrix, strict=True):
-                logits += column[:, None] * effects
-        return softmax(logits)
+            return "The scores were calibrated by logistic regression on their log probabilities."
+        if self.scale == 0:
+            return "The scores were ignored, since a higher score did not make a class more likely."
+        return "The scores were calibrated with a temperature and a bias for each class."
 
     def to_json(self) -> Json:
         return {
@@ -81,3 +94,77 @@ class Calibration:
             records.numbers(record, "bias", (n_classes,)),
             records.numbers(record, "matrix", (n_classes, n_classes)) if has_matrix else None,
         )
+
+
+@dataclass(frozen=True, eq=False)
+class CurveCalibration:
+    """``softmax(intercept + u @ weights)``, where u holds rising curves of ``log(p + 1e-300)``.
+
+    Attributes
+    ----------
+    knots : ndarray of shape (curves, pieces + 1)
+        Curve i reads class ``i % Q``. It is level outside its knots, and 0 at the last.
+    slopes : ndarray of shape (curves, pieces)
+        The slope between each knot and the next.
+    intercept : ndarray of shape (Q,)
+    weights : ndarray of shape (curves, Q), or None
+        None stands for the identity, with one curve for each class.
+    """
+
+    version = 2
+    knots: Floats
+    slopes: Floats
+    intercept: Floats
+    weights: Floats | None = None
+
+    def __call__(self, probabilities: Floats) -> Floats:
+        heights = self.heights(probabilities)
+        mixed = heights if self.weights is None else _times(heights, self.weights)
+        return softmax(self.intercept + mixed)
+
+    def heights(self, probabilities: Floats) -> Floats:
+        """Return the value of each curve, in a column."""
+        logs = np.log(np.ascontiguousarray(probabilities.T) + CURVE_FLOOR)
+        heights = np.zeros((len(self.knots), len(probabilities)))
+        for curve, (knots, slopes) in enumerate(zip(self.knots, self.slopes, strict=True)):
+            for low, high, slope in zip(knots, knots[1:], slopes, strict=False):
+                if slope and low < high:
+                    heights[curve] += slope * (logs[curve % len(logs)].clip(low, high) - high)
+        return np.ascontiguousarray(heights.T)
+
+    def describe(self) -> str:
+        """Say in a sentence what it does to the scores."""
+        mixing = "" if self.weights is None else ", then by logistic regression across the classes"
+        return f"The scores were calibrated with a monotone curve for each class{mixing}."
+
+    def to_json(self) -> Json:
+        # No entry shares a name with those of version 1, so its readers fail and do not misread.
+        return {
+            "knots": self.knots.tolist(),
+            "slopes": self.slopes.tolist(),
+            "intercept": self.intercept.tolist(),
+            "weights": None if self.weights is None else self.weights.tolist(),
+        }
+
+    @classmethod
+    def from_json(cls, record: Json, n_classes: int) -> Self:
+        has_weights = record.get("weights") is not None
+        knots = records.numbers(record, "knots", (None if has_weights else n_classes, None))
+        if (np.diff(knots) < 0).any():
+            raise InputError("the knots of a curve must not fall")
+        if has_weights and n_classes == 2:
+            raise InputError("the curves of two classes take no weights")
+        return cls(
+            knots,
+            records.numbers(record, "slopes", (len(knots), knots.shape[1] - 1), least=0),
+            records.numbers(record, "intercept", (n_classes,)),
+            records.numbers(record, "weights", (len(knots), n_classes)) if has_weights else None,
+        )
+
+
+AnyCalibration = Calibration | CurveCalibration
+
+
+def calibration_from_json(record: Json, n_classes: int) -> AnyCalibration:
+    """Rebuild a calibration of either form."""
+    return (CurveCalibration if "knots" in record else Calibration).from_json(record, n_classes)
