@@ -16,12 +16,12 @@ def read(write):
 )
 def test_the_label_is_named_like_one_or_else_last(read, header, label):
     file = read(f"{header} / 1,2,3 / 4,5,6")
-    assert file.label_column == label
-    assert list(file.X) == [name for name in header.split(",") if name != label]
+    assert file.label_columns == (label,)
+    assert list(file.inputs) == [name for name in header.split(",") if name != label]
 
 
 def test_a_coordinate_named_y_is_not_the_label(read):
-    assert read("x,y,kind / .1,.2,a / .3,.4,b").label_column == "kind"
+    assert read("x,y,kind / .1,.2,a / .3,.4,b").label_columns == ("kind",)
 
 
 def test_numbers_categories_and_gaps(read):
@@ -29,11 +29,11 @@ def test_numbers_categories_and_gaps(read):
         ",size,doors,plan,void,class / 0,1.5,2,none,,NA / 1,NA,more,?,,001"
         " / 2,?,4,NA,,1.0 / 3,2,more,full,,1"
     )
-    assert list(file.X) == ["size", "doors", "plan"]
-    np.testing.assert_array_equal(file.X["size"], [1.5, np.nan, np.nan, 2])
-    assert list(file.X["doors"]) == ["2", "more", "4", "more"]
-    assert list(file.X["plan"].dropna()) == ["none", "NA", "full"]
-    assert list(file.y) == ["NA", "001", "1", "1"]
+    assert list(file.inputs) == ["size", "doors", "plan"]
+    np.testing.assert_array_equal(file.inputs["size"], [1.5, np.nan, np.nan, 2])
+    assert list(file.inputs["doors"]) == ["2", "more", "4", "more"]
+    assert list(file.inputs["plan"].dropna()) == ["none", "NA", "full"]
+    assert list(file.y_true) == ["NA", "001", "1", "1"]
     assert "'NA' in column 'class' is read as a class" in file.warnings[0]
 
 
@@ -46,17 +46,17 @@ def test_a_bad_cell_does_not_turn_numbers_into_categories(read, cell, rows):
 
 def test_weights_and_groups_are_not_features(read):
     file = read("x,kind,w,site / 1,a,2,s / 3,b,4,t", weight="w", group="site")
-    assert (list(file.X), list(file.y)) == (["x"], ["a", "b"])
+    assert (list(file.inputs), list(file.y_true)) == (["x"], ["a", "b"])
     assert (file.sample_weight.tolist(), list(file.groups)) == ([2, 4], ["s", "t"])
 
 
 def test_columns_without_names_go_by_number(read):
-    assert list(read("a,1,2.5 / b,3,4.5 / a,5,6.5", label="1").y) == ["a", "b", "a"]
+    assert list(read("a,1,2.5 / b,3,4.5 / a,5,6.5", label="1").y_true) == ["a", "b", "a"]
 
 
 def test_spellings_that_may_be_one_category_are_pointed_out(read):
     file = read("colour,class / red,ill / Red,ill / red,ILL / blue,well")
-    assert list(file.y.categories) == ["ill", "well"]
+    assert list(file.y_true.categories) == ["ill", "well"]
     assert "'ILL'" in file.warnings[0]
     assert "'Red'" in file.warnings[1]
 
@@ -94,6 +94,6 @@ def test_unclear_tables_are_refused(read, text, message):
 )
 def test_public_tables_as_found(real_data, name, shape, gaps, largest):
     file = read_features(real_data / "as-found" / name)
-    counts = file.y.value_counts()
-    assert (file.X.shape, file.X.isna().to_numpy().sum()) == (shape, gaps)
+    counts = file.y_true.value_counts()
+    assert (file.inputs.shape, file.inputs.isna().to_numpy().sum()) == (shape, gaps)
     assert (counts.idxmax(), counts.max()) == largest

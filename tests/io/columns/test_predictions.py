@@ -13,7 +13,7 @@ def read(write):
 
 def test_columns_go_to_classes_by_name_in_any_order(read):
     file = read("y,1,10,2 / 1,.8,.1,.1 / 2,.1,.2,.7 / 10,.2,.7,.1")
-    assert list(file.y_true) == list(file.y_score.idxmax(axis=1)) == ["1", "2", "10"]
+    assert list(file.y_true) == list(file.inputs.idxmax(axis=1)) == ["1", "2", "10"]
 
 
 @pytest.mark.parametrize(
@@ -34,7 +34,7 @@ def test_columns_go_to_classes_by_name_in_any_order(read):
 )
 def test_clear_files_need_no_options(read, text, columns):
     file = read(text)
-    assert (file.score_columns, file.warnings) == (columns, ())
+    assert (file.columns, file.warnings) == (columns, ())
     assert any(repr(next(iter(columns.values()))) in note for note in file.notes)
 
 
@@ -71,7 +71,7 @@ def test_a_bad_score_is_named_with_its_place_and_count(read, cell):
 @pytest.mark.parametrize("header", ["y,a,b,c", "y,logit_a,logit_b,logit_c"])
 def test_a_class_with_a_column_but_no_rows_is_named(read, header):
     file = read(f"{header} / a,.7,.2,.1 / a,.5,.1,.4 / b,.2,.6,.2 / b,.1,.8,.1")
-    assert list(file.y_score) == ["a", "b"]
+    assert list(file.inputs) == ["a", "b"]
     assert "'c' has a score column but no rows" in file.warnings[0]
 
 
@@ -80,13 +80,13 @@ def test_scores_that_differ_in_late_digits_stay_apart(read):
     file = read(
         "y,p" + "".join(f" / {y},{score}" for y, score in zip("nnppp", scores, strict=True))
     )
-    assert file.y_score["p"].tolist() == scores
+    assert file.inputs["p"].tolist() == scores
 
 
 def test_awkward_class_names_are_unchanged(read):
     mid = '"5-10 ""mid"" & up"'
     file = read(f"y,<5 mm,{mid},größer / <5 mm,.8,.1,.1 / {mid},.1,.8,.1 / größer,.1,.1,.8")
-    assert list(file.y_true) == list(file.y_score.idxmax(axis=1))
+    assert list(file.y_true) == list(file.inputs.idxmax(axis=1))
     assert list(file.y_true) == ["<5 mm", '5-10 "mid" & up', "größer"]
 
 
@@ -103,7 +103,7 @@ def test_labels_that_differ_in_case_stay_apart_if_each_has_a_column(read):
 def test_options_settle_what_the_file_leaves_open(read):
     text = "kind,s,t,n,site / ill,3,.2,2,x / well,1,.4,.5,007"
     file = read(text, label="KIND", scores="s", positive="ill", weight="n", group="site")
-    assert file.y_score.to_dict("list") == {"ill": [3, 1]}
+    assert file.inputs.to_dict("list") == {"ill": [3, 1]}
     assert (file.sample_weight.tolist(), list(file.groups)) == ([2, 0.5], ["x", "007"])
 
 
@@ -134,7 +134,7 @@ def test_predicted_classes_under_a_labels_name_are_not_taken_for_the_truth(read)
     text = "bought,Label,Score" + "".join(f" / {y},{top},{p}" for y, top, p in noisy_rows())
     with pytest.raises(InputError, match=r"'Label' is just what the scores predict.*'bought'"):
         read(text)
-    assert read(text, label="bought").score_columns == {"1": "Score"}
+    assert read(text, label="bought").columns == {"1": "Score"}
 
 
 def test_the_confidence_in_the_predicted_class_is_not_a_score(read):
@@ -160,10 +160,10 @@ def test_too_many_classes_are_refused(read):
 )
 def test_public_files_give_their_reference_auc(real_data, name, options, auc):
     file = read_predictions(real_data / name, **options)
-    if file.y_score.shape[1] > 2:
-        found = roc_auc_score(list(file.y_true), file.y_score, multi_class="ovo")
+    if file.inputs.shape[1] > 2:
+        found = roc_auc_score(list(file.y_true), file.inputs, multi_class="ovo")
     else:
-        found = roc_auc_score(file.y_true == file.y_score.columns[0], file.y_score.iloc[:, 0])
+        found = roc_auc_score(file.y_true == file.inputs.columns[0], file.inputs.iloc[:, 0])
     assert found == pytest.approx(auc, abs=1e-12)
 
 

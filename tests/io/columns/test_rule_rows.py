@@ -21,7 +21,7 @@ DIGITS = Rule.from_costs(classes=[0, 1])
 def test_the_truth_is_found_and_is_never_the_decision(write, text):
     file = read_rule_rows(write(text), WORDS)
     assert list(file.y_true) == ["well", "ill"]
-    assert file.rows.to_dict("list") == {"ill": [0.9, 0.2], "well": [0.1, 0.8]}
+    assert file.inputs.to_dict("list") == {"ill": [0.9, 0.2], "well": [0.1, 0.8]}
 
 
 def test_a_class_may_have_no_rows_and_weights_and_groups_are_read(write):
@@ -54,6 +54,6 @@ def test_a_label_column_that_only_repeats_the_scores_is_doubted(write):
 def test_a_second_table_of_features_keeps_the_kinds_of_the_first(write):
     first = read_features(write("doors,size,class / 2,1.5,a / more,2,b / more,3,b / 4,1,a"))
     more = read_more_features(write("Class,size,doors / B,NA,2 / a,3,4"), first)
-    assert (list(more.X), list(more.y)) == (["doors", "size"], ["b", "a"])
-    assert list(more.X["doors"]) == ["2", "4"]
-    np.testing.assert_array_equal(more.X["size"], [np.nan, 3])
+    assert (list(more.inputs), list(more.y_true)) == (["doors", "size"], ["b", "a"])
+    assert list(more.inputs["doors"]) == ["2", "4"]
+    np.testing.assert_array_equal(more.inputs["size"], [np.nan, 3])

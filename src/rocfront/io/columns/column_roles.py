@@ -13,7 +13,8 @@ _PREDICTED |= {"hat", "yhat", "decision", "called", "guess", "estimate", "estima
 _PREDICTED |= {"argmax", "top", "output", "assigned", "scored", "model"}
 _IDENTIFIER = {"id", "ids", "uuid", "guid", "identifier", "rowid", "rownames", "rowname"}
 _ROW_NUMBER = {"index", "idx", "row", "row names", "row number", "unnamed 0", "index level 0"}
-_WEIGHT = {"w", "wt", "weight", "weights", "sample weight", "sample weights", "case weights"}
+_WEIGHT = {"w", "wt", "weight", "weights"}
+_ROW = {"sample", "sampling", "case", "row", "instance", "example", "obs", "survey"}
 _FOLD = {"fold", "fold id", "cv fold", "kfold", "resample"}
 _BOOKKEEPING = _FOLD | {"repeat", "split", "seed", "epoch", "group"}
 
@@ -42,8 +43,14 @@ def says_identifier(name: str) -> bool:
 
 
 def says_weight(name: str) -> bool:
-    """Tell whether a column is named as row weights."""
-    return " ".join(words(name)) in _WEIGHT
+    """Tell whether a column may be named as row weights."""
+    return " ".join(words(name)) in _WEIGHT or says_row_weight(name)
+
+
+def says_row_weight(name: str) -> bool:
+    """Tell whether a column is named as row weights, and could be no other weight."""
+    parts = words(name)
+    return len(parts) == 2 and parts[0] in _ROW and parts[1] in _WEIGHT
 
 
 def says_fold(name: str) -> bool:

@@ -1,73 +1,48 @@
 """Reading a table of features and true classes."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from typing import Unpack
 
 import numpy as np
-import pandas as pd
 
-from rocfront.io.columns.column_roles import label_rank, says_identifier
+from rocfront.io.columns.column_roles import label_rank, says_identifier, says_row_weight
 from rocfront.io.columns.feature_columns import feature_frame, holds_measurements
 from rocfront.io.columns.known_classes import KnownClasses
+from rocfront.io.columns.labelled import LabelledFile, RoleNames, Roles
 from rocfront.io.columns.labels import (
-    Labels,
     check_class_count,
     check_classes,
     could_be_classes,
     join_spellings,
-    named_columns,
-    read_groups,
     read_labels,
-    read_weights,
 )
 from rocfront.io.tables import FileName, Rows, Table, read_table
 from rocfront.problem.capacity import MAX_FEATURES
 from rocfront.problem.classes import Classes
 from rocfront.problem.errors import InputError, listing
-from rocfront.problem.types import Floats
 
 _ROWS_TO_JUDGE = 20
 
 
-@dataclass(frozen=True, eq=False)
-class FeatureFile:
-    """What a table of features holds.
-
-    Attributes
-    ----------
-    X : DataFrame
-        Columns of float64 or of categories, NaN where missing. Row names are left out.
-    y : Categorical
-        The labels as written.
-    notes, warnings : tuple of str
-        Each guess that was made; and what may weaken the result.
-    """
-
-    X: pd.DataFrame
-    y: Labels
-    sample_weight: Floats | None
-    groups: "Labels | None"
-    label_column: str
-    notes: tuple[str, ...]
-    warnings: tuple[str, ...]
-
-
 def read_features(
-    source: FileName,
-    *,
-    label: str | None = None,
-    weight: str | None = None,
-    group: str | None = None,
-) -> FeatureFile:
+    source: FileName, *, features: Sequence[str] | None = None, **names: Unpack[RoleNames]
+) -> LabelledFile:
     """Read features and labels. The label is the column named like one, else the last."""
     table = read_table(source)
-    label, weight, group = named_columns(table, label=label, weight=weight, group=group)
-    columns = [c for c in table.filled if c not in (weight, group)]
-    label = label or _guess_label(table, columns)
-    features = _without_row_names(table, [column for column in columns if column != label])
+    roles = Roles.find(table, names)
+    chosen = [table.column(name, "--features") for name in features or ()]
+    roles.check_unused_weights(table, chosen, has_features=True)
+    columns = [c for c in table.filled if c not in roles.taken and not says_row_weight(c)]
+    label = roles.label or _guess_label(table, [c for c in columns if c not in chosen])
+    if clash := {label, roles.weight, roles.group}.intersection(chosen):
+        raise InputError(f"The column {listing(clash)} cannot be a feature too. Give it one role.")
+    features = [column for column in table.columns if column in chosen] or _without_row_names(
+        table, [column for column in columns if column != label]
+    )
     _check_feature_count(table, len(features))
     check_class_count(table, label, set(table.sample[label]))
 
-    rows = _read(table, features, [*filter(None, [weight])], [label, *filter(None, [group])])
+    rows = _read(table, features, roles.numbers, [label, *roles.texts])
     labels = read_labels(rows, label)
     # Single letters may well be the classes of a character recogniser.
     labels, warnings = join_spellings(labels, [c for c in labels.categories if len(c) == 1])
@@ -90,33 +65,33 @@ def read_features(
         X = X.drop(columns=empty)
         table.note(f"Left out the columns with no values: {listing(empty, 8)}.")
         _check_feature_count(table, X.shape[1])
-    weights, groups = read_weights(rows, weight), read_groups(rows, group)
-    return FeatureFile(X, labels, weights, groups, label, (*table.notes,), (*warnings, *spelling))
+    return LabelledFile.read(
+        rows, roles, labels, X, {c: c for c in X.columns}, [label], warnings + spelling
+    )
 
 
 def read_more_features(
-    source: FileName, like: FeatureFile, *, weight: str | None = None, group: str | None = None
-) -> FeatureFile:
+    source: FileName, like: LabelledFile, **names: Unpack[RoleNames]
+) -> LabelledFile:
     """Read a second file, whose columns and their kinds are those of the first."""
-    names = [*like.X.columns, like.label_column]
-    table = read_table(source, expected=names)
-    weight, group = named_columns(table, weight=weight, group=group)
-    *features, label = (table.column(name, "the first file") for name in names)
-    kinds = zip(features, like.X.dtypes, strict=True)
+    expected = [*like.columns, *like.label_columns]
+    table = read_table(source, expected=expected)
+    roles = Roles.find(table, names)
+    *features, label = (table.column(name, "the first file") for name in expected)
+    roles.check_unused_weights(table, features, has_features=True)
+    kinds = zip(features, like.inputs.dtypes, strict=True)
     nominal = {column for column, kind in kinds if kind == "category"}
-    rows = table.read(
-        [*features, *filter(None, [weight])], [*sorted(nominal), label, *filter(None, [group])]
-    )
-    labels, warnings = KnownClasses(Classes(tuple(like.y.categories))).respell(
+    rows = table.read([*features, *roles.numbers], [*sorted(nominal), label, *roles.texts])
+    labels, warnings = KnownClasses(Classes(tuple(like.y_true.categories))).respell(
         rows, label, read_labels(rows, label)
     )
     X, spelling = feature_frame(rows, features, nominal)
-    X.columns = like.X.columns
-    weights, groups = read_weights(rows, weight), read_groups(rows, group)
-    return FeatureFile(X, labels, weights, groups, label, (*table.notes,), (*warnings, *spelling))
+    X.columns = like.inputs.columns
+    columns = dict(zip(like.columns, features, strict=True))
+    return LabelledFile.read(rows, roles, labels, X, columns, [label], warnings + spelling)
 
 
-def _read(table: Table, features: list[str], numbers: list[str], texts: list[str]) -> Rows:
+def _read(table: Table, features: Sequence[str], numbers: list[str], texts: list[str]) -> Rows:
     """Read what looks numeric as numbers, and again as text if some cells prove not to be."""
     numeric = [
         column for column in features if column in table.numeric and column not in table.nominal

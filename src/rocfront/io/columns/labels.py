@@ -14,7 +14,6 @@ from rocfront.problem.capacity import MAX_CLASSES
 from rocfront.problem.classes import natural_order
 from rocfront.problem.errors import InputError, counted, listing
 from rocfront.problem.matching import class_name, spelling_key
-from rocfront.problem.types import Floats
 
 Labels: TypeAlias = "pd.Categorical[str]"
 
@@ -126,32 +125,3 @@ def read_one_hot(rows: Rows, columns: dict[str, str]) -> Labels:
         )
     labels = pd.Categorical.from_codes(marks.argmax(axis=1), pd.Index(list(columns), dtype=object))
     return renamed(labels.remove_unused_categories(), class_name)
-
-
-def read_weights(rows: Rows, column: str | None) -> Floats | None:
-    """Read row weights, if a column was named."""
-    if column is None:
-        return None
-    rows.table.check_distinct([column])
-    weights = rows.numbers(column)
-    bad = ~(np.isfinite(weights) & (weights >= 0))
-    if bad.any():
-        raise rows.refusal(column, bad, "a weight of 0 or more")
-    return weights
-
-
-def read_groups(rows: Rows, column: str | None) -> "Labels | None":
-    """Read each row's group, if a column was named."""
-    return None if column is None else read_labels(rows, column, "a group")
-
-
-def named_columns(table: Table, **names: str | None) -> list[str | None]:
-    """Find the column that each option names; no two may be the same."""
-    found = [
-        None if name is None else table.column(name, f"--{option}")
-        for option, name in names.items()
-    ]
-    for column in filter(None, found):
-        if found.count(column) > 1:
-            raise InputError(f"Two options name the column {column!r}. Give it one role only.")
-    return found

@@ -1,22 +1,19 @@
 """Reading a file of true classes and a model's scores."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import replace
+from typing import Unpack
 
-import pandas as pd
-
-from rocfront.io.columns.column_roles import label_rank, says_fold, says_weight
+from rocfront.io.columns.column_roles import label_rank
+from rocfront.io.columns.labelled import LabelledFile, RoleNames, Roles
 from rocfront.io.columns.labels import (
     Labels,
     check_class_count,
     check_classes,
     join_spellings,
-    named_columns,
     one_hot_columns,
-    read_groups,
     read_labels,
     read_one_hot,
-    read_weights,
 )
 from rocfront.io.columns.score_columns import (
     ScoreColumns,
@@ -36,62 +33,28 @@ from rocfront.io.tables import FileName, Rows, Table, read_table
 from rocfront.io.tables.numbers import is_missing
 from rocfront.problem.errors import InputError, listing
 from rocfront.problem.matching import best_families, name_finder, names_say_logit
-from rocfront.problem.types import Floats
-
-
-@dataclass(frozen=True, eq=False)
-class PredictionFile:
-    """What a file of predictions holds.
-
-    Attributes
-    ----------
-    y_true : Categorical
-        The labels as written.
-    y_score : DataFrame
-        Finite float64 scores, under the names of their classes; one column for a lone score.
-    score_columns : dict
-        The name that each of those columns has in the file.
-    score_type : str or None
-        As given, or ``"logit"`` if the columns' names say so.
-    notes, warnings : tuple of str
-        Each guess that was made; and what may weaken the result.
-    fold_column : str or None
-        A column whose name suggests that the scores come from several models.
-    """
-
-    y_true: Labels
-    y_score: pd.DataFrame
-    score_columns: dict[str, str]
-    score_type: str | None
-    sample_weight: Floats | None
-    groups: "Labels | None"
-    notes: tuple[str, ...]
-    warnings: tuple[str, ...]
-    fold_column: str | None
 
 
 def read_predictions(
     source: FileName,
     *,
-    label: str | None = None,
     scores: str | Sequence[str] | None = None,
     positive: str | None = None,
     score_type: str | None = None,
-    weight: str | None = None,
-    group: str | None = None,
-) -> PredictionFile:
+    **names: Unpack[RoleNames],
+) -> LabelledFile:
     """Read labels and scores, guessing only what the file makes clear."""
     table = read_table(source)
     if table.columns[:1] == ("member",) and any(
         column.startswith("selection ") for column in table.columns
     ):
         raise InputError(f"{table.name} only lists a front's rates. Give the front.npz beside it.")
-    label, weight, group = named_columns(table, label=label, weight=weight, group=group)
-    label = label or table.label
+    roles = Roles.find(table, names)
+    label = roles.label or table.label
     requested = requested_columns(table, scores) if scores else {}
-    if clash := {label, weight, group} & set(requested):
+    if clash := {label, *roles.taken} & set(requested):
         raise InputError(f"The column {listing(clash)} cannot be a score too. Give it one role.")
-    reserved = {label, weight, group, *requested}
+    reserved = {label, *roles.taken, *requested}
     class_like = class_columns(table, reserved)
     one_hot = {} if label or any(map(label_rank, class_like)) else one_hot_columns(table)
     numeric = list(requested) or [c for c in _number_columns(table) if c not in reserved]
@@ -99,7 +62,7 @@ def read_predictions(
         check_class_count(table, named[0], set(table.sample[named[0]]))
 
     rows = table.read(
-        [*numeric, *filter(None, [weight])], [*class_like, *filter(None, [label, group])]
+        [*numeric, *roles.numbers], [*class_like, *filter(None, [label]), *roles.texts]
     )
     truth = label or (next(iter(one_hot.values())) if one_hot else find_truth(rows, class_like))
     used = {truth, *one_hot.values()}
@@ -124,17 +87,14 @@ def read_predictions(
         table.note(f"The true classes are read from {listing(one_hot.values() or [truth], 4)}.")
     _note_scores(table, found, guessed=not requested)
     warnings += _score_warnings(found, list(labels.categories), positive)
-    if weight is None and (unused := [c for c in numeric if says_weight(c) and c not in y_score]):
-        table.note(f"{listing(unused)} is not used as row weights unless --weight names it.")
+    roles.check_unused_weights(table, found.columns.values(), has_features=True)
     if score_type is None and names_say_logit(list(found.columns.values()), list(found.columns)):
         score_type = "logit"
         table.note("The scores are read as logits, as their names say.")
-    weights, groups = read_weights(rows, weight), read_groups(rows, group)
-    folds = next((c for c in table.columns if says_fold(c) and c not in y_score), None)
-    remarks = (*table.notes,), (*warnings,)
-    return PredictionFile(
-        labels, y_score, found.columns, score_type, weights, groups, *remarks, folds
-    )
+    truths = list(one_hot.values()) or [truth]
+    file = LabelledFile.read(rows, roles, labels, y_score, found.columns, truths, warnings)
+    assigned = positive is not None or any(requested.values())
+    return replace(file, score_type=score_type, assigned=assigned)
 
 
 def _number_columns(table: Table) -> list[str]:

@@ -1,7 +1,7 @@
 """Reading labelled rows for a rule or a front that already exists."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import Unpack
 
 import pandas as pd
 
@@ -13,14 +13,12 @@ from rocfront.io.columns.column_roles import (
     says_weight,
 )
 from rocfront.io.columns.known_classes import KnownClasses
+from rocfront.io.columns.labelled import LabelledFile, RoleNames, Roles
 from rocfront.io.columns.labels import (
     Labels,
-    named_columns,
     one_hot_columns,
-    read_groups,
     read_labels,
     read_one_hot,
-    read_weights,
 )
 from rocfront.io.columns.rule_columns import RuleColumns, open_table
 from rocfront.io.columns.truth_column import check_not_predicted
@@ -30,52 +28,19 @@ from rocfront.io.tables.numbers import is_number
 from rocfront.problem.classes import Classes
 from rocfront.problem.errors import InputError, listing
 from rocfront.problem.scores import ScoreLayout
-from rocfront.problem.types import Floats
 from rocfront.rules.rule import RuleRecord
-
-
-@dataclass(frozen=True, eq=False)
-class RuleRows:
-    """Labelled rows, as `Rule.evaluate` takes them.
-
-    Attributes
-    ----------
-    y_true : Categorical
-        Each label is one that the rule knows. Some of its classes may have no rows.
-    rows : DataFrame
-        The scores or features, under the names that the rule knows.
-    notes, warnings : tuple of str
-        Each guess that was made; and what may weaken the result.
-    """
-
-    y_true: Labels
-    rows: pd.DataFrame
-    sample_weight: Floats | None
-    groups: "Labels | None"
-    notes: tuple[str, ...]
-    warnings: tuple[str, ...]
 
 
 def read_rule_rows(
     source: FileName,
     rule: RuleRecord | FrontRecord,
     *,
-    label: str | None = None,
     scores: str | Sequence[str] | None = None,
-    weight: str | None = None,
-    group: str | None = None,
-) -> RuleRows:
+    **names: Unpack[RoleNames],
+) -> LabelledFile:
     """Read the true classes, and the columns that a rule, or a front's rules, decide on."""
     member = rule[0] if isinstance(rule, FrontRecord) else rule
-    return read_rows_like(
-        source,
-        member.class_set,
-        inputs_of(member.model),
-        label=label,
-        scores=scores,
-        weight=weight,
-        group=group,
-    )
+    return read_rows_like(source, member.class_set, inputs_of(member.model), scores=scores, **names)
 
 
 def read_rows_like(
@@ -83,40 +48,30 @@ def read_rows_like(
     classes: Classes,
     inputs: Inputs,
     *,
-    label: str | None = None,
     scores: str | Sequence[str] | None = None,
-    weight: str | None = None,
-    group: str | None = None,
-) -> RuleRows:
+    **names: Unpack[RoleNames],
+) -> LabelledFile:
     """Read more rows of known classes and columns."""
     table = open_table(source, inputs)
-    label, weight, group = named_columns(table, label=label, weight=weight, group=group)
-    label = label or table.label
-    found = RuleColumns.locate(table, inputs, {label, weight, group}, scores)
+    roles = Roles.find(table, names)
+    label = roles.label or table.label
+    found = RuleColumns.locate(table, inputs, {label, roles.weight, roles.group}, scores)
     known = KnownClasses(classes)
-    taken = {weight, group, *found.columns.values()}
+    taken = {*roles.taken, *found.columns.values()}
     free = [column for column in table.columns if column not in taken]
     one_hot = {} if label or any(map(label_rank, free)) else one_hot_columns(table)
     truths = list(one_hot.values()) or [label or _guess_truth(table, free, known)]
     if not label:
         table.note(f"The true classes are read from {listing(truths, 4)}.")
 
-    rows = table.read(
-        [*found.numbers, *filter(None, [weight])], [*found.texts, *truths, *filter(None, [group])]
-    )
+    rows = table.read([*found.numbers, *roles.numbers], [*found.texts, *truths, *roles.texts])
     written = read_one_hot(rows, one_hot) if one_hot else read_labels(rows, truths[0])
     labels, warnings = known.respell(rows, truths[0], written)
     values = found.frame(rows)
     if not label and not one_hot and isinstance(inputs, ScoreLayout):
         warnings += _doubts(table, truths[0], labels, inputs, values)
-    return RuleRows(
-        labels,
-        values,
-        read_weights(rows, weight),
-        read_groups(rows, group),
-        (*table.notes,),
-        (*warnings, *found.warnings.values()),
-    )
+    warnings += found.warnings.values()
+    return LabelledFile.read(rows, roles, labels, values, found.columns, truths, warnings)
 
 
 def _guess_truth(table: Table, free: list[str], known: KnownClasses) -> str:
