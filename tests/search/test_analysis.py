@@ -11,6 +11,7 @@ import rocfront
 from benchmarks.gaussians import draw
 from rocfront import InputError, RocfrontWarning, roc_front
 from rocfront.measures.rates import as_matrices, row_rates
+from tests.fronts_to_draw import scored_rows
 from tests.tables import TABLE_T, points, table
 
 
@@ -83,6 +84,16 @@ def test_no_member_dominates_another(front):
     errors = front.selection.errors
     for point in errors[::40]:
         assert (errors <= point).all(axis=1).sum() == 1
+
+
+def test_a_typed_cost_gets_the_bayes_rule_for_it():
+    y, scores = scored_rows(range(6), 600, seed=0)
+    front = roc_front(y, scores)
+    for costs in ({(0, 1): 10}, {(5, 2): 3}, {(3, called): 20 for called in (0, 1, 2, 4, 5)}):
+        conditions = front.pick(costs=costs).conditions
+        member = conditions.expected_cost(front.planning.rates).argmin()
+        bayes = front[member].with_conditions(costs=costs)
+        assert (front[member].predict(scores) == bayes.predict(scores)).mean() > 0.995
 
 
 def test_the_surface_reaches_zero_in_every_rate_without_giving_up(front):

@@ -54,18 +54,14 @@ def _false_positive_space(errors: Floats, classes: Sequence[str]) -> Json:
 
 
 def _projections(fronts: Sequence[FrontRecord], errors: Floats, n_jobs: int | None) -> Json:
-    def flat_maps(*names: str) -> Json:
-        return {name: _map(spaces.METHODS[name], errors) for name in names}
+    def flat_map(name: str) -> Json:
+        return {name: _map(spaces.METHODS[name], errors)}
 
-    borrowed = [name for name, method in spaces.METHODS.items() if method.by_scikit_learn]
     jobs: list[Callable[[], Json]] = [
-        # These share a thread: scikit-learn swaps the warning filters, which threads would muddle.
-        # They go first, so that the others run while it is imported.
-        partial(flat_maps, *borrowed),
         lambda: _shells(fronts),
         lambda: {"som": _som(som(errors))},
         lambda: {"neuroscale3d": _map(spaces.METHODS["neuroscale"], errors, dimensions=3)},
-        *(partial(flat_maps, name) for name in spaces.METHODS if name not in borrowed),
+        *(partial(flat_map, name) for name in spaces.METHODS),
     ]
     maps = reduce(or_, map_threads(call, jobs, n_jobs))
     flat = [name for name in spaces.METHODS if name != "neuroscale"]

@@ -142,6 +142,9 @@ def _rules(front: FrontRecord, file: str | None) -> Json:
             f"These rules decide “{front.class_set.texts[-1]}” for all the pooled classes. "
             "For a rule on every class, give pick the predictions file."
         )
+    if not getattr(front.rules.template.model, "savable", True):
+        note = "Rules of your own model family have no file. Take one in Python, by its number."
+        return record | {"ruleNote": note, "file": None}
     if front.rules.template.model.holds_rows:
         note = "These rules contain training rows, so they stay out of the page. Use the command."
         return record | {"ruleNote": note}

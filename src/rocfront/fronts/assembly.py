@@ -30,14 +30,22 @@ def most_members(n_classes: int) -> int:
 
 
 def assemble(
-    rules: RuleSet, selection: Tally, held_out: Rows | None, n_jobs: int | None, **extras: Any
+    rules: RuleSet,
+    selection: Tally,
+    held_out: Rows | None,
+    n_jobs: int | None,
+    seeded: int = 0,
+    /,
+    **extras: Any,
 ) -> FrontRecord:
     """Keep the non-dominated candidates, and count them on the held-out rows.
 
-    ``extras`` are further fields of the `Front`.
+    The first ``seeded`` candidates are kept in any case. ``extras`` are further fields of the
+    `Front`.
     """
-    kept = non_dominated(selection.errors)
-    kept = kept[shortlist(selection.errors[kept], n_jobs)]
+    kept, most = non_dominated(selection.errors), most_members(len(selection.support)) - seeded
+    kept = kept[kept >= seeded]
+    kept = np.append(np.arange(seeded), kept[shortlist(selection.errors[kept], most, n_jobs)])
     kept = kept[np.lexsort(selection.errors[kept].T[::-1])]
     rules, selection = rules.take(kept), selection.take(kept)
     classes = rules.template.class_set
@@ -52,19 +60,18 @@ def assemble(
     return FrontRecord(classes, selection, tally, rules, sampling_errors=errors, **extras)
 
 
-def shortlist(points: Floats, n_jobs: int | None) -> Ints:
+def shortlist(points: Floats, most: int, n_jobs: int | None) -> Ints:
     """Choose the members to keep where there are too many.
 
     First come the ends of the surface, then the members that dominate most and that conditions
     select, then a spread of the rest.
     """
     size, width = class_count(points.shape[1]), points.shape[1]
-    most = most_members(size)
     if size == 2 or len(points) <= most:
         return np.arange(len(points))
     rng = np.random.default_rng(0)
     credit = rng.random(len(points))
-    region = within_reach(region_points(size, 2_000_000 // width, rng), points, n_jobs)
+    region = within_reach(region_points(size, 200 * most // width, rng), points, n_jobs)
     hits = dominators(region, points, n_jobs)
     credit += np.bincount(hits[hits >= 0], minlength=len(points))
     credit[cheapest(points, condition_draws(width, most // 3, rng), n_jobs)] += 3

@@ -12,10 +12,11 @@ import numpy as np
 from rocfront.evidence.performance import Bounded
 from rocfront.evidence.tally import Tally, read_only
 from rocfront.fronts.overview import Overview
+from rocfront.fronts.precision import truncated
 from rocfront.measures.estimate import Estimate
 from rocfront.measures.expected_cost import average_expected_cost
 from rocfront.measures.gini import gini
-from rocfront.measures.rates import constant_points, error_rates, row_rates
+from rocfront.measures.rates import as_matrices, constant_points, error_rates, row_rates
 from rocfront.problem.classes import Classes
 from rocfront.problem.errors import InputError, counted, listing
 from rocfront.problem.rows import Rows
@@ -44,6 +45,8 @@ class FrontRecord:
     origins: Ints | None = None
     # Sums of calibrated probabilities over the selection rows, shaped as their counts.
     expected_counts: Floats | None = None
+    # Plain counts on the selection rows, where `selection` holds estimates such as smoothed ones.
+    training_counts: Floats | None = None
     # Counts on test rows that repeat the selection rows. They stand in for `held_out`.
     reused: Tally | None = None
     # This front's AEC minus that of each of `baseline_fronts`, with a paired 95% interval.
@@ -107,7 +110,10 @@ class FrontRecord:
         """
         if self.expected_counts is None:
             return self.selection
-        return replace(self.selection, counts=self.expected_counts)
+        # Rounded, so that a report can hold these very rates in little room.
+        errors = as_matrices(truncated(error_rates(row_rates(self.expected_counts))))
+        rates = errors + np.eye(len(self.classes)) * (1 - errors.sum(axis=2, keepdims=True))
+        return replace(self.selection, counts=rates * self.selection.totals[:, None])
 
     @cached_property
     def fingerprint(self) -> str:
@@ -179,6 +185,19 @@ class FrontRecord:
             costs["raw_bayes"] = self.overview.raw_bayes_aec
         costs["best_constant"] = average_expected_cost(constant_points(len(self.classes)))
         return costs
+
+    def take(self, members: Ints) -> "FrontRecord":
+        """Return a front of some of the members."""
+        return FrontRecord(
+            self.class_set,
+            self.selection.take(members),
+            self.held_out and self.held_out.take(members),
+            None if self.rules is None else self.rules.take(members),
+            self.overview,
+            origins=self.source_index[members],
+            expected_counts=None if self.expected_counts is None else self.expected_counts[members],
+            reused=self.reused and self.reused.take(members),
+        )
 
     def more_rows(self, test: tuple[Data, ...]) -> Rows:
         """Check new labelled rows for the members to run on."""

@@ -5,8 +5,6 @@ from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.cluster.vq import kmeans
-from scipy.spatial.distance import pdist, squareform
 
 from rocfront.problem.errors import InputError
 from rocfront.problem.types import Floats, Ints
@@ -14,6 +12,7 @@ from rocfront.problem.types import Floats, Ints
 _Kind = TypeVar("_Kind", bound=np.generic)
 
 _ROWS_AT_ONCE = 256
+_K_MEANS_STEPS = 50
 
 
 def in_blocks(work: Callable[[Floats], NDArray[_Kind]], points: Floats) -> NDArray[_Kind]:
@@ -32,7 +31,10 @@ def squared_distances(points: Floats, others: Floats) -> Floats:
 
 def distances(points: Floats) -> Floats:
     """Return the Euclidean distances between all pairs of points."""
-    return np.asarray(squareform(pdist(points)))
+    centred = points - points.mean(axis=0)
+    squared = squared_distances(centred, centred)
+    # What is left between copies of a point is rounding.
+    return np.sqrt(np.where(squared > 1e-14 * squared.max(), squared, 0))
 
 
 def nearest(points: Floats, others: Floats) -> Ints:
@@ -84,8 +86,14 @@ def padded(values: Floats, count: int) -> Floats:
 def k_means(points: Floats, count: int, seed: int) -> Floats:
     """Return at most ``count`` cluster centres."""
     distinct = np.unique(points, axis=0)
-    start = distinct[sample(len(distinct), count, seed)]
-    return np.asarray(kmeans(points, start, thresh=1e-5 * np.ptp(points, axis=0).max())[0])
+    centres = distinct[sample(len(distinct), count, seed)]
+    for _ in range(_K_MEANS_STEPS):
+        owners = nearest(points, centres)
+        belongs = np.equal.outer(np.unique(owners), owners)
+        centres, previous = belongs @ points / belongs.sum(axis=1, keepdims=True), centres
+        if np.array_equal(centres, previous):
+            break
+    return np.asarray(centres)
 
 
 def softmax(scores: Floats) -> tuple[Floats, Floats]:

@@ -1,14 +1,15 @@
-"""Linear projections, by scikit-learn: principal components and factor analysis."""
+"""Linear projections: principal components and factor analysis."""
 
 import numpy as np
 
 from rocfront.problem.types import Data, Floats
-from rocfront.projections.geometry import check_dimensions, padded, rank
+from rocfront.projections.geometry import check_dimensions, padded, principal_axes, rank, signed
 from rocfront.projections.objectives import as_objectives
 from rocfront.projections.result import Projection, neighbours_kept, variance_explained
 
 # Factor analysis stops when a step adds less than this to the log likelihood of a member.
 _LEAST_GAIN = 3e-6
+_LEAST_NOISE = 1e-12
 
 
 def pca(objectives: Data, dimensions: int = 2) -> Projection:
@@ -24,16 +25,12 @@ def pca(objectives: Data, dimensions: int = 2) -> Projection:
     >>> pca([[0, 2, 1], [1, 1, 1], [2, 0, 1]]).describe()
     'Explains 100% of the variance; keeps 100% of near neighbours.'
     """
-    from sklearn.decomposition import PCA
-
     check_dimensions(dimensions)
     points = as_objectives(objectives)
     centred = points - points.mean(axis=0)
-    axes = np.zeros((0, points.shape[1]))
-    if count := min(dimensions, rank(points)):
-        axes = PCA(count, svd_solver="full").fit(centred).components_
-    scores = centred @ axes.T
-    return _described("PCA", centred, padded(scores, dimensions), scores @ axes)
+    axes = principal_axes(centred, min(dimensions, rank(points)))[1]
+    scores = centred @ axes
+    return _described("PCA", centred, padded(scores, dimensions), scores @ axes.T)
 
 
 def factor_analysis(objectives: Data, dimensions: int = 2) -> Projection:
@@ -44,8 +41,6 @@ def factor_analysis(objectives: Data, dimensions: int = 2) -> Projection:
     objectives : Front or array-like of shape (members, objectives)
     dimensions : {2, 3}
     """
-    from sklearn.decomposition import FactorAnalysis
-
     check_dimensions(dimensions)
     points = as_objectives(objectives)
     centred = points - points.mean(axis=0)
@@ -54,18 +49,29 @@ def factor_analysis(objectives: Data, dimensions: int = 2) -> Projection:
     if varied.any():
         spread = centred[:, varied].std(axis=0)
         standard = centred[:, varied] / spread
-        few = _few_of_like_covariance(standard)
-        count, least = min(dimensions, rank(standard)), _LEAST_GAIN * len(few)
-        model = FactorAnalysis(count, tol=least, max_iter=100_000, svd_method="lapack").fit(few)
-        scores = model.transform(standard)
-        rebuilt[:, varied] = scores @ model.components_ * spread
+        correlation = standard.T @ standard / len(standard)
+        loadings, noise = _fit_factors(correlation, min(dimensions, rank(standard)))
+        weighted = loadings / noise[:, None]
+        scores = (
+            standard @ weighted @ np.linalg.inv(np.eye(len(loadings.T)) + loadings.T @ weighted)
+        )
+        rebuilt[:, varied] = scores @ loadings.T * spread
     return _described("Factor analysis", centred, padded(scores, dimensions), rebuilt)
 
 
-def _few_of_like_covariance(centred: Floats) -> Floats:
-    """Return two rows for each column, on which a fit is the same as on all, and far quicker."""
-    root = np.asarray(np.linalg.qr(centred, mode="r"))
-    return np.asarray(np.vstack([root, -root]) * np.sqrt(len(root) / len(centred)))
+def _fit_factors(correlation: Floats, count: int) -> tuple[Floats, Floats]:
+    """Return the loadings and noise variances of greatest likelihood (Barber 2012, 21.1)."""
+    noise, likelihood = np.ones(len(correlation)), -np.inf
+    while True:
+        scale = np.sqrt(noise)
+        values, vectors = np.linalg.eigh(correlation / np.outer(scale, scale))
+        top, axes = values[::-1][:count], signed(vectors[:, ::-1][:, :count])
+        loadings = scale[:, None] * axes * np.sqrt(np.maximum(top - 1, 0))
+        misfit = np.log(top).sum() + values[:-count].sum() + np.log(noise).sum()
+        previous, likelihood = likelihood, -misfit / 2
+        if not likelihood - previous >= _LEAST_GAIN:
+            return loadings, noise
+        noise = np.maximum(1 - (loadings**2).sum(axis=1), _LEAST_NOISE)
 
 
 def _described(method: str, centred: Floats, scores: Floats, rebuilt: Floats) -> Projection:

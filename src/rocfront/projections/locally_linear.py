@@ -1,10 +1,9 @@
-"""Locally linear embedding (Roweis and Saul, 2000), by scikit-learn."""
+"""Locally linear embedding (Roweis and Saul, 2000)."""
 
 import numpy as np
-from scipy.sparse.csgraph import connected_components
 
 from rocfront.problem.errors import InputError
-from rocfront.problem.types import Data, Floats
+from rocfront.problem.types import Data, Floats, Ints
 from rocfront.projections.geometry import (
     check_dimensions,
     in_blocks,
@@ -41,8 +40,6 @@ def lle(
         The most members to fit on. The others are placed as blends of those.
     random_state : int
     """
-    from sklearn.manifold import LocallyLinearEmbedding
-
     check_dimensions(dimensions)
     if n_neighbors < 1:
         raise InputError(f"The number of neighbours is {n_neighbors}. Give 1 or more.")
@@ -53,32 +50,47 @@ def lle(
     rows = sample(len(distinct), sample_size, random_state)
     anchors, count = distinct[rows], min(n_neighbors, len(rows) - 1)
     if count == 0:
-        placed, pieces = np.zeros((len(distinct), 0)), 1
+        placed, is_whole = np.zeros((len(distinct), 0)), True
     else:
-        model = LocallyLinearEmbedding(
-            n_neighbors=count,
-            n_components=min(dimensions, points.shape[1], len(rows) - 1),
-            reg=_RIDGE,
-            eigen_solver="dense",
-            neighbors_algorithm="kd_tree",
-        ).fit(anchors)
-        embedding = signed(model.embedding_)
+        apart = squared_distances(anchors, anchors) + np.diag(np.full(len(rows), np.inf))
+        near = _nearest(apart, count)
+        residual = np.eye(len(rows))
+        np.put_along_axis(residual, near, -_blends(anchors, anchors[near]), axis=1)
+        # The first eigenvector is constant.
+        vectors = np.linalg.eigh(residual.T @ residual)[1][:, 1:]
+        embedding = signed(vectors[:, : min(dimensions, points.shape[1])])
         placed = in_blocks(lambda block: _blended(block, anchors, embedding, count), distinct)
         placed[rows] = embedding
-        pieces, _ = connected_components(model.nbrs_.kneighbors_graph(), directed=False)
+        is_whole = _is_connected(near)
     coordinates = padded(placed, dimensions)[copy_of.ravel()]
     faithfulness = {"neighbors_kept": neighbours_kept(points, coordinates)}
-    return Projection(
-        "LLE", coordinates, faithfulness, warnings=(_IN_PIECES,) if pieces > 1 else ()
-    )
+    return Projection("LLE", coordinates, faithfulness, warnings=() if is_whole else (_IN_PIECES,))
 
 
-def _blended(points: Floats, anchors: Floats, embedding: Floats, count: int) -> Floats:
-    """Place points as the model's ``transform`` would, without its Python loop over each."""
-    near = np.argpartition(squared_distances(points, anchors), count - 1, axis=1)[:, :count]
-    offsets = anchors[near] - points[:, None]
+def _nearest(apart: Floats, count: int) -> Ints:
+    return np.argpartition(apart, count - 1, axis=1)[:, :count]
+
+
+def _blends(points: Floats, neighbours: Floats) -> Floats:
+    """Return the weights, adding up to 1, with which each point's neighbours best rebuild it."""
+    offsets, count = neighbours - points[:, None], neighbours.shape[1]
     gram = offsets @ offsets.transpose(0, 2, 1)
     trace = np.trace(gram, axis1=1, axis2=2)
     gram += _RIDGE * np.where(trace > 0, trace, 1)[:, None, None] * np.eye(count)
-    weights = np.linalg.solve(gram, np.ones((len(points), count, 1)))
-    return np.asarray((weights * embedding[near]).sum(axis=1) / weights.sum(axis=1))
+    weights = np.linalg.solve(gram, np.ones((len(points), count, 1)))[..., 0]
+    return np.asarray(weights / weights.sum(axis=1, keepdims=True))
+
+
+def _blended(points: Floats, anchors: Floats, embedding: Floats, count: int) -> Floats:
+    near = _nearest(squared_distances(points, anchors), count)
+    return np.asarray(np.einsum("ik,ikd->id", _blends(points, anchors[near]), embedding[near]))
+
+
+def _is_connected(near: Ints) -> bool:
+    reached = np.arange(len(near)) == 0
+    while True:
+        grown = reached | reached[near].any(axis=1)
+        grown[near[reached]] = True
+        if (grown == reached).all():
+            return bool(reached.all())
+        reached = grown

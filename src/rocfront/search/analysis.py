@@ -1,12 +1,13 @@
 """From a model's scores to their ROC front."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from rocfront.evidence.diagnostics import diagnose, rare_classes
 from rocfront.evidence.tally import Tally
-from rocfront.fronts.assembly import assemble
+from rocfront.fronts.assembly import assemble, most_members
 from rocfront.fronts.front import FrontRecord
 from rocfront.fronts.overview import Overview
 from rocfront.kernels.threads import thread_count
@@ -18,9 +19,17 @@ from rocfront.rules.calibration.fitting import calibrated
 from rocfront.rules.rule_set import RuleSet
 from rocfront.rules.score_model import ScoreModel
 from rocfront.search.cost_search import search_costs
+from rocfront.search.expected_counts import smoothed_expected_counts
 from rocfront.search.focus import Focus
 from rocfront.search.raw_bayes import raw_bayes_costs
 from rocfront.search.sweep import sweep
+from rocfront.search.typed_costs import typed_costs
+
+# A longer search than this only fits the selection rows' noise, and does no better on others.
+_RULES_PER_ROW, _FEWEST_RULES, _ROUNDS = 4, 2_000, 4
+_MOST_COMBINATIONS = 1_500
+# Up to here the search comes within 1% of the Bayes rule for any costs.
+_MOST_CLASSES_COVERED = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +68,7 @@ def find_front(
     raw = ScoreModel.uncalibrated(predictions.layout, selection, pooled.pool)
     progress("Calibrating", 0.0)
     model = raw if held_out is None else calibrated(raw, selection, rng)
-    rules, counts = find_rules(model, selection, rng, n_jobs, progress)
+    rules, counts, seeded = _candidates(model, selection, rng, n_jobs, progress)
 
     progress("Counting and measuring", 0.0)
     reported = selection if held_out is None else held_out
@@ -71,25 +80,44 @@ def find_front(
         Tally.on(selection, counts),
         held_out,
         n_jobs,
+        seeded,
         overview=overview,
         notes=predictions.notes,
         warnings=(*predictions.warnings, *reported.warnings, *pooled.notice, *doubts, *rare),
     )
+    if model.calibration is not None and len(pooled.classes) > 2:
+        assert front.rules is not None
+        scored = replace(selection, inputs=model.posteriors(selection.inputs))
+        losses = front.rules.fields["policy.loss"]
+        front = replace(
+            front, expected_counts=smoothed_expected_counts(scored, losses, rng, n_jobs)
+        )
     progress("Counting and measuring", 1.0)
     return front
 
 
-def find_rules(
-    model: ScoreModel,
-    sample: Rows,
-    rng: np.random.Generator,
-    n_jobs: int | None,
-    progress: Progress = no_progress,
-) -> tuple[RuleSet, Floats]:
-    """Return rules that spread over the front on these rows, and their counts."""
-    if len(sample.classes) == 2:
-        return sweep(model, sample, model.favoured)
-    return search_costs(model, sample, rng, n_jobs, progress)
+def _candidates(
+    model: ScoreModel, rows: Rows, rng: np.random.Generator, n_jobs: int, progress: Progress
+) -> tuple[RuleSet, Floats, int]:
+    """Return rules, their counts, and how many of the first are Bayes rules for typed costs.
+
+    On calibrated scores, a rule that beats one of those on these rows does so by luck.
+    """
+    size = len(rows.classes)
+    if size == 2:
+        return *sweep(model, rows, model.favoured), 0
+    if model.calibration is None:
+        return *search_costs(model, rows, rng, n_jobs, progress), 0
+    most = most_members(size)
+    room = min(most, max(_FEWEST_RULES, _RULES_PER_ROW * len(rows)))
+    search = partial(search_costs, model, rows, rng, n_jobs, progress, rounds=_ROUNDS)
+    if size <= _MOST_CLASSES_COVERED:
+        return *search(room=room), 0
+    losses = typed_costs(size, min(_MOST_COMBINATIONS, most * 3 // 8), rng)
+    found, counts = search(room=min(room, most - len(losses)))
+    typed = replace(found, fields={"policy.loss": losses})
+    rules = replace(found, fields={"policy.loss": np.vstack([losses, *found.fields.values()])})
+    return rules, np.vstack([typed.count(rows, n_jobs), counts]), len(losses)
 
 
 def _overview(

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from rocfront.fronts.assembly import most_members, shortlist
+from rocfront.fronts.precision import truncated
 from rocfront.kernels.counting import RiskCounter
 from rocfront.measures.gini import dominators, region_points, within_reach
 from rocfront.measures.rates import error_rates, non_dominated, row_rates
@@ -30,11 +31,18 @@ def search_costs(
     rng: np.random.Generator,
     n_jobs: int | None = None,
     progress: Progress = no_progress,
+    *,
+    room: int | None = None,
+    rounds: int = _ROUNDS,
 ) -> tuple[RuleSet, Floats]:
-    """Return rules that spread over the front of three classes or more, and their counts."""
+    """Return rules that spread over the front of three classes or more, and their counts.
+
+    The search takes time in step with ``room``, the most rules to return, and with ``rounds``.
+    """
+    room = room or most_members(len(sample.classes))
     scored = replace(sample, inputs=model.posteriors(sample.inputs))
     canonical, position = in_canonical_order(scored)
-    losses = _search(thinned(canonical, _MOST_ROWS, rng), rng, n_jobs, progress)
+    losses = _search(thinned(canonical, _MOST_ROWS, rng), room, rounds, rng, n_jobs, progress)
     losses = reordered(losses, position)
     counts = RiskCounter(scored.y, scored.inputs, scored.weights, n_jobs)(losses)
     progress(_STAGE, 1.0)
@@ -63,22 +71,29 @@ def in_canonical_order(scored: Rows) -> tuple[Rows, Ints]:
 
 
 def _search(
-    scored: Rows, rng: np.random.Generator, n_jobs: int | None, progress: Progress
+    scored: Rows,
+    room: int,
+    rounds: int,
+    rng: np.random.Generator,
+    n_jobs: int | None,
+    progress: Progress,
 ) -> Floats:
     """Draw matrices at random, then mutate those that first reached new ground.
 
     Ground is measured as the Gini coefficient is, by random better-than-random points. A third
     of the parents are taken evenly along the axes instead, which keeps the edges growing.
     """
-    size, room = len(scored.classes), most_members(len(scored.classes))
+    size = len(scored.classes)
     count = RiskCounter(scored.y, scored.inputs, scored.weights, n_jobs)
-    open_ground = region_points(size, 1_200_000 // size**2, rng)
-    batch = np.concatenate([seed_losses(scored.shares), random_losses(scored.shares, room, rng)])
+    open_ground = region_points(size, 1_200_000 // size**2 * room // most_members(size), rng)
+    batch = np.concatenate(
+        [seed_losses(scored.shares), truncated(random_losses(scored.shares, room, rng))]
+    )
     losses, points, credit = batch[:0], np.empty((0, size * (size - 1))), np.empty(0)
-    for round_done in range(_ROUNDS + 1):
-        progress(_STAGE, round_done / (_ROUNDS + 3))
+    for round_done in range(rounds + 1):
+        progress(_STAGE, round_done / (rounds + 3))
         if round_done:
-            batch = mutated(losses[_parents(points, credit, room // 3, rng)], rng)
+            batch = truncated(mutated(losses[_parents(points, credit, room // 3, rng)], rng))
         found = error_rates(row_rates(count(batch)))
         reached = dominators(open_ground, found, n_jobs)
         open_ground = open_ground[reached < 0]
@@ -88,7 +103,7 @@ def _search(
         losses, points = np.concatenate([losses, batch]), np.concatenate([points, found])
         credit = np.concatenate([credit / 2, np.sqrt(gains)])
     kept = non_dominated(points)
-    return losses[kept[shortlist(points[kept], n_jobs)]]
+    return losses[kept[shortlist(points[kept], room, n_jobs)]]
 
 
 def _parents(points: Floats, credit: Floats, count: int, rng: np.random.Generator) -> Ints:

@@ -12,6 +12,8 @@ BASELINE_NAMES = {
     "raw_bayes": "the Bayes rule on the raw scores",
     "moved_threshold": "one member, with its threshold moved",
     "climbed_weights": "one member, with its class weights moved",
+    "logistic_regression": "logistic regression",
+    "boosting": "gradient boosting",
     "best_constant": "the best constant decision",
 }
 

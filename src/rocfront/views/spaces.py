@@ -17,7 +17,6 @@ class Method:
     project: Callable[..., Projection]
     hint: str
     solid: bool = True
-    by_scikit_learn: bool = False
     # A report's settings, under which all its maps together take about a second.
     quick_options: Mapping[str, int] = field(default_factory=dict)
 
@@ -39,12 +38,10 @@ METHODS = {
     "pca": Method(
         projections.pca,
         "The flat view that spreads the rules most; a curved front overlaps itself.",
-        by_scikit_learn=True,
     ),
     "factor_analysis": Method(
         projections.factor_analysis,
         "The two hidden factors that best explain how the rates move.",
-        by_scikit_learn=True,
     ),
     "ppca_mixture": Method(
         projections.ppca_mixture,
@@ -61,7 +58,6 @@ METHODS = {
     "lle": Method(
         projections.lle,
         "The front unrolled so that neighbours stay neighbours; long distances mean little.",
-        by_scikit_learn=True,
         quick_options={"sample_size": 300},
     ),
 }

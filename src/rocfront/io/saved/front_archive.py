@@ -37,6 +37,7 @@ def pack_front(front: FrontRecord, prefix: str = "") -> tuple[Json, Arrays]:
     arrays: dict[str, NDArray[Any] | None] = {
         **{f"{side}_counts": tally.counts for side, tally in tallies.items() if tally},
         "expected_counts": front.expected_counts,
+        "training_counts": front.training_counts,
         "source_index": front.origins,
     }
     if rules is not None:
@@ -98,9 +99,12 @@ def unpack_front(header: Json, archive: Arrays, prefix: str = "") -> FrontRecord
             raise InputError(f"its {side.replace('_', '-')} counts are incomplete")
         return tally(side) if f"{side}_counts" in arrays else None
 
-    expected = _optional_numbers(arrays, "expected_counts", (members, size, size))
-    if expected is not None:
-        check_totals(expected, classes, "expected_counts")
+    def optional_counts(name: str) -> Floats | None:
+        counts = _optional_numbers(arrays, name, (members, size, size))
+        if counts is not None:
+            check_totals(counts, classes, name)
+        return counts
+
     differences = header.get("baseline_differences", {})
     template = records.optional_entry(header, "template", dict)
     overview = records.optional_entry(header, "overview", dict)
@@ -122,7 +126,8 @@ def unpack_front(header: Json, archive: Arrays, prefix: str = "") -> FrontRecord
         records.texts(header, "notes"),
         records.texts(header, "warnings"),
         None if origins is None else origins.astype(np.int64),
-        expected,
+        optional_counts("expected_counts"),
+        optional_counts("training_counts"),
         optional_tally("reused"),
         {
             name: Bounded(*np.array(ends, dtype=np.float64).tolist())
