@@ -62,6 +62,8 @@ def test_bad_tables_are_refused(X, message):
         ("column_1", RNG.integers(10**6, 10**7, 50), False, True),
         ("income", RNG.integers(10**6, 10**7, 50), True, True),
         ("store_id", RNG.integers(3, size=50), True, True),
+        ("patient_id", np.arange(50) % 24, False, True),
+        ("__index_level_0__", RNG.integers(99, size=50), False, True),
         ("acid", RNG.integers(9, size=50), True, False),
         ("index", RNG.random(50), True, False),
     ],
@@ -77,3 +79,20 @@ def test_an_identifier_is_never_used_without_a_word(name, column, kept, announce
 def test_an_unknown_chosen_feature_is_named():
     with pytest.raises(InputError, match=r"no feature 'c'.*'a'"):
         usable_columns(FeatureTable.of(pd.DataFrame({"a": [1.5]})), ["c"])
+
+
+def test_a_plain_arrays_row_numbers_are_no_feature():
+    assert usable_columns(FeatureTable.of(np.c_[np.arange(50), RNG.random(50)]))[0] == [1]
+
+
+@pytest.mark.parametrize("gap", ["-", ".", "#N/A", "\\N"])
+def test_a_sign_for_no_value_leaves_a_column_numeric(gap):
+    table = FeatureTable.of(pd.DataFrame({"dose": ["1.5", gap, "2"]}))
+    assert_array_equal(table.values[:, 0], [1.5, np.nan, 2])
+
+
+def test_a_stray_word_among_measurements_is_refused_where_the_column_is_used():
+    frame = pd.DataFrame({"dose": [*range(30), "ten"], "size": RNG.random(31)})
+    with pytest.raises(InputError, match="'ten' at position 30"):
+        FeatureTable.of(frame)
+    assert FeatureTable.of(frame, ["size"]).nominal.tolist() == [True, False]

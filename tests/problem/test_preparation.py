@@ -2,6 +2,8 @@ import json
 
 import numpy as np
 import pandas as pd
+import polars as pl
+import pyarrow as pa
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
@@ -67,3 +69,22 @@ def test_a_scale_of_zero_does_not_load(preparation):
     record["features"][0]["scale"] = 0
     with pytest.raises(InputError, match="'scale'"):
         Preparation.from_json(record)
+
+
+@pytest.mark.parametrize("frame", [pa.table, pl.LazyFrame])
+def test_any_librarys_features_are_matched_by_name(frame):
+    learnt = Preparation.fit(FeatureTable.of(frame({"a": [-1, 1], "b": [-2, 2]})))
+    assert learnt.read(frame({"b": [6], "a": [5]})).tolist() == [[5, 3]]
+
+
+def test_numbered_columns_go_by_their_numbers():
+    learnt = Preparation.fit(FeatureTable.of(pd.DataFrame([[-1, -2], [1, 2]])))
+    assert learnt.read(pd.DataFrame({1: [6], 0: [5]})).tolist() == [[5, 3]]
+
+
+def test_a_category_is_known_in_another_spelling_but_not_by_a_code():
+    learnt = Preparation.fit(FeatureTable.of(pd.DataFrame({"rate": ["high", "very low"]})))
+    inputs = learnt.read(pd.DataFrame({"rate": ["High ", "VERY_LOW", "new", None]}))
+    assert inputs.tolist() == [[1, 0], [0, 1], [0, 0], [0, 0]]
+    with pytest.raises(InputError, match=r"holds '0', '1', but .* 'high', 'very low'"):
+        learnt.read(pd.DataFrame({"rate": [0, 1] * 10}))

@@ -7,22 +7,27 @@ from typing import Any, Self
 
 import numpy as np
 
-from rocfront.problem.arguments import unmasked
 from rocfront.problem.capacity import MAX_FEATURES, check_cells
 from rocfront.problem.classes import label_text
 from rocfront.problem.errors import InputError, counted, listing
+from rocfront.problem.frames import as_pandas
 from rocfront.problem.matching import class_name, words
 from rocfront.problem.types import Bools, Data, Floats, Ints
 
 _MISSING_TEXT = frozenset({"", "?"})
 # In a column of numbers these can only be gaps; in a nominal one they may be real values.
-_MISSING_NUMBER = _MISSING_TEXT | {"na", "n/a", "nan", "null", "none"}
+MISSING_NUMBER = _MISSING_TEXT.union(
+    ("na", "n/a", "#n/a", "<na>", "nan", "null", "none", "missing", "\\n", "-", "\u2013", ".")
+)
 _LARGEST = 1e100
 
 _IDENTIFIER_WORDS = frozenset({"id", "identifier", "uuid", "guid", "rowid", "rownames"})
-_IDENTIFIER_NAME = re.compile(r"(?i)|index|idx|key|row[ _.]?(names?|number|no)?|unnamed: \d+")
+_IDENTIFIER_NAME = re.compile(
+    r"(?i)|index|idx|key|row[ _.]?(names?|number|no)?|unnamed: \d+|__index_level_\d+__|level_0"
+)
 _NEARLY_ALL = 0.9
 _ROWS_TO_JUDGE = 20
+_FEW_VALUES = 20
 _LIST_THEM = "To choose the columns yourself, list them in --features (features=)."
 
 
@@ -48,8 +53,11 @@ class FeatureTable:
     named: bool
 
     @classmethod
-    def of(cls, X: Data) -> Self:
-        """Check an array or a frame. A column of text or of categories is nominal."""
+    def of(cls, X: Data, chosen: Collection[str] | None = None) -> Self:
+        """Check an array or a frame. A column of text or of categories is nominal.
+
+        If some columns are ``chosen``, the others are taken as text, whatever they hold.
+        """
         names, columns, named = split_columns(X)
         if len(names) > MAX_FEATURES:
             raise InputError(
@@ -57,7 +65,11 @@ class FeatureTable:
                 "Reduce them first, for example by PCA."
             )
         check_cells(len(columns[0]), len(columns), "The table")
-        return cls.from_columns(names, columns, [_is_nominal(column) for column in columns], named)
+        nominal = [
+            (chosen is not None and name not in chosen) or _is_nominal(column)
+            for name, column in zip(names, columns, strict=True)
+        ]
+        return cls.from_columns(names, columns, nominal, named)
 
     @classmethod
     def from_columns(
@@ -93,10 +105,9 @@ def split_columns(X: Data) -> tuple[list[str], list[Any], bool]:
     """Return the names and pandas columns of an array or frame, and whether it had names."""
     import pandas as pd
 
-    if hasattr(type(X), "get_columns"):
-        X = pd.DataFrame({column.name: _from_polars(column) for column in X.get_columns()})
+    X = as_pandas(X)
     if not isinstance(X, pd.DataFrame):
-        cells = X.toarray() if hasattr(X, "toarray") else unmasked(X)
+        cells = X.toarray() if hasattr(X, "toarray") else X
         cells = np.asarray(cells, dtype=None if hasattr(cells, "dtype") else object)
         if cells.ndim != 2:
             raise InputError(
@@ -106,20 +117,14 @@ def split_columns(X: Data) -> tuple[list[str], list[Any], bool]:
         X = pd.DataFrame(cells).infer_objects()
     if X.shape[1] == 0:
         raise InputError("There are no features. Give at least one column besides the label.")
-    named = list(X.columns) != list(range(X.shape[1]))
+    named = set(X.columns) != set(range(X.shape[1]))
+    if not named:
+        X = X.sort_index(axis=1)
     names = [str(name) if named else f"x{name}" for name in X.columns]
     if len(set(names)) < len(names):
         repeated = sorted({name for name in names if names.count(name) > 1})
         raise InputError(f"Several columns are named {listing(repeated)}. Name each one once.")
     return names, [column for _, column in X.items()], named
-
-
-def _from_polars(column: Any) -> Any:
-    """Convert a column without pyarrow, which polars's own conversion needs."""
-    import pandas as pd
-
-    has_categories = type(column.dtype).__name__ in ("Categorical", "Enum")
-    return pd.Categorical(column.to_list()) if has_categories else column.to_numpy()
 
 
 def usable_columns(
@@ -158,13 +163,14 @@ def _identifier_evidence(table: FeatureTable, index: int) -> tuple[str, bool]:
     parts = words(name)
     if _IDENTIFIER_NAME.fullmatch(name) or _IDENTIFIER_WORDS.intersection(parts[:1] + parts[-1:]):
         # A few values, as in a store_id, may be a real nominal feature.
-        return "it is named like one", distinct > 0.5 or len(parts) < 2
+        many = distinct > 0.5 or distinct * len(column) > _FEW_VALUES
+        return "it is named like one", many or len(parts) < 2
     if len(column) < _ROWS_TO_JUDGE or distinct < _NEARLY_ALL:
         return "", False
     if table.levels[index] is not None:
         return "nearly every row has its own text", True
     if (np.diff(np.sort(column)) == 1).all():
-        return "it numbers the rows", table.named
+        return "it numbers the rows", table.named or len(table.names) > 1
     leads = table.named and index == 0 and len(table.names) > 1 and np.median(column) >= 1e5
     return "nearly every row has its own whole number", bool(leads and not name.isalpha())
 
@@ -177,7 +183,13 @@ def _is_nominal(column: Any) -> bool:
             f"The column {str(column.name)!r} holds dates or times. Turn them into numbers, "
             "such as days since a start, or leave the column out."
         )
-    return column.dtype.name == "category" or bool(_unreadable(column)[1].any())
+    if column.dtype.name == "category":
+        return True
+    # Measurements with a stray word are refused later, and not learnt as categories.
+    values, bad = _unreadable(column)
+    numbers = np.unique(values[~np.isnan(values)])
+    is_measured = len(numbers) > _FEW_VALUES and bad.mean() < 1 - _NEARLY_ALL
+    return bool(bad.any() and not is_measured)
 
 
 def _unreadable(column: Any) -> tuple[Floats, Bools]:
@@ -193,7 +205,7 @@ def _unreadable(column: Any) -> tuple[Floats, Bools]:
         try:
             numbers[index] = {"true": 1.0, "false": 0.0}[text] if text.isalpha() else float(text)
         except (KeyError, ValueError):
-            bad[index] = text not in _MISSING_NUMBER
+            bad[index] = text not in MISSING_NUMBER
     return numbers[codes], bad[codes]
 
 
@@ -203,7 +215,7 @@ def _numbers(column: Any, name: str) -> tuple[Floats, None]:
     if rows.size:
         raise InputError(
             f"The feature {name!r} is not a finite number in {counted(rows.size, 'row')}, first "
-            f"{str(column.iloc[rows[0]])!r} at position {rows[0]}. Mend or empty those cells."
+            f"{str(column.iloc[rows[0]])!r} at position {rows[0]}. Fix or empty those cells."
         )
     return values, None
 

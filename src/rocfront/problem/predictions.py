@@ -1,20 +1,22 @@
 """True classes and a model's scores, checked against each other."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Self
 
 import numpy as np
 
+from rocfront.problem.assignment import check_assignment, misassignment
 from rocfront.problem.classes import Classes, label_text
 from rocfront.problem.errors import InputError, counted, listing
-from rocfront.problem.matching import default_positive, lone_score_class, names_say_logit
+from rocfront.problem.frames import aligned, as_pandas, side_columns
+from rocfront.problem.matching import default_positive, lone_score_class, words
 from rocfront.problem.reuse import vetted
 from rocfront.problem.rows import Rows
+from rocfront.problem.score_types import given_type, guess_type, look_like_probabilities, sum_to
 from rocfront.problem.scores import (
-    SCORE_TYPES,
     ScoreLayout,
-    ScoreType,
     as_matrix,
     class_columns,
     column_names,
@@ -22,8 +24,7 @@ from rocfront.problem.scores import (
 )
 from rocfront.problem.types import Data, Floats, Label
 
-# Past this, the exponential of a number underflows, so it is hardly meant as a logit.
-_LARGEST_LOGIT = 750
+_WEIGHT_NAMES = (["sample", "weight"], ["sample", "weights"], ["case", "weights"])
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +48,7 @@ class Predictions:
     notes: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
     fold_column: str | None = None
+    others: Callable[[], Mapping[str, Data]] = dict
 
     @classmethod
     def checked(
@@ -60,15 +62,36 @@ class Predictions:
         sample_weight: Data = None,
         groups: Data = None,
         file_columns: Mapping[str, str] | None = None,
+        others: Callable[[], Mapping[str, Data]] | None = None,
+        assigned: bool = False,
     ) -> Self:
         """Check the arguments that every function on scores takes.
 
-        ``file_columns`` maps each class to the name that its column had in the user's file.
+        For a file, ``file_columns`` maps each class to its column's name, ``others`` reads the
+        columns that have no role, and ``assigned`` says that the user paired columns and classes.
         """
-        known = Classes.of(y_true, classes)
-        layout, scores, notes, warnings = typed_scores(known, y_score, positive, score_type)
+        y_true, y_score, sample_weight, groups = aligned(
+            y_true=y_true, y_score=y_score, sample_weight=sample_weight, groups=groups
+        )
+        known, table = Classes.of(y_true, classes), as_pandas(y_score)
+        names = column_names(table, known)
+        layout, scores, warnings = _find_layout(known, table, names, positive)
+        others = others or partial(side_columns, layout.columns, y_score, y_true)
+        if names is not None and sample_weight is None:
+            _refuse_unused_weights(table, [name for name in names if name not in layout.columns])
+        if names is not None and classes is None:
+            known = known.also_ordered(np.argsort(list(map(names.index, layout.columns))).tolist())
+            layout = replace(layout, classes=known, by_name_only=known.order is not None)
+        if file_columns is not None:
+            columns = tuple(file_columns[known.texts[index]] for index in layout.scored)
+            layout = replace(layout, columns=columns)
+        if len(layout.scored) == 1:
+            assigned |= positive is not None and layout.scored == (known.find(positive),)
+        else:
+            assigned |= names is None and classes is not None
+        layout, scores, notes = _typed(layout, scores, score_type)
         if layout.score_type == "probability" and scores.shape[1] > 1:
-            if not _sum_to(scores, layout.total):
+            if not sum_to(scores, layout.total):
                 warnings += (
                     "The probabilities of a row do not add up to 1, so each row is rescaled.",
                 )
@@ -77,45 +100,47 @@ class Predictions:
                     _finer_column(scores, None if positive is None else layout.lone)
                 )
                 scores = scores[:, list(layout.scored)]
-        if _are_shuffled_apart(y_true, y_score):
-            warnings += (
-                "The labels and the scores have the same index in different orders. Rows are "
-                "paired by position; if the index should pair them, align them first.",
-            )
-        if file_columns is not None:
-            names = tuple(file_columns[known.texts[index]] for index in layout.scored)
-            layout = replace(layout, columns=names)
-        sample = Rows.checked(known, y_true, scores, sample_weight, groups)
-        sample.require_every_class()
-        return cls(sample, layout, notes, warnings)
+        rows = Rows.checked(known, y_true, scores, sample_weight, groups)
+        rows.require_every_class()
+        if not assigned:
+            check_assignment(rows, layout)
+        elif len(known) > 2 and (fault := misassignment(rows, layout)):
+            warnings += (fault,)
+        return cls(rows, layout.measured_on(scores), notes, warnings, others=others)
 
-    def more_rows(self, test: tuple[Data, ...]) -> Rows:
+    def more_rows(
+        self, test: tuple[Data, ...], others: Callable[[], Mapping[str, Data]] | None = None
+    ) -> Rows:
         """Check separate test rows: (y_true, y_score), then optionally weights and groups."""
-        return vetted(Rows.of_test(self.sample.classes, test, self.layout.read), self.sample)
+        rows = Rows.of_test(self.sample.classes, test, self.layout.read)
+        if (fault := misassignment(rows, self.layout)) and not misassignment(
+            self.sample, self.layout
+        ):
+            raise InputError(f"In the test rows: {fault}")
+        return vetted(rows, self.sample)
 
 
 def typed_scores(
     classes: Classes, y_score: Data, positive: Label | None, score_type: str | None
 ) -> tuple[ScoreLayout, Floats, tuple[str, ...], tuple[str, ...]]:
     """Settle whose the columns are and of what type. Returns notes and warnings too."""
-    layout, scores, warnings = _find_layout(classes, y_score, positive)
+    table = as_pandas(y_score)
+    layout, scores, warnings = _find_layout(classes, table, column_names(table, classes), positive)
+    return *_typed(layout, scores, score_type), warnings
+
+
+def _typed(
+    layout: ScoreLayout, scores: Floats, score_type: str | None
+) -> tuple[ScoreLayout, Floats, tuple[str, ...]]:
     notes: tuple[str, ...] = ()
     if score_type is None:
-        kind, reason = _guess_type(scores, layout)
+        kind, reason = guess_type(scores, layout.columns, layout.classes.texts)
         notes = (f"The scores are taken as {reason}.",)
     else:
-        kind = checked_score_type(score_type)
-    percentages = kind == "probability" and _sum_to(scores, 100)
+        kind = given_type(score_type, scores, layout.columns)
+    percentages = kind == "probability" and sum_to(scores, 100)
     layout = replace(layout, score_type=kind, total=100.0 if percentages else 1.0)
-    return layout, layout.checked(scores), notes, warnings
-
-
-def checked_score_type(score_type: str) -> ScoreType:
-    """Return a score type that the user named."""
-    for kind in SCORE_TYPES:
-        if kind == score_type:
-            return kind
-    raise InputError(f"The score type is {score_type!r}. Choose from {listing(SCORE_TYPES)}.")
+    return layout, layout.checked(scores), notes
 
 
 def custom_positive(classes: Classes, positive: Label | None) -> int | None:
@@ -130,93 +155,69 @@ def custom_positive(classes: Classes, positive: Label | None) -> int | None:
 
 
 def _find_layout(
-    classes: Classes, y_score: Data, positive: Label | None
+    classes: Classes, table: Data, names: list[str] | None, positive: Label | None
 ) -> tuple[ScoreLayout, Floats, tuple[str, ...]]:
     """Match columns to classes. Returns the layout of plain scores, the columns, and warnings."""
-    names, size = column_names(y_score), len(classes)
-    scores = as_matrix(y_score) if names is None else None
-    width = len(names or ()) if scores is None else scores.shape[1]
-    lone = custom_positive(classes, positive)
+    size, lone = len(classes), custom_positive(classes, positive)
     everything = ScoreLayout(classes, "score", tuple(range(size)), classes.texts, lone)
-
-    if width == 1 and size == 2:
-        name = names[0] if names else getattr(y_score, "name", None)
-        column = name if isinstance(name, str) and name else None
-        owner = lone_score_class(
-            column, classes.texts, None if lone is None else classes.texts[lone]
-        )
-        lone = classes.texts.index(owner)
-        layout = replace(everything, scored=(lone,), columns=(column or owner,), lone=lone)
-        return layout, layout.read(y_score), ()
-    if scores is not None:
-        if width != size:
+    if names is None:
+        scores, name = as_matrix(table), getattr(table, "name", None)
+        if scores.shape[1] == 1 and size == 2:
+            return _lone(everything, name if isinstance(name, str) else None), scores, ()
+        if scores.shape[1] != size:
             raise InputError(
-                f"The scores have {counted(width, 'column')}, but the labels hold {size} classes: "
-                f"{listing(classes.names)}. Give one column for each class, in that order; a "
-                "class that has a column needs rows too."
+                f"The scores have {counted(scores.shape[1], 'column')}, but the labels hold "
+                f"{size} classes: {listing(classes.names)}. Give one column for each class, in "
+                "that order; a class that has a column needs rows too."
             )
-        return everything, everything.checked(scores), ()
+        return everything, scores, ()
 
-    names = names or []
     found = class_columns(names, classes)
+    floats = [
+        k for k, dtype in enumerate(table.dtypes) if dtype.kind == "f" and k not in found.values()
+    ]
+    if size == 2 and 1 in (len(names), len(found)):
+        position = max(found.values(), default=0)
+        scores = frame_matrix(table, [position])
+        # One probability tells the other, but a logit may need a partner that is misnamed.
+        if len(names) == 1 or not floats or look_like_probabilities(scores, 1):
+            return _lone(everything, names[position]), scores, ()
     if len(found) < size:
         unmatched = [name for index, name in enumerate(classes.names) if index not in found]
         raise InputError(
             f"The class {listing(unmatched)} has no score column; the columns are "
             f"{listing(names)}. Name each column after its class, or give a plain array."
         )
-    layout = replace(everything, columns=tuple(names[found[index]] for index in range(size)))
-    scores = layout.read(y_score)
-    unused = [name for name in names if name not in layout.columns]
-    if not unused or _sum_to(scores, 1):
+    positions = [found[index] for index in range(size)]
+    layout = replace(everything, columns=tuple(names[position] for position in positions))
+    scores = frame_matrix(table, positions)
+    if not floats or sum_to(scores, 1):
         return layout, scores, ()
-    if _completes(y_score, len(names)):
+    unused = listing(names[position] for position in floats)
+    if sum_to(frame_matrix(table, positions + floats), 1):
         raise InputError(
-            f"The column {listing(unused)} scores a class that has no rows, so its error rates "
+            f"The column {unused} scores a class that has no rows, so its error rates "
             "are undefined. Add rows of it, or leave the column out."
         )
-    return (
-        layout,
-        scores,
-        (f"The column {listing(unused)} names no class with rows; it is unused.",),
-    )
+    return layout, scores, (f"The column {unused} names no class with rows; it is unused.",)
 
 
-def _are_shuffled_apart(y_true: Data, y_score: Data) -> bool:
-    if not (hasattr(y_true, "iloc") and hasattr(y_score, "iloc")):
-        return False
-    labelled, scored = y_true.index, y_score.index
-    return bool(not labelled.equals(scored) and labelled.isin(scored).all())
+def _lone(layout: ScoreLayout, column: str | None) -> ScoreLayout:
+    """Return the layout of one column for two classes."""
+    texts = layout.classes.texts
+    customary = None if layout.lone is None else texts[layout.lone]
+    named = class_columns([column], layout.classes) if column else {}
+    owner = min(named) if named else texts.index(lone_score_class(column, texts, customary))
+    return replace(layout, scored=(owner,), columns=(column or texts[owner],), lone=owner)
 
 
-def _completes(frame: Data, width: int) -> bool:
-    try:
-        return _sum_to(frame_matrix(frame, list(range(width))), 1)
-    except InputError:
-        return False
-
-
-def _sum_to(scores: Floats, total: float) -> bool:
-    """Tell whether the rows are shares of ``total``, allowing for rounding to two digits."""
-    width = scores.shape[1]
-    if width < 2 or not len(scores) or scores.min() < -1e-6 * total:
-        return False
-    # Not a matrix product, after which BLAS's threads would spin for a while on our cores.
-    sums = np.einsum("ij->i", scores)
-    return bool(np.abs(sums / total - 1).max() <= min(0.0051 * width, 0.1))
-
-
-def _guess_type(scores: Floats, layout: ScoreLayout) -> tuple[ScoreType, str]:
-    low, high = scores.min(initial=0), scores.max(initial=0)
-    if names_say_logit(layout.columns, layout.classes.texts):
-        return "logit", "logits, as their columns are named"
-    if low >= -1e-6 and high <= 1 + 1e-6:
-        return "probability", "probabilities, since all lie from 0 to 1"
-    if _sum_to(scores, 100):
-        return "probability", "percentages, since each row adds up to 100"
-    if low < 0 and high <= _LARGEST_LOGIT and (low >= -_LARGEST_LOGIT or high <= 0):
-        return "logit", "logits, since some are negative"
-    return "score", "plain scores, where higher means more likely"
+def _refuse_unused_weights(frame: Data, unused: list[str]) -> None:
+    for name in unused:
+        if words(name) in _WEIGHT_NAMES and frame[name].nunique() > 1:
+            raise InputError(
+                f"The scores have a column {name!r}, but no weights were given. Pass it as "
+                "sample_weight=, or leave it out."
+            )
 
 
 def _finer_column(scores: Floats, wanted: int | None) -> int:

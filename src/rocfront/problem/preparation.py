@@ -9,10 +9,12 @@ import numpy as np
 from rocfront.problem import records
 from rocfront.problem.errors import InputError, listing
 from rocfront.problem.features import FeatureTable, split_columns
+from rocfront.problem.matching import name_finder
 from rocfront.problem.selection import select_features
 from rocfront.problem.types import Bools, Data, Floats, Ints, Json
 
 MOST_LEVELS = 50
+_ROWS_TO_JUDGE = 20
 
 
 @dataclass(frozen=True)
@@ -39,9 +41,21 @@ class NominalFeature:
     levels: tuple[str, ...]
 
     def inputs(self, values: Floats, levels: tuple[str, ...] | None) -> Floats:
-        places = {level: index for index, level in enumerate(levels or ())}
-        codes = np.array([places.get(level, -1) for level in self.levels])
-        return np.asarray(np.equal.outer(values, codes), np.float64)
+        places = {level: index for index, level in enumerate(self.levels)}
+        find = name_finder(self.levels, loose=True)
+        known = np.array([*(places.get(find(level) or "", -1) for level in levels or ()), -1])
+        codes = known[np.nan_to_num(values, nan=-1).astype(np.int64)]
+        return np.asarray(np.equal.outer(codes, np.arange(len(self.levels))), np.float64)
+
+    def check_known(self, levels: tuple[str, ...]) -> None:
+        """Refuse a column whose categories are all new, as when codes stand for names."""
+        find = name_finder(self.levels, loose=True)
+        if len(levels) > 1 and len(self.levels) < MOST_LEVELS and not any(map(find, levels)):
+            raise InputError(
+                f"The feature {self.name!r} holds {listing(levels, 4)}, but the rule was learnt "
+                f"from {listing(self.levels, 4)}. Use the same names; or, if every category is "
+                "new, empty the column."
+            )
 
 
 Feature = NumericFeature | NominalFeature
@@ -145,7 +159,11 @@ class Preparation:
                 f"{self.n_columns:,}. Give the same columns in the same order."
             )
         nominal = [isinstance(feature, NominalFeature) for feature in self.features]
-        return self.transform(FeatureTable.from_columns(self.names, columns, nominal, named))
+        table = FeatureTable.from_columns(self.names, columns, nominal, named)
+        for feature, levels in zip(self.features, table.levels, strict=True):
+            if isinstance(feature, NominalFeature) and len(table) >= _ROWS_TO_JUDGE:
+                feature.check_known(levels or ())
+        return self.transform(table)
 
     def to_json(self) -> Json:
         features = [asdict(feature) for feature in self.features]
