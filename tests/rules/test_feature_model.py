@@ -35,7 +35,9 @@ def test_counting_members_together_equals_counting_each(architecture, policy, na
     fields = {f"model.{key}": each for key, each in architecture.entries(vectors).items()}
     fields[f"policy.{name}"] = RNG.integers(2, size=(30, *getattr(policy, name).shape)) / 1
     rules = RuleSet(rule_of(architecture, policy), fields)
-    assert_array_equal(rules.count(ROWS, 2), [rules[member].count(ROWS) for member in range(30)])
+    assert_array_equal(
+        rules.count(ROWS, 2), [rules.rule(member).count(ROWS) for member in range(30)]
+    )
     assert not rules.count(ROWS.take(np.arange(0))).any()
 
 

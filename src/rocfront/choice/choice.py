@@ -8,12 +8,12 @@ import numpy as np
 
 from rocfront.choice.candidates import meets_limits
 from rocfront.evidence.performance import PerformanceRecord
+from rocfront.kernels.risk import least_risk
 from rocfront.measures.rates import row_rates
 from rocfront.problem.conditions import Conditions
 from rocfront.problem.rows import Rows
 from rocfront.problem.types import Floats
 from rocfront.rules.certificate import Certificate
-from rocfront.rules.policies import bayes_policy
 from rocfront.rules.rule import RuleRecord
 from rocfront.rules.score_model import ScoreModel
 
@@ -73,5 +73,5 @@ def plain_counts(model: ScoreModel, sample: Rows, conditions: Conditions) -> dic
         counts["argmax"] = sample.count(highest, width)
     if raw.has_posteriors:
         loss = conditions.loss_for(sample.shares if raw.priors is None else raw.priors)
-        counts["raw_bayes"] = bayes_policy(raw, loss).count(raw, sample, width)
+        counts["raw_bayes"] = sample.count(least_risk(raw.posteriors(sample.inputs), loss), width)
     return counts

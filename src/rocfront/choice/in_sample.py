@@ -30,7 +30,7 @@ def best_on_rows(layout: ScoreLayout, sample: Rows, request: Request) -> Finding
     plan = (_thresholds if len(sample.classes) == 2 else _losses)(model, sample, request)
     lots = cheapest_within(plan.candidates, request.conditions, sample.classes, request.randomize)
     policy = policy_of(lots, plan.policy)
-    counts = policy.count(model, sample, request.n_decisions)
+    counts = sample.count(policy.decide(model, sample.inputs, request.rng), request.n_decisions)
     note = "This is the cheapest rule found on these very rows."
     return Finding(model, policy, sample, counts, "in_sample", note)
 

@@ -25,7 +25,7 @@ def bayes_on_held_out(
 ) -> Finding:
     """Calibrate on some rows, and count on the others."""
     model, policy = _fit(layout, selection, request, request.rng)
-    counts = policy.count(model, held_out, request.n_decisions)
+    counts = held_out.count(policy.decide(model, held_out.inputs, request.rng), request.n_decisions)
     note = f"This is the Bayes rule, on scores calibrated with {counted(len(selection), 'row')}."
     return Finding(model, policy, held_out, counts, "held_out", note)
 
@@ -51,7 +51,9 @@ def bayes_out_of_fold(layout: ScoreLayout, sample: Rows, request: Request) -> Fi
     tasks = list(zip(trainings, request.rng.spawn(len(trainings)), strict=True))
     (model, policy), *others = map_threads(fit, tasks, request.n_jobs)
     counts = [
-        own_policy.count(own_model, sample.take(rows), request.n_decisions)
+        sample.take(rows).count(
+            own_policy.decide(own_model, sample.inputs[rows], request.rng), request.n_decisions
+        )
         for (own_model, own_policy), rows in zip(others, left_out, strict=True)
     ]
     note = "This is the Bayes rule, on scores calibrated with all rows."

@@ -102,7 +102,12 @@ def _certified_price(raw: ScoreModel, sample: Rows, request: Request) -> Finding
         return bayes_policy(model, tariff.loss(_PRICES[step : step + 1]))
 
     def tally(step: int, rows: Rows) -> Tally:
-        return Tally.on(rows, policy(step).count(model, rows, request.n_decisions)[None])
+        return Tally.on(
+            rows,
+            rows.count(policy(step).decide(model, rows.inputs, request.rng), request.n_decisions)[
+                None
+            ],
+        )
 
     steps = range(len(_PRICES) - 1)
     lowest = bisect_left(steps, True, key=lambda step: examiner.passes(tally(step, limited)))

@@ -78,7 +78,7 @@ def uncertified(layout: ScoreLayout, selection: Rows, held_out: Rows, request: R
         plan.candidates, request.conditions, selection.classes, request.randomize
     )
     policy = policy_of(lots, plan.policy)
-    counts = policy.count(model, held_out, request.n_decisions)
+    counts = held_out.count(policy.decide(model, held_out.inputs, request.rng), request.n_decisions)
     note = f"This is the cheapest rule found that meets the limits on {len(selection):,} rows."
     return Finding(model, policy, held_out, counts, "held_out", note)
 

@@ -1,5 +1,6 @@
-"""Confusion counts on one set of rows."""
+"""Rules' sums on one set of rows, by cell and subgroup."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -7,6 +8,7 @@ from typing import Self
 import numpy as np
 
 from rocfront.evidence.bounds import interval
+from rocfront.evidence.units import largest_units
 from rocfront.measures.rates import error_rates, row_rates
 from rocfront.problem.rows import Rows
 from rocfront.problem.types import Floats, Ints
@@ -21,26 +23,42 @@ class Tally:
     counts : ndarray of shape (rules, classes, decisions)
         Sums of weights where the rows have any.
     support : ndarray of shape (classes,)
+        The number of rows.
     effective_rows : ndarray of shape (classes,)
-        The size on which intervals rest: less than ``rows`` under weights or groups.
+        A class's weight over that of its largest unit. No rule's rates vary more than they would
+        on so many plain rows, so it serves for intervals where the rows themselves are gone.
     independent : bool
         Whether these are counts of plain independent rows, which can certify a limit.
+    amounts : ndarray shaped as ``counts``, or None
+        The sums of the rows' weighted amounts.
+    subgroups : tuple of Tally
     """
 
     counts: Floats
     support: Ints
     effective_rows: Floats
     independent: bool
+    amounts: Floats | None = None
+    subgroups: tuple["Tally", ...] = ()
 
     @classmethod
-    def on(cls, sample: Rows, counts: Floats) -> Self:
-        """Record counts that were made on a sample."""
-        return cls(counts, sample.support, sample.effective_rows, sample.independent)
+    def on(cls, rows: Rows, counts: Floats) -> Self:
+        """Record counts that were made on some rows."""
+        return cls(counts, rows.support, rows.totals / largest_units(rows), rows.independent)
+
+    @classmethod
+    def of(cls, rows: Rows, count: Callable[[Rows], Floats]) -> Self:
+        """Count on the rows, on their amounts and on each of their subgroups."""
+        tally = cls.on(rows, count(rows))
+        if rows.amounts is not None:
+            amounts = count(replace(rows, weights=rows.row_weights * rows.amounts))
+            tally = replace(tally, amounts=amounts)
+        return replace(tally, subgroups=tuple(cls.on(p, count(p)) for p in rows.by_subgroup))
 
     @property
     def totals(self) -> Floats:
         """The weight of each class."""
-        return self.counts[0].sum(axis=1)  # type: ignore[no-any-return]
+        return np.asarray(self.counts[0].sum(axis=1))
 
     @property
     def shares(self) -> Floats:
@@ -58,8 +76,13 @@ class Tally:
         return error_rates(self.rates)
 
     def take(self, rules: Ints | list[int]) -> Self:
-        """Return some of the rules' counts."""
-        return replace(self, counts=self.counts[rules])
+        """Return some of the rules' sums."""
+        return replace(
+            self,
+            counts=self.counts[rules],
+            amounts=None if self.amounts is None else self.amounts[rules],
+            subgroups=tuple(part.take(rules) for part in self.subgroups),
+        )
 
     def interval(self, rule: int, confidence: float = 0.95) -> tuple[Floats, Floats]:
         """Return the two-sided interval of each of one rule's rates."""

@@ -56,7 +56,7 @@ class FrontRecord:
         return len(self.selection.counts)
 
     def __getitem__(self, member: int) -> RuleRecord:
-        return self._rule_set[range(len(self))[operator.index(member)]]
+        return self._rule_set.rule(range(len(self))[operator.index(member)])
 
     @property
     def _rule_set(self) -> RuleSet:

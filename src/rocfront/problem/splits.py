@@ -1,5 +1,6 @@
 """Dividing rows at random, class by class, without parting a group."""
 
+from dataclasses import replace
 from numbers import Integral, Real
 
 import numpy as np
@@ -104,4 +105,4 @@ def thinned(sample: Rows, most: int, rng: np.random.Generator) -> Rows:
     part = sample.take(places * sample.support[sample.y] < quota)
     growth = sample.totals[part.y] / part.totals[part.y]
     weights = growth if part.weights is None else growth * part.weights
-    return Rows(part.classes, part.y, part.inputs, weights, part.groups)
+    return replace(part, weights=weights, within_groups=None)

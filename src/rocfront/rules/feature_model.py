@@ -1,7 +1,7 @@
 """The model of an evolved rule, which reads raw features, and the policy that is its own."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -61,6 +61,10 @@ class FeatureModel(Model):
 
     def read(self, rows: Data) -> Floats:
         return self.preparation.read(rows)
+
+    def with_entries(self, entries: Mapping[str, Floats]) -> Self:
+        parts = (self.architecture.entries(self.parameters) | dict(entries)).values()
+        return replace(self, parameters=np.concatenate([np.ravel(part) for part in parts]))
 
     def logits(self, x: Floats) -> Floats:
         """Return an array of shape (Q, rows)."""
@@ -153,7 +157,9 @@ class HighestLogit(Policy):
     kind = "highest_logit"
     offsets: Floats
 
-    def decide(self, model: Model, x: NDArray[Any], rng: np.random.Generator) -> Ints:
+    def decide(
+        self, model: Model, x: NDArray[Any], rng: np.random.Generator, amounts: Floats | None = None
+    ) -> Ints:
         if not isinstance(model, FeatureModel):
             raise InputError(f"A model of the kind {model.kind!r} gives no logits.")
         calls: Ints = (model.logits(x) - self.offsets[:, np.newaxis]).argmax(axis=0)

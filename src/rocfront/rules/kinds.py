@@ -1,5 +1,7 @@
 """Every kind of model and policy that a saved rule may name."""
 
+from collections.abc import Callable
+
 from rocfront.problem import records
 from rocfront.problem.classes import Classes
 from rocfront.problem.types import Json
@@ -9,17 +11,35 @@ from rocfront.rules.model import Model, Policy
 from rocfront.rules.policies import LeastRisk, Thresholds
 from rocfront.rules.score_model import ScoreModel
 
-_MODELS: tuple[type[Model], ...] = (ScoreModel, FeatureModel)
-_POLICIES: tuple[type[Policy], ...] = (Thresholds, LeastRisk, HighestLogit, Mixture)
-
 
 def load_model(record: Json, classes: Classes) -> Model:
     """Rebuild a model from its JSON."""
-    kinds = {model.kind: model for model in _MODELS}
-    return kinds[records.one_of(record, "kind", kinds)].from_json(record, classes)
+    return _MODELS[record["kind"]](record, classes)
 
 
 def load_policy(record: Json, classes: Classes, n_decisions: int) -> Policy:
     """Rebuild a policy from its JSON."""
-    kinds = {policy.kind: policy for policy in _POLICIES}
-    return kinds[records.one_of(record, "kind", kinds)].from_json(record, classes, n_decisions)
+    return _POLICIES[record["kind"]](record, classes, n_decisions)
+
+
+def _load_mixture(record: Json, classes: Classes, n_decisions: int) -> Mixture:
+    parts = tuple(
+        (
+            load_policy(part["policy"], classes, n_decisions),
+            part["model"] and load_model(part["model"], classes),
+        )
+        for part in record["parts"]
+    )
+    return Mixture(records.shares(record, "shares", len(parts)), parts)
+
+
+_MODELS: dict[str, Callable[[Json, Classes], Model]] = {
+    ScoreModel.kind: ScoreModel.from_json,
+    FeatureModel.kind: FeatureModel.from_json,
+}
+_POLICIES: dict[str, Callable[[Json, Classes, int], Policy]] = {
+    Thresholds.kind: Thresholds.from_json,
+    LeastRisk.kind: LeastRisk.from_json,
+    HighestLogit.kind: HighestLogit.from_json,
+    Mixture.kind: _load_mixture,
+}

@@ -1,18 +1,19 @@
-"""A policy that draws lots among others."""
+"""A policy that follows one of several others, at random."""
 
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from rocfront.problem import records
-from rocfront.problem.classes import Classes
-from rocfront.problem.errors import InputError
 from rocfront.problem.limits import percent
-from rocfront.problem.rows import Rows
 from rocfront.problem.types import Floats, Ints, Json
 from rocfront.rules.model import Model, Policy, tagged
+
+
+def drawn_parts(shares: Floats, n_rows: int, rng: np.random.Generator) -> Ints:
+    """Draw, for each row, the part that decides it."""
+    return np.searchsorted(np.cumsum(shares)[:-1], rng.random(n_rows), side="right")
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,18 +27,26 @@ class Mixture(Policy):
     shares: Floats
     parts: tuple[tuple[Policy, Model | None], ...]
 
-    def decide(self, model: Model, x: NDArray[Any], rng: np.random.Generator) -> Ints:
-        lots = np.searchsorted(np.cumsum(self.shares)[:-1], rng.random(len(x)), side="right")
+    @property
+    def version(self) -> int:
+        return max(each.version for part in self.parts for each in part if each is not None)
+
+    def decide(
+        self, model: Model, x: NDArray[Any], rng: np.random.Generator, amounts: Floats | None = None
+    ) -> Ints:
+        drawn = drawn_parts(self.shares, len(x), rng)
         decisions = np.empty(len(x), dtype=np.int64)
-        for lot, (policy, own_model) in enumerate(self.parts):
-            rows = lots == lot
-            if rows.any():
-                decisions[rows] = policy.decide(own_model or model, x[rows], rng)
+        for part, (policy, own_model) in enumerate(self.parts):
+            if (rows := drawn == part).any():
+                own_amounts = None if amounts is None else amounts[rows]
+                decisions[rows] = policy.decide(own_model or model, x[rows], rng, own_amounts)
         return decisions
 
-    def count(self, model: Model, sample: Rows, n_decisions: int) -> Floats:
-        counts = [policy.count(own or model, sample, n_decisions) for policy, own in self.parts]
-        return np.tensordot(self.shares, counts, axes=1)
+    def branches(
+        self, model: Model, x: NDArray[Any], amounts: Floats | None
+    ) -> tuple[Floats, Ints]:
+        parts = [policy.branches(own or model, x, amounts)[1] for policy, own in self.parts]
+        return self.shares, np.concatenate(parts)
 
     def describe(self, model: Model, decisions: tuple[str, ...]) -> str:
         shares = ", ".join(percent(share) for share in self.shares)
@@ -49,17 +58,3 @@ class Mixture(Policy):
             for policy, model in self.parts
         ]
         return {"shares": self.shares.tolist(), "parts": parts}
-
-    @classmethod
-    def from_json(cls, record: Json, classes: Classes, n_decisions: int) -> Self:
-        from rocfront.rules.kinds import load_model, load_policy  # It lists this class.
-
-        parts = []
-        for part in records.entry(record, "parts", list):
-            policy = records.entry(part, "policy", dict)
-            if policy.get("kind") == cls.kind:
-                raise InputError("a mixture cannot hold a mixture")
-            model = records.optional_entry(part, "model", dict)
-            own_model = None if model is None else load_model(model, classes)
-            parts.append((load_policy(policy, classes, n_decisions), own_model))
-        return cls(records.shares(record, "shares", len(parts)), tuple(parts))

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -17,6 +18,11 @@ class Model(ABC):
     """Turns the user's rows into numbers that a policy can decide on."""
 
     kind: ClassVar[str]
+
+    @property
+    def version(self) -> int:
+        """The earliest version of the rule file that can hold it."""
+        return 1
 
     @property
     @abstractmethod
@@ -60,12 +66,16 @@ class Model(ABC):
         """Return the one score on which a two-class rule sets its thresholds."""
         raise InputError(f"A model of the kind {self.kind!r} gives no single score.")
 
+    def with_entries(self, entries: Mapping[str, Floats]) -> Self:
+        """Return it with other parameters, named as in its JSON."""
+        raise InputError(f"A model of the kind {self.kind!r} has no parameters to vary.")
+
     def exact_policy(self, loss: Floats) -> "Policy | None":
         """Return a simpler policy that equals least risk under ``loss``, if there is one."""
         return None
 
     def count_variants(
-        self, policy: "Policy", fields: Mapping[str, Floats], sample: Rows, n_jobs: int | None
+        self, policy: "Policy", fields: Mapping[str, Floats], rows: Rows, n_jobs: int | None
     ) -> Floats | None:
         """Count a `RuleSet` whose models differ, or return None to have it done one by one."""
         return None
@@ -85,18 +95,29 @@ class Policy(ABC):
 
     kind: ClassVar[str]
 
+    @property
+    def version(self) -> int:
+        """The earliest version of the rule file that can hold it."""
+        return 1
+
     @abstractmethod
-    def decide(self, model: Model, x: NDArray[Any], rng: np.random.Generator) -> Ints:
+    def decide(
+        self, model: Model, x: NDArray[Any], rng: np.random.Generator, amounts: Floats | None = None
+    ) -> Ints:
         """Return the position of each row's decision."""
 
-    def count(self, model: Model, sample: Rows, n_decisions: int) -> Floats:
-        """Return its confusion counts; for a policy that draws lots, their expectation."""
-        return sample.count(
-            self.decide(model, sample.inputs, np.random.default_rng(0)), n_decisions
-        )
+    def branches(
+        self, model: Model, x: NDArray[Any], amounts: Floats | None
+    ) -> tuple[Floats, Ints]:
+        """Return the chance of each way in which it may decide, and each one's decisions."""
+        return np.ones(1), self.decide(model, x, np.random.default_rng(0), amounts)[np.newaxis]
+
+    def with_entries(self, entries: Mapping[str, Any]) -> Self:
+        """Return it with other numbers, named as in its JSON."""
+        return replace(self, **entries)  # type: ignore[type-var]
 
     def count_variants(
-        self, model: Model, fields: Mapping[str, Floats], sample: Rows, n_jobs: int | None
+        self, model: Model, fields: Mapping[str, Floats], rows: Rows, n_jobs: int | None
     ) -> Floats | None:
         """Count a `RuleSet` that shares one model, or return None to have it done one by one."""
         return None
@@ -108,11 +129,6 @@ class Policy(ABC):
     @abstractmethod
     def to_json(self) -> Json:
         """Return every entry but ``kind``."""
-
-    @classmethod
-    @abstractmethod
-    def from_json(cls, record: Json, classes: Classes, n_decisions: int) -> Self:
-        """Rebuild it, raising InputError for whatever does not fit."""
 
 
 def tagged(part: Model | Policy) -> Json:

@@ -14,11 +14,11 @@ from rocfront.problem.classes import Classes
 from rocfront.problem.errors import InputError
 from rocfront.problem.rows import Rows
 from rocfront.problem.types import Floats, Ints, Json
+from rocfront.rules.calibration.maps import times
 from rocfront.rules.model import Model, Policy
 
 # Stands for an infinite threshold, which strict JSON cannot hold.
 FARTHEST = float(np.finfo(np.float64).max)
-_PRICES_IN_WORDS = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,15 +29,15 @@ class Thresholds(Policy):
     cuts: Floats
     calls: tuple[int, ...]
 
-    def decide(self, model: Model, x: NDArray[Any], rng: np.random.Generator) -> Ints:
+    def decide(
+        self, model: Model, x: NDArray[Any], rng: np.random.Generator, amounts: Floats | None = None
+    ) -> Ints:
         return np.array(self.calls)[np.searchsorted(self.cuts, model.margin(x), side="left")]
 
     def count_variants(
-        self, model: Model, fields: Mapping[str, Floats], sample: Rows, n_jobs: int | None
+        self, model: Model, fields: Mapping[str, Floats], rows: Rows, n_jobs: int | None
     ) -> Floats:
-        return count_thresholds(
-            sample, model.margin(sample.inputs), fields["policy.cuts"], self.calls
-        )
+        return count_thresholds(rows, model.margin(rows.inputs), fields["policy.cuts"], self.calls)
 
     def describe(self, model: Model, decisions: tuple[str, ...]) -> str:
         edges = [-FARTHEST, *self.cuts.tolist(), FARTHEST]
@@ -47,9 +47,9 @@ class Thresholds(Policy):
             if low < high
         ]
         if len(spans) == 1:
-            return f"Every row is called {spans[0][0]}."
+            return f"Decide {spans[0][0]} for every row."
         score = model.margin_name
-        steps = [f"{name} where {score} is above {_short(low)}" for name, low in spans[:0:-1]]
+        steps = [f"{name} where {score} is above {low!r}" for name, low in spans[:0:-1]]
         return f"Decide {', else '.join(steps)}, else {spans[0][0]}."
 
     def to_json(self) -> Json:
@@ -64,21 +64,15 @@ class Thresholds(Policy):
         return cls(cuts, calls)
 
 
-def _short(cut: float) -> str:
-    """Write a cut briefly, unless that would make 0.9999999 look like 1."""
-    brief = f"{cut:.6g}"
-    return repr(cut) if len(brief) < 4 and abs(float(brief) - cut) > 1e-15 else brief
-
-
-def count_thresholds(sample: Rows, margin: Floats, cuts: Floats, calls: tuple[int, ...]) -> Floats:
+def count_thresholds(rows: Rows, margin: Floats, cuts: Floats, calls: tuple[int, ...]) -> Floats:
     """Return the counts, of shape (m, 2, decisions), of m rows of rising cuts."""
     counts = np.zeros((len(cuts), 2, max(1, *calls) + 1))
     for true in range(2):
-        rows = np.flatnonzero(sample.y == true)
-        rows = rows[np.argsort(margin[rows])]
-        weights = np.ones(len(rows)) if sample.weights is None else sample.weights[rows]
+        own = np.flatnonzero(rows.y == true)
+        own = own[np.argsort(margin[own])]
+        weights = rows.row_weights[own]
         below = np.concatenate([[0], np.cumsum(weights)])
-        reached = below[np.searchsorted(margin[rows], cuts, side="right")]
+        reached = below[np.searchsorted(margin[own], cuts, side="right")]
         spans = np.diff(reached, axis=1, prepend=0, append=below[-1])
         for span, call in zip(spans.T, calls, strict=True):
             counts[:, true, call] += span
@@ -86,54 +80,76 @@ def count_thresholds(sample: Rows, margin: Floats, cuts: Floats, calls: tuple[in
 
 
 def midpoints(lower: Floats, upper: Floats) -> Floats:
-    """Return cuts midway between scores, which still part neighbouring floats."""
+    """Return cuts midway between scores, in few digits, which still part neighbouring floats.
+
+    >>> midpoints(np.array([0.55, 0.99991234567]), np.array([0.6, 0.99992])).tolist()
+    [0.575, 0.99991617]
+    """
     middle = lower / 2 + upper / 2
+    with np.errstate(all="ignore"):
+        scale = 10.0 ** np.clip(np.ceil(-np.log10((upper - lower) / 100)), 0, 22)
+        short = np.rint(middle * scale) / scale
+    middle = np.where((lower < short) & (short < upper), short, middle)
     return np.where((lower <= middle) & (middle < upper), middle, lower)
 
 
 @dataclass(frozen=True, eq=False)
 class LeastRisk(Policy):
-    """Decide ``argmin_j sum_k posterior[k] loss[k, j]``; the first of equal risks wins."""
+    """Decide ``argmin_j sum_k posterior[k] loss[k, j]``; the first of equal risks wins.
+
+    With ``loss_per_amount``, each risk gains the row's amount times the like sum of that.
+    """
 
     kind = "least_risk"
     loss: Floats
+    loss_per_amount: Floats | None = None
 
-    def decide(self, model: Model, x: NDArray[Any], rng: np.random.Generator) -> Ints:
-        return least_risk(model.posteriors(x), self.loss)
+    @property
+    def version(self) -> int:
+        return 1 if self.loss_per_amount is None else 2
+
+    def decide(
+        self, model: Model, x: NDArray[Any], rng: np.random.Generator, amounts: Floats | None = None
+    ) -> Ints:
+        return self.choose(model.posteriors(x), amounts)
+
+    def choose(self, posteriors: Floats, amounts: Floats | None, n_jobs: int | None = None) -> Ints:
+        """Decide from class probabilities."""
+        if self.loss_per_amount is None:
+            return least_risk(posteriors, self.loss, n_jobs)
+        assert amounts is not None
+        risks = times(posteriors, self.loss)
+        risks += amounts[:, np.newaxis] * times(posteriors, self.loss_per_amount)
+        return np.asarray(risks.argmin(axis=1))
 
     def count_variants(
-        self, model: Model, fields: Mapping[str, Floats], sample: Rows, n_jobs: int | None
-    ) -> Floats:
-        counter = RiskCounter(sample.y, model.posteriors(sample.inputs), sample.weights, n_jobs)
+        self, model: Model, fields: Mapping[str, Floats], rows: Rows, n_jobs: int | None
+    ) -> Floats | None:
+        if self.loss_per_amount is not None:
+            return None
+        counter = RiskCounter(rows.y, model.posteriors(rows.inputs), rows.weights, n_jobs)
         return counter(fields["policy.loss"])
 
     def describe(self, model: Model, decisions: tuple[str, ...]) -> str:
-        may_refer = ", which may be to refer" * (self.loss.shape[1] > len(self.loss))
-        return f"Take the decision of least risk under the class probabilities{may_refer}."
-
-    def describe_dearest(self, decisions: tuple[str, ...]) -> str:
-        """Name the mistakes that it weighs most, in a sentence; or return no text."""
-        regrets = self.loss - np.diagonal(self.loss)[:, None]
-        prices = regrets / (np.median(regrets[regrets > 0]) if (regrets > 0).any() else 1)
-        dearest = np.argsort(-prices, axis=None, kind="stable")[:_PRICES_IN_WORDS]
-        named = [
-            f"true {decisions[true]} called {decisions[called]} {float(f'{price:.2g}'):g} times"
-            for true, called in zip(*np.unravel_index(dearest, prices.shape), strict=True)
-            if (price := prices[true, called]) > 1.2
-        ]
-        return f"It weighs {' and '.join(named)} a typical mistake." if named else ""
+        amount = " and the row's amount" * (self.loss_per_amount is not None)
+        return f"Take the decision of least expected cost, given the class probabilities{amount}."
 
     def to_json(self) -> Json:
-        return {"loss": self.loss.tolist()}
+        if self.loss_per_amount is None:
+            return {"loss": self.loss.tolist()}
+        # Under another name than "loss", so that lines written for version 1 fail on it.
+        return {"fixed_loss": self.loss.tolist(), "loss_per_amount": self.loss_per_amount.tolist()}
 
     @classmethod
     def from_json(cls, record: Json, classes: Classes, n_decisions: int) -> Self:
-        return cls(records.numbers(record, "loss", (len(classes), n_decisions), least=0))
+        keys = ("loss",) if "loss" in record else ("fixed_loss", "loss_per_amount")
+        return cls(*(records.numbers(record, key, (len(classes), n_decisions), 0) for key in keys))
 
 
-def bayes_policy(model: Model, loss: Floats) -> Policy:
+def bayes_policy(model: Model, loss: Floats, loss_per_amount: Floats | None = None) -> Policy:
     """Return the simplest policy that takes the decision of least risk."""
-    return model.exact_policy(loss) or LeastRisk(loss)
+    exact = model.exact_policy(loss) if loss_per_amount is None else None
+    return exact or LeastRisk(loss, loss_per_amount)
 
 
 def constant_losses(n_classes: int, n_decisions: int) -> Floats:

@@ -15,11 +15,9 @@ from rocfront.problem.types import Floats, Ints, Json, Label
 from rocfront.rules.certificate import Certificate
 from rocfront.rules.kinds import load_model, load_policy
 from rocfront.rules.model import Model, Policy, tagged
-from rocfront.rules.policies import LeastRisk
-from rocfront.rules.score_model import ScoreModel
 
 RULE_FORMAT = "rocfront.rule"
-RULE_VERSION = 1
+RULE_VERSION = 2
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -44,24 +42,20 @@ class RuleRecord:
     def decisions(self) -> tuple[Label, ...]:
         return self.decision_set.names
 
-    def decide(self, inputs: Floats, rng: np.random.Generator) -> Ints:
+    def decide(
+        self, inputs: Floats, rng: np.random.Generator, amounts: Floats | None = None
+    ) -> Ints:
         """Return the position of the decision for each row that the model has read."""
-        return self.policy.decide(self.model, inputs, rng)
+        return self.policy.decide(self.model, inputs, rng, amounts)
 
-    def count(self, sample: Rows) -> Floats:
-        """Return the confusion counts on rows that the model has read."""
-        return self.policy.count(self.model, sample, len(self.decisions))
+    def count(self, rows: Rows) -> Floats:
+        """Return the confusion counts on rows that the model has read; a mixture's, on average."""
+        shares, branches = self.policy.branches(self.model, rows.inputs, rows.amounts)
+        return np.tensordot(shares, [rows.count(b, len(self.decision_set)) for b in branches], 1)
 
     def describe(self) -> str:
         """Say briefly how the rule decides."""
-        decisions = (*self.class_set.texts, REFER)
-        words = self.policy.describe(self.model, decisions)
-        # A loss with a change of priors folded in would seem to contradict the user's costs.
-        is_shifted = self.conditions is not None and self.conditions.priors_given
-        is_on_scores = isinstance(self.model, ScoreModel)
-        if isinstance(self.policy, LeastRisk) and is_on_scores and not is_shifted:
-            return f"{words} {self.policy.describe_dearest(decisions)}".rstrip()
-        return words
+        return self.policy.describe(self.model, self.decision_set.texts)
 
     def __repr__(self) -> str:
         certified = ", certified" if self.certificate else ""
@@ -70,7 +64,7 @@ class RuleRecord:
     def to_json(self) -> Json:
         return {
             "format": RULE_FORMAT,
-            "version": RULE_VERSION,
+            "version": max(self.model.version, self.policy.version),
             **self.class_set.to_json(),
             "decisions": list(self.decisions),
             "model": tagged(self.model),

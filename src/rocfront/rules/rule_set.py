@@ -2,26 +2,25 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Self
-
-import numpy as np
+from typing import Any, Self
 
 from rocfront.problem.rows import Rows
 from rocfront.problem.types import Floats, Ints
+from rocfront.rules.family import RuleFamily
 from rocfront.rules.rule import RuleRecord
 
 
 @dataclass(frozen=True, eq=False)
-class RuleSet:
-    """The members of a front.
+class RuleSet(RuleFamily):
+    """Thresholds, loss matrices or evolved parameters, such as the members of a front.
 
     Attributes
     ----------
-    template : Rule
+    template : RuleRecord
         What the members share.
     fields : mapping from str to ndarray
-        Each key is a dotted path into the template's JSON, such as ``"policy.loss"``. Member i
-        has ``fields[path][i]`` there. The report assembles a member's file in the same way.
+        Each key names an entry of the policy or the model, such as ``"policy.loss"``, and
+        member i has ``fields[key][i]`` there.
     """
 
     template: RuleRecord
@@ -30,33 +29,31 @@ class RuleSet:
     def __len__(self) -> int:
         return len(next(iter(self.fields.values())))
 
-    def __getitem__(self, member: int) -> RuleRecord:
-        record = self.template.to_json()
-        for path, values in self.fields.items():
-            *parents, key = path.split(".")
-            parent = record
-            for step in parents:
-                parent = parent[step]
-            parent[key] = values[member].tolist()
-        rule = RuleRecord.from_json(record)
-        return replace(rule, model=self.template.model) if self.share_a_model else rule
+    def rule(self, member: int) -> RuleRecord:
+        entries: dict[str, dict[str, Any]] = {"model": {}, "policy": {}}
+        for key, values in self.fields.items():
+            part, _, name = key.partition(".")
+            entries[part][name] = values[member]
+        model, policy = self.template.model, self.template.policy
+        return replace(
+            self.template,
+            model=model.with_entries(entries["model"]) if entries["model"] else model,
+            policy=policy.with_entries(entries["policy"]),
+        )
 
     @property
     def share_a_model(self) -> bool:
         """Whether the members differ in their policies alone."""
-        return all(path.startswith("policy.") for path in self.fields)
+        return all(key.startswith("policy.") for key in self.fields)
 
     def take(self, members: Ints) -> Self:
         """Return some of the members."""
-        return replace(self, fields={path: values[members] for path, values in self.fields.items()})
+        return replace(self, fields={key: values[members] for key, values in self.fields.items()})
 
-    def count(self, sample: Rows, n_jobs: int | None = None) -> Floats:
-        """Return every member's confusion counts on rows that the template's model has read."""
+    def count(self, rows: Rows, n_jobs: int | None = None) -> Floats:
         model, policy = self.template.model, self.template.policy
         if self.share_a_model:
-            counts = policy.count_variants(model, self.fields, sample, n_jobs)
+            counts = policy.count_variants(model, self.fields, rows, n_jobs)
         else:
-            counts = model.count_variants(policy, self.fields, sample, n_jobs)
-        if counts is None:
-            return np.array([self[member].count(sample) for member in range(len(self))])
-        return counts
+            counts = model.count_variants(policy, self.fields, rows, n_jobs)
+        return super().count(rows, n_jobs) if counts is None else counts

@@ -200,7 +200,8 @@ def _unpack_rules(template: Json, arrays: Arrays, classes: Classes, members: int
     rules = RuleSet(checked_rule(template), fields)
     # If the least and the greatest of each number make valid rules, so does every member.
     ends = {path: np.array([values.min(0), values.max(0)]) for path, values in fields.items()}
-    if not fields or any(RuleSet(rules.template, ends)[i].class_set != classes for i in (0, 1)):
+    members_at_ends = (RuleSet(rules.template, ends).rule(end).to_json() for end in (0, 1))
+    if not fields or any(checked_rule(each).class_set != classes for each in members_at_ends):
         raise InputError("its rules do not fit its counts")
     return rules
 

@@ -46,7 +46,7 @@ def _across_columns(operation: np.ufunc, matrix: Floats) -> Floats:
     return result[:, None]
 
 
-def _times(values: Floats, matrix: Floats) -> Floats:
+def times(values: Floats, matrix: Floats) -> Floats:
     """Multiply term by term: a matrix product's rounding would depend on the other rows."""
     product = np.zeros((len(values), matrix.shape[1]))
     for column, effects in zip(values.T, matrix, strict=True):
@@ -67,7 +67,7 @@ class Calibration:
     def __call__(self, probabilities: Floats) -> Floats:
         logs = np.log(probabilities + self.floor)
         logits = self.bias + self.scale * logs
-        return softmax(logits if self.matrix is None else logits + _times(logs, self.matrix))
+        return softmax(logits if self.matrix is None else logits + times(logs, self.matrix))
 
     def describe(self) -> str:
         """Say in a sentence what it does to the scores."""
@@ -119,7 +119,7 @@ class CurveCalibration:
 
     def __call__(self, probabilities: Floats) -> Floats:
         heights = self.heights(probabilities)
-        mixed = heights if self.weights is None else _times(heights, self.weights)
+        mixed = heights if self.weights is None else times(heights, self.weights)
         return softmax(self.intercept + mixed)
 
     def heights(self, probabilities: Floats) -> Floats:

@@ -77,7 +77,9 @@ class Evolution:
     def baseline(self, rng: np.random.Generator, n_jobs: int | None) -> CountedRules:
         """Take the member with the least summed error, and move its threshold or class weights."""
         evolved = self.front.counts[: -len(self.rows.classes)]
-        model = self.front.rules[int(error_rates(row_rates(evolved)).sum(axis=1).argmin())].model
+        model = self.front.rules.rule(
+            int(error_rates(row_rates(evolved)).sum(axis=1).argmin())
+        ).model
         assert isinstance(model, FeatureModel)
         return counted_on(moved(model, self.rows, rng, n_jobs), self.rows, n_jobs)
 
