@@ -19,6 +19,7 @@ from rocfront.rules.model import Model, Policy
 
 # Stands for an infinite threshold, which strict JSON cannot hold.
 FARTHEST = float(np.finfo(np.float64).max)
+_CUT_DIGITS = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,14 +81,14 @@ def count_thresholds(rows: Rows, margin: Floats, cuts: Floats, calls: tuple[int,
 
 
 def midpoints(lower: Floats, upper: Floats) -> Floats:
-    """Return cuts midway between scores, in few digits, which still part neighbouring floats.
+    """Return cuts midway between scores, shortened where that parts the same scores.
 
-    >>> midpoints(np.array([0.55, 0.99991234567]), np.array([0.6, 0.99992])).tolist()
-    [0.575, 0.99991617]
+    >>> midpoints(np.array([0.1, 0.9999999991]), np.array([0.2, 0.9999999993])).tolist()
+    [0.15, 0.9999999992]
     """
     middle = lower / 2 + upper / 2
     with np.errstate(all="ignore"):
-        scale = 10.0 ** np.clip(np.ceil(-np.log10((upper - lower) / 100)), 0, 22)
+        scale = 10.0 ** np.clip(_CUT_DIGITS - np.ceil(np.log10(np.abs(middle))), 0, 22)
         short = np.rint(middle * scale) / scale
     middle = np.where((lower < short) & (short < upper), short, middle)
     return np.where((lower <= middle) & (middle < upper), middle, lower)
