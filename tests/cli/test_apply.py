@@ -1,17 +1,26 @@
 import csv
+import gzip
 import io
+import json
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 import rocfront
 from rocfront.rules.mixture import Mixture
 from rocfront.rules.policies import Thresholds
 
-LONG = 120_000  # Several chunks of rows.
+LONG = 120_000
+
+
+@pytest.fixture(autouse=True)
+def short_pieces(monkeypatch):
+    monkeypatch.setattr("rocfront.io.tables.delimited._PIECE", 1 << 17)
 
 
 def only_rule(cli, table, *flags):
@@ -94,7 +103,70 @@ def test_standard_input_and_a_tsv_and_the_counts(cli, rule):
     cli("apply", rule, "-", "--out", "out.tsv", stdin="id;p\n7;0,9\n")
     assert Path("out.tsv").read_text() == "id\tp\tdecision\n7\t0,9\tp\n"
     summary = cli.json("apply", rule, cli.table("p / .1 x3 / .9"), "--out", "out.csv")
-    assert summary == {"rows": 4, "called": {"n": 3, "p": 1}, "warnings": []}
+    assert summary == {"rows": 4, "called": {"n": 3, "p": 1}, "guarded_cells": 0, "warnings": []}
+
+
+def test_line_ends_within_cells_are_kept_and_guarded_cells_counted(cli, rule):
+    Path("in.csv").write_bytes(b'note,p\r\n"a\r\nb",.9\r\n+44 20,.1\r\n')
+    summary = cli.json("apply", rule, "in.csv", "--out", "out.csv")
+    assert Path("out.csv").read_bytes() == b'note,p,decision\n"a\r\nb",.9,p\n\'+44 20,.1,n\n'
+    assert summary["guarded_cells"] == 1
+    assert "before 1 cell" in summary["warnings"][0]
+
+
+def test_check_reads_what_apply_wrote(cli):
+    rocfront.Rule.from_costs(classes=["+ve", "-ve"]).save("rule.json")
+    table = cli.table("y,+ve,-ve / +ve,.9,.1 / -ve,.2,.8 / -ve,.6,.4")
+    cli("apply", "rule.json", table, "--out", "out.csv")
+    assert "'+ve,.9" in Path("out.csv").read_text()
+    assert cli.json("check", "rule.json", "out.csv") == cli.json("check", "rule.json", table)
+
+
+def test_the_format_is_the_one_that_is_named(cli, rule):
+    table = cli.table("code,n,note,p / 007,1,=x,.9 / 8,,,0.25")
+    expected = [
+        {"code": "007", "n": 1, "note": "=x", "p": 0.9, "decision": "p"},
+        {"code": "8", "n": None, "note": None, "p": 0.25, "decision": "n"},
+    ]
+    for name in ("out.parquet", "out.jsonl", "out.CSV.gz"):
+        cli("apply", rule, table, "--out", name)
+    assert pq.read_table("out.parquet").to_pylist() == expected
+    assert list(map(json.loads, Path("out.jsonl").read_text().splitlines())) == expected
+    printed = cli("apply", rule, table, "--out", "-").stdout
+    assert gzip.decompress(Path("out.CSV.gz").read_bytes()).decode() == printed
+    for name in ("out.xlsx", "out.npz.gz", "out.zip"):
+        assert ".parquet" in cli.refusal("apply", rule, table, "--out", name)
+
+
+def test_parquet_to_parquet_keeps_every_type(cli, rule):
+    spark = b"org.apache.spark.sql.parquet.row.metadata"
+    columns = {
+        "p": pa.array([0.1, 0.9], pa.float32()),
+        "image": [b"\xff\0", None],
+        "tokens": [[1, 2], []],
+        "point": [{"x": 1, "tags": ["a"]}, None],
+        "ward": pa.array(["a", "b"]).dictionary_encode(),
+        "when": pa.array([1, 2], pa.timestamp("ns", "UTC")),
+        "embedding": pa.FixedShapeTensorArray.from_numpy_ndarray(np.eye(2, dtype="f4")),
+    }
+    pq.write_table(pa.table(columns, metadata={spark: '{"fields": []}'}), "in.parquet")
+    for name in ("out.parquet", "out.csv", "out.jsonl"):
+        cli("apply", rule, "in.parquet", "--out", name)
+    written = pq.read_table("out.parquet")
+    assert written.drop_columns("decision").equals(pq.read_table("in.parquet"))
+    assert written["decision"].to_pylist() == list(pd.read_csv("out.csv").decision) == ["n", "p"]
+    assert json.loads(written.schema.metadata[spark])["fields"][0]["name"] == "decision"
+    assert "--column" in cli.refusal("apply", rule, "in.parquet", "--column", "point")
+
+
+def test_json_lines_keep_their_nesting(cli, rule):
+    row = {"id": "7", "meta": {"tags": ["é", 1], "ok": True}, "p": 0.9}
+    cli("apply", rule, "-", "--out", "out.jsonl", stdin=json.dumps(row))
+    assert json.loads(Path("out.jsonl").read_bytes()) == row | {"decision": "p"}
+
+
+def test_the_new_column_needs_a_name(cli, rule):
+    assert "needs a name" in cli.refusal("apply", rule, cli.table("p / .9"), "--column", "")
 
 
 def test_an_older_decision_column_is_never_lost(cli, rule):
@@ -134,6 +206,8 @@ def test_a_mixture_draws_as_predict_does(cli, rule):
     called = decisions(cli, "mixture.json", f"id,p / 1,.5 x{LONG}", "--seed", 3)
     assert called == mixture.predict(pd.DataFrame({"p": [0.5] * LONG}), random_state=3).tolist()
     assert called.count("p") / LONG == pytest.approx(0.25, abs=0.01)
+    unseeded = [decisions(cli, "mixture.json", "id,p / 1,.5 x200") for _ in range(2)]
+    assert unseeded[0] != unseeded[1]
 
 
 @pytest.fixture(scope="module")

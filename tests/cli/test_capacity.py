@@ -14,10 +14,13 @@ def test_too_many_classes(cli, command):
     assert "limit of 1,000 classes" in cli.refusal(command, table)
 
 
-@pytest.mark.parametrize(("command", "width"), [("evolve", 10_001), ("analyze", 20_001)])
-def test_too_many_features(cli, command, width):
+@pytest.mark.parametrize(
+    ("command", "width", "limit"),
+    [("evolve", 10_001, "10,000 features"), ("analyze", 20_001, "20,000 columns")],
+)
+def test_too_many_features(cli, command, width, limit):
     table = cli.table(f"{'1,' * width}a / {'2,' * width}b")
-    assert "limit of 10,000 features" in cli.refusal(command, table)
+    assert f"limit of {limit}" in cli.refusal(command, table)
 
 
 @pytest.mark.parametrize("command", ["analyze", "evolve"])

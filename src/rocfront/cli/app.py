@@ -11,6 +11,7 @@ from typing import Annotated, Any
 
 import typer
 
+from rocfront.cli.streams import forgiving_streams
 from rocfront.problem.errors import InfeasibleError, InputError, RocfrontWarning
 
 _COMMANDS = ("demo", "analyze", "evolve", "pick", "apply", "check", "compare", "study")
@@ -79,12 +80,16 @@ def main() -> None:
     # The matrices here are small, and BLAS's own threads would only fight the kernels'.
     for variable in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
         os.environ.setdefault(variable, "1")
-    for stream in (sys.stdout, sys.stderr):
-        if hasattr(stream, "reconfigure"):
-            stream.reconfigure(errors="backslashreplace")
+    output = forgiving_streams()
     # Imports make many lasting objects, which are not worth searching for garbage.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     try:
         app(prog_name="rocfront")
+    except SystemExit as ending:
+        sys.stdout.flush()
+        if output is not None and output.fault:
+            typer.echo(f"Error: Cannot write to standard output: {output.fault}.", err=True)
+            raise SystemExit(ending.code or BAD_INPUT) from None
+        raise
     finally:
         gc.freeze()

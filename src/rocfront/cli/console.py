@@ -2,6 +2,7 @@
 
 import json
 import math
+import os
 import re
 import shlex
 from collections.abc import Iterable, Iterator
@@ -19,6 +20,10 @@ from rich.text import Text
 from rocfront.problem.types import Json, Progress, no_progress
 
 _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_BARE = re.compile(r"(?!-[^-])[\w./:=+%-]+|-\w+")
+# PowerShell takes typographic quotes for plain ones.
+_SINGLE_QUOTE = re.compile("['\u2018-\u201b]")
+_LIVE_IN_DOUBLE_QUOTES = re.compile(r'["\u201c-\u201e$`!\\]')
 _PROSE_WIDTH = 100
 _UNWRAPPED = 10_000
 
@@ -29,8 +34,24 @@ def printable(text: str) -> str:
 
 
 def command_line(*words: object) -> str:
-    """Write a command that a shell will read back as these words."""
-    return shlex.join(["rocfront", *map(str, words)])
+    """Write a command that POSIX shells and PowerShell both read back as these words.
+
+    >>> print(command_line("pick", "my scores.csv", "--focus", "a,b", "--positive", "Crohn's"))
+    rocfront pick 'my scores.csv' --focus 'a,b' --positive "Crohn's"
+    """
+    return " ".join(["rocfront", *(_quoted(str(word)) for word in words)])
+
+
+def _quoted(word: str) -> str:
+    if _BARE.fullmatch(word):
+        return word
+    if not _SINGLE_QUOTE.search(word):
+        return f"'{word}'"
+    if not _LIVE_IN_DOUBLE_QUOTES.search(word):
+        return f'"{word}"'
+    # No spelling of this word suits both, so it is written for this system's shell.
+    doubled = _SINGLE_QUOTE.sub(r"\g<0>\g<0>", word)
+    return f"'{doubled}'" if os.name == "nt" else shlex.quote(word)
 
 
 def strict(record: Json) -> Json:

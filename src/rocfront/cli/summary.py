@@ -10,6 +10,7 @@ from rocfront.fronts.front import FrontRecord
 from rocfront.io.saved.files import save_front
 from rocfront.io.writing.atomic import together, write_text
 from rocfront.io.writing.front_table import write_front_table
+from rocfront.io.writing.names import refuse_foreign
 from rocfront.measures.rates import row_rates
 from rocfront.problem.classes import label_text
 from rocfront.problem.errors import counted
@@ -29,6 +30,7 @@ def front_files(folder: Path) -> tuple[Path, Path, Path]:
 def write_front(front: FrontRecord, folder: Path, title: str, n_jobs: int | None) -> None:
     """Write the report, the front and its table."""
     report, archive, table = front_files(folder)
+    refuse_foreign([report, archive, table])
     page = render_report(
         {title: front}, title=title, front_files={title: str(archive)}, n_jobs=n_jobs
     )

@@ -1,4 +1,5 @@
 import bz2
+import csv
 import gzip
 import io
 import lzma
@@ -10,7 +11,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from rocfront import InputError
-from rocfront.io.tables import Table, read_table
+from rocfront.io.tables import read_table
 
 CLEAN = "y,a,b\nseñor,0.25,1\nNA,0.5,-2.5\n001,0.125,3e-05\n"
 
@@ -49,6 +50,11 @@ TWINS = {
     "repeated header": CLEAN.replace("\nNA", "\ny,a,b\nNA"),
     "trailing separator": around_lines("", ","),
     "trailing separator in rows": around_lines("", ",").replace("b,", "b"),
+    "trailing separators in one row": CLEAN.replace("-2.5", "-2.5,, "),
+    "spaces before quotes": around_lines('"', '"', CLEAN.replace(",", '" , "')),
+    "no last line end": CLEAN.strip().encode(),
+    "a late accent": ("# " + "x" * 300_000 + "\n" + CLEAN).encode("cp1252"),
+    "orange": CLEAN.replace("b\n", "b\nNA 001,continuous,continuous\nclass,,meta\n"),
     "markdown": "```\n"
     + around_lines("|", "|").replace(",", "|").replace("b|\n", "b|\n|---|--:|--:|\n"),
     "r row names": '"y" "a" "b"\n"1" "señor" 0.25 1\n"2" "NA" 0.5 -2.5\n"3" "001" 0.125 3e-05\n',
@@ -72,8 +78,6 @@ def test_a_messy_file_reads_as_its_clean_twin(write, form):
     expected = (["señor", "NA", "001"], [0.25, 0.5, 0.125], [1, -2.5, 3e-05])
     table = read_table(write(TWINS[form]))
     assert contents(table.read("ab", "y")) == expected
-    if bulk := table.read_in_bulk(["a", "b"], ["y"]):
-        assert contents(bulk) == expected
 
 
 def test_standard_input(monkeypatch):
@@ -118,7 +122,7 @@ def test_names_are_told_from_data(write, text, columns, count):
         ("y,a / n,0,1 / n,0,5 / p,0,3", "line 2.* 3 cells.* 2 columns"),
         ('a,y / 1,n / 2,"n / 3,p / 4,"p / 5,p', "line 3: a quote"),
         (gzip.compress(CLEAN.encode())[:-9], "cut short"),
-        (bytes(range(256)), "neither text nor"),
+        (bytes(range(256)), "neither text"),
     ],
 )
 def test_a_broken_file_is_refused(write, content, message):
@@ -144,10 +148,10 @@ def test_a_comma_that_could_mark_thousands_is_refused(write):
         rows.frame({"a": "a"})
 
 
-def test_a_name_survives_a_file_joined_from_two_encodings(write):
-    table = read_table(write("y,a\nseñor,1\n".encode() + "señor,2\n".encode("cp1252")))
-    assert list(table.read([], "y").texts["y"]) == ["señor", "señor"]
-    assert "Windows-1252" in table.notes[0]
+def test_a_file_joined_from_two_encodings_is_refused(write):
+    content = ("y,a\n" + "señor,1\n" * 30_000).encode() + "señor,2\n".encode("cp1252")
+    with pytest.raises(InputError, match="one encoding"):
+        read_table(write(content)).read([], "y")
 
 
 @pytest.mark.parametrize(("separator", "mark"), [(",", "."), (";", ","), (" ", ".")])
@@ -160,49 +164,86 @@ def test_whole_and_streamed_floats_are_rounded_correctly(write, separator, mark)
     cells += ["9007199254740993.0", "9007199254740993.0000000001", "0.9999999999991", "4.9e-324"]
     lines = (f"001{separator}{cell.replace('.', mark)}" for cell in cells)
     table = read_table(write("\n".join([f"y{separator}p", *lines])))
-    bulk = table.read_in_bulk(["p"], ["y"])
+    bulk = table.read(["p"], ["y"])
     streamed = np.concatenate([rows.numbers("p") for _, rows in table.stream(["p"])])
     assert bulk.numbers("p").tolist() == streamed.tolist() == [float(cell) for cell in cells]
     assert list(bulk.texts["y"].categories) == ["001"]
 
 
-PIECES = [
-    "",
-    " ",
-    ",",
-    ",,",
-    "\n",
-    "\r",
-    '"',
-    '""',
-    '"x,y"',
-    "NA",
-    "1",
-    "1e5",
-    "inf",
-    "#",
-    "```",
-    "\t",
-]
+TEXTS = st.lists(st.text('ab ,;\t"\r\n\\#', max_size=8), min_size=3, max_size=30)
 
 
-@settings(max_examples=200, suppress_health_check=[HealthCheck.function_scoped_fixture])
-@given(
-    st.lists(st.tuples(st.integers(30, 90), st.sampled_from(PIECES), st.integers(0, 4)), max_size=3)
-)
-def test_pandas_is_believed_only_where_it_agrees_with_the_plain_reader(write, edits):
-    text = "y,a,b\n" + "n,0.5,1.5\np,0.25,2\n" * 5
-    for at, piece, cut in edits:
-        text = text[:at] + piece + text[at + cut :]
-    try:
-        table = read_table(write(text.encode()))
-        bulk = table.columns == ("y", "a", "b") and table.read_in_bulk(["a"], ["y"])
-    except InputError:
-        return
-    if bulk:
-        plain = Table._read(table, ["a"], ["y"])
-        assert [t.strip() for t in bulk.texts["y"]] == [t.strip() for t in plain.texts["y"]]
-        np.testing.assert_array_equal(bulk.numbers("a"), plain.numbers("a"))
+@settings(max_examples=60, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(TEXTS, st.sampled_from(",\t"), st.sampled_from([64, 1 << 22]))
+def test_what_a_csv_writer_wrote_reads_back(write, monkeypatch, texts, separator, piece):
+    monkeypatch.setattr("rocfront.io.tables.delimited._PIECE", piece)
+    monkeypatch.setattr("rocfront.io.tables.delimited._PIECE_PER_COLUMN", 0)
+    stream, lines = io.StringIO(newline=""), []
+    writer = csv.writer(stream, delimiter=separator)
+    writer.writerow(["id", "text", "p"])
+    for number, text in enumerate(texts):
+        lines.append(len(stream.getvalue().splitlines()) + 1)
+        writer.writerow([number, text, 0.5])
+    table = read_table(write(stream.getvalue().encode()))
+    assert list(table.read([], ["text"]).texts["text"]) == texts
+    assert table.place(len(texts) - 1).endswith(f"(line {lines[-1]})")
+
+
+STRAYS = ['"Great phone', "ok", 'screen is 6"', '"Wow" he said', '"never closed', "end"]
+
+
+@pytest.mark.parametrize("above", [0, 3000])
+@pytest.mark.parametrize("row", ["7\t{}\t.8", "{}\t.8\tn", "n\t.8\t{}"])
+def test_stray_quotes_among_tabs_are_text(write, above, row):
+    texts = ["fine"] * above + STRAYS
+    header = row.format("text").replace("7", "id").replace(".8", "p").replace("n", "y")
+    table = read_table(write("\n".join([header, *map(row.format, texts)])))
+    assert list(table.read([], ["text"]).texts["text"]) == texts
+
+
+def test_stray_quotes_that_would_swallow_rows_among_commas_are_refused(write):
+    path = write("text,p / fine,.1 / " + " / ".join(f"{text},.8" for text in STRAYS[:4]))
+    with pytest.raises(InputError, match="line 3: a quote is opened and closed only on line 5"):
+        read_table(path).read("p")
+
+
+def test_quotes_escaped_with_a_backslash_shift_no_cell(write):
+    table = read_table(write(r'text,p / "say \"a, b\", twice",.1 / "Wow" he said,.2'))
+    assert table.read("p").numbers("p").tolist() == [0.1, 0.2]
+
+
+def test_aligned_columns_may_have_gaps(write):
+    table = read_table(
+        write(
+            "=== Predictions on test data ===\n\n"
+            "inst#  actual predicted error prediction\n"
+            "    1   2:yes     2:yes       0.623 \n"
+            "    2    1:no     2:yes   +   0.999 \n"
+            "   10    1:no      1:no       1 \n"
+        )
+    )
+    assert table.columns == ("inst#", "actual", "predicted", "error", "prediction")
+    assert table.sample["error"] == ["", "+", ""]
+    assert table.sample["prediction"] == ["0.623", "0.999", "1"]
+
+
+def test_orange_declares_the_roles_of_its_columns(write):
+    table = read_table(
+        write("kind\tward\tx\tid / a b\td\tc\ts / class\t\t\tmeta / a\t1\t.5\tu / b\t2\t.7\tv")
+    )
+    assert (table.label, table.nominal, table.auxiliary) == ("kind", {"kind", "ward"}, {"id"})
+    assert table.sample["kind"] == ["a", "b"]
+
+
+def test_true_and_false_among_numbers_are_no_numbers(write):
+    rows = read_table(write("y,p" + " / n,.5" * 3000 + " / p,True" * 600_000)).read("p")
+    assert np.isinf(rows.numbers("p")[3000:]).all()
+
+
+@pytest.mark.parametrize("pack", [bytes, lambda data: gzip.compress(data, 1)])
+def test_a_line_over_the_limit_is_refused(write, pack):
+    with pytest.raises(InputError, match=r"line 3: .* limit of 10 MB"):
+        read_table(write(pack(b"y,p\nn,.5\n" + b"x" * 10_000_001)))
 
 
 @pytest.mark.parametrize("rows", [["n,1"], ["n,1,2,3"], ["n,1", "n,1,2,3"]])

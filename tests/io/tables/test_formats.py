@@ -1,10 +1,13 @@
+import gzip
 import io
 import json
-import sys
+import zipfile
 
 import numpy as np
 import openpyxl
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 from rocfront import InputError
@@ -26,7 +29,6 @@ def npz(**arrays):
 
 
 def parquet(**columns):
-    pa, pq = pytest.importorskip("pyarrow"), pytest.importorskip("pyarrow.parquet")
     return saved(lambda stream: pq.write_table(pa.table(columns), stream))
 
 
@@ -39,6 +41,21 @@ def workbook(**sheets):
     return saved(book.save)
 
 
+def zipped(content):
+    def save(stream):
+        with zipfile.ZipFile(stream, "w") as archive:
+            archive.writestr("table", content)
+
+    return saved(save)
+
+
+def spark_vector(row):
+    if all(row):
+        return {"type": 1, "size": None, "indices": None, "values": row}
+    indices = np.flatnonzero(row).tolist()
+    return {"type": 0, "size": len(row), "indices": indices, "values": [row[i] for i in indices]}
+
+
 RECORDS = [{"label": label, "logits": row} for label, row in enumerate(LOGITS)]
 LOGIT_FILES = {
     "npz": lambda: npz(logits=LOGITS, labels=[0, 1, 2], epoch=3),
@@ -48,6 +65,16 @@ LOGIT_FILES = {
     "parquet struct": lambda: parquet(
         label=["0", "1", "2"], logit=[dict(zip("012", row, strict=True)) for row in LOGITS]
     ),
+    "parquet tensor": lambda: parquet(
+        label=[0, 1, 2], logits=pa.FixedShapeTensorArray.from_numpy_ndarray(np.array(LOGITS))
+    ),
+    "parquet map": lambda: parquet(
+        label=[0, 1, 2],
+        logit=pa.array(
+            [[*enumerate(row)][::-1] for row in LOGITS], pa.map_(pa.int8(), pa.float64())
+        ),
+    ),
+    "spark vectors": lambda: parquet(label=[0.0, 1.0, 2.0], logits=[*map(spark_vector, LOGITS)]),
     "json lines": lambda: "\n".join(map(json.dumps, RECORDS)),
     "json array": lambda: json.dumps(RECORDS, indent=2),
     "excel": lambda: workbook(
@@ -58,9 +85,10 @@ LOGIT_FILES = {
 }
 
 
+@pytest.mark.parametrize("pack", [bytes, gzip.compress, zipped])
 @pytest.mark.parametrize("form", LOGIT_FILES)
-def test_logits_read_alike_in_every_format(write, form):
-    file = read_predictions(write(LOGIT_FILES[form]()))
+def test_logits_read_alike_in_every_format(write, form, pack):
+    file = read_predictions(write(pack(write(LOGIT_FILES[form]()).read_bytes())))
     assert list(file.y_true) == list(file.y_score) == ["0", "1", "2"]
     assert file.y_score.to_numpy().tolist() == LOGITS
     assert file.score_type == "logit"
@@ -104,17 +132,82 @@ def test_a_vast_sheet_is_refused_before_it_is_loaded(write):
         read_table(write(saved(book.save)))
 
 
-def test_parquet_without_pyarrow_names_the_extra(write, monkeypatch):
-    monkeypatch.setitem(sys.modules, "pyarrow", None)
-    monkeypatch.delitem(sys.modules, "rocfront.io.tables.parquet", raising=False)
-    with pytest.raises(InputError, match=r"rocfront\[parquet\]"):
-        read_table(write(b"PAR1\x15\x00"))
+def test_a_far_cell_with_only_a_format_is_no_data(write):
+    book = openpyxl.Workbook()
+    for row in [["y", "p"], ["n", 0.1], ["p", 0.9]]:
+        book.active.append(row)
+    book.active["XFD1000000"].number_format = "0.00"
+    assert read_table(write(saved(book.save))).sample == {"y": ["n", "p"], "p": ["0.1", "0.9"]}
+
+
+def test_labels_that_could_be_classes_or_their_positions_are_never_guessed(write):
+    def labels(values, classes):
+        return read_table(write(npz(labels=values, classes=list(classes)))).sample["labels"]
+
+    assert labels([1, 2, 3], "123") == labels([0, 1, 2], "123") == ["1", "2", "3"]
+    assert labels([1, 2], "012") == ["1", "2"]
+    with pytest.raises(InputError, match="or positions"):
+        labels([1, 2], "123")
+
+
+def test_a_folder_of_parts_is_one_table_in_order(tmp_path):
+    for part, name in [(10, "y=b%20c/part.10"), (2, "y=b%20c/part.2"), (0, "y=a/part.0")]:
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_bytes(parquet(p=[part, part + 1]))
+    (tmp_path / "_SUCCESS").touch()
+    table = read_table(tmp_path)
+    assert table.read("p").numbers("p").tolist() == [0, 1, 2, 3, 10, 11]
+    assert list(table.read([], "y").texts["y"]) == ["a", "a", *["b c"] * 4]
+    (tmp_path / "y=a/part.1").write_bytes(parquet(q=[1]))
+    with pytest.raises(InputError, match="differ in their columns"):
+        read_table(tmp_path)
+    (tmp_path / "_delta_log").mkdir()
+    with pytest.raises(InputError, match="deleted rows"):
+        read_table(tmp_path)
+
+
+def test_parquet_declares_its_categories_and_the_index_of_pandas(write):
+    frame = pd.DataFrame({"ward": pd.Categorical([3, 5, 3]), "age": [3, 5, 4]}, index=[7, 2, 4])
+    table = read_table(write(saved(frame.to_parquet)))
+    assert (table.nominal, table.auxiliary) == ({"ward"}, {"column 3"})
+
+
+NESTED = [
+    {"out": [{"label": "b", "score": 0.9}, {"label": "a", "score": 0.1}], "one": ["x"], "n": [1]},
+    {"out": [{"label": "a", "score": 0.6}, {"label": "b", "score": 0.4}], "one": None, "n": []},
+]
+
+
+def test_lists_of_objects_spread_alike_in_json_and_parquet(write):
+    stored = saved(lambda stream: pq.write_table(pa.Table.from_pylist(NESTED), stream))
+    for content in (stored, "\n".join(map(json.dumps, NESTED))):
+        assert read_table(write(content)).sample == {
+            "out_0_label": ["b", "a"],
+            "out_0_score": ["0.9", "0.6"],
+            "out_1_label": ["a", "b"],
+            "out_1_score": ["0.1", "0.4"],
+            "one": ["x", ""],
+            "n": ["[1]", "[]"],
+        }
+
+
+def test_json_keys_that_spread_to_one_name_are_both_kept(write):
+    table = read_table(write('{"p_a": 0.1, "p": {"a": 0.9}}'))
+    assert list(table.sample.values()) == [["0.1"], ["0.9"]]
+    with pytest.raises(InputError, match="more than one column"):
+        table.check_distinct(["p_a"])
+
+
+def test_one_json_line_with_two_lists_is_one_row(write):
+    path = write('{"logits": [2, 1], "probs": [0.7, 0.3]}')
+    assert read_table(path, expected=["probs_0", "probs_1"]).sample["probs_1"] == ["0.3"]
+    assert read_table(path.rename(path.with_suffix(".jsonl"))).sample["probs_1"] == ["0.3"]
 
 
 ARFF = """% A comment
 @RELATION test
 @attribute 'the size' REAL
-@attribute code {3, 5}
+@attribute code {3 5}
 @attribute class {'it\\'s, so', no}
 @DATA
 """
@@ -124,7 +217,7 @@ ARFF = """% A comment
     "rows",
     [
         "1.5, 3, 'it\\'s, so' % why\n?,5,no\n0,?,no",
-        "{0 1.5, 2 'it\\'s, so'}\n{0 ?, 1 5, 2 no}\n{1 ?, 2 no}",
+        "{0 1.5, 2 'it\\'s, so'}\n{0 ?, 1 5, 2 no} % why\n{1 ?, 2 no}",
     ],
 )
 def test_arff_dense_and_sparse(write, rows):
@@ -159,6 +252,7 @@ def test_libsvm_fills_absent_features_with_zero(write):
         ("1 1:2 1:3 / 0 1:1", "line 1"),
         ('{"y": 1, "x": 2} / {"y": 0, ', "line 2"),
         ('{"y": 1, "x": 2} / [1]', "line 2"),
+        *((b'{"x": %s1%s}' % (b'{"k":' * n, b"}" * n), "nested") for n in (900, 9000)),
         (npz(X=LOGITS, y=[0, 1, 2])[:-30], "cut short"),
         (npz(X=LOGITS, y=np.array([97, 98, 1 << 30], np.uint32).view("U1")), "no character"),
         (workbook(), "no sheet with data"),

@@ -1,4 +1,5 @@
 import errno
+import itertools
 import os
 import signal
 import subprocess
@@ -89,18 +90,30 @@ def test_a_kill_harms_no_older_file(tmp_path):
     assert sys.platform != "linux" or list(contents(tmp_path)) == ["old"]
 
 
-@posix_only
-@pytest.mark.parametrize("stop", ["SIGKILL", "SIGINT"])
-def test_a_stop_between_two_renames_leaves_the_rest_in_sight(tmp_path, stop):
-    for name in "ab":
-        (tmp_path / name).write_text("old")
-    code = f"""import signal
-rename = os.replace
-os.replace = lambda *paths: (rename(*paths), signal.raise_signal(signal.{stop}))
-with together(): write_text('a', 'new'), write_text('b', 'new')"""
-    run_python(tmp_path, code)
-    (draft,) = tmp_path.glob("b.*.part")
-    assert contents(tmp_path) == {"a": "new", "b": "old", draft.name: "new"}
+@pytest.mark.parametrize("fault", [KeyboardInterrupt(), PermissionError(13, "Access is denied")])
+@pytest.mark.parametrize("failing", range(6))
+def test_no_rename_mixes_old_and_new_and_a_failed_one_undoes_all(
+    folder, monkeypatch, fault, failing
+):
+    (folder / "older").write_text("old")
+    rename, calls = os.replace, itertools.count()
+
+    def watched(*paths):
+        # What a kill would leave at this moment.
+        assert len({text for name, text in contents(folder).items() if "." not in name}) < 2
+        if next(calls) == failing:
+            raise fault
+        rename(*paths)
+
+    @together()
+    def write_all():
+        for name in ("old", "new", "older"):
+            write_text(folder / name, "new")
+
+    monkeypatch.setattr(os, "replace", watched)
+    with pytest.raises((InputError, KeyboardInterrupt), match=r"^$|Close any program"):
+        write_all()
+    assert contents(folder) == {"old": "old", "older": "old"}
 
 
 def test_the_longest_name_still_has_a_draft(folder):

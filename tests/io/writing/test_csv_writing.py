@@ -1,9 +1,20 @@
 import csv
+import io
 
 import numpy as np
 import pytest
 
-from rocfront.io.writing.csv_writing import neutralised, write_csv
+from rocfront.io.tables.cells import as_cells, unguarded
+from rocfront.io.writing.csv_writing import write_columns, write_csv
+
+
+def neutralised(cell):
+    stream = io.BytesIO()
+    guarded = write_columns(stream, [as_cells(["@skipped", cell])[1:], as_cells(["x"])])
+    ((written, _),) = csv.reader([stream.getvalue().decode()])
+    assert guarded == (written != cell)
+    assert unguarded(as_cells([written])) == [cell]
+    return written
 
 
 @pytest.mark.parametrize("cell", ["=A1", "+A1", "-1+2", "@SUM(A1)", " =A1", "\tx", "\uff1dA1"])
@@ -28,8 +39,8 @@ def test_cells_read_back_whole(tmp_path):
 
 
 def test_a_failure_leaves_the_older_file(tmp_path):
-    path = tmp_path / "out.tsv"
+    path = tmp_path / "out.csv"
     write_csv(path, ["a", "b"], [[1, 2]])
     with pytest.raises(ZeroDivisionError):
         write_csv(path, ["a"], ([1 / n] for n in (1, 0)))
-    assert [file.read_text() for file in tmp_path.iterdir()] == ["a\tb\n1\t2\n"]
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["a,b\n1,2\n"]

@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
-from rocfront.io.tables.grid import Record, RecordTable
+from rocfront.io.tables.table import Part, Record, Table
 from rocfront.io.tables.text import Text
 from rocfront.problem.errors import InputError, counted
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.*)", re.IGNORECASE)
 _CELL = re.compile(rf"\s*((?:[0-9]+\s+)?(?:{_QUOTED})|[^,%]*)\s*(,|%|\Z)")
+_FIRST_VALUE = re.compile(rf"\{{\s*({_QUOTED}|[^\s,}}]+)")
+_BEFORE_COMMENT = re.compile(rf"(?:{_QUOTED}|[^%])*")
 _NUMERIC_TYPES = ("numeric", "real", "integer")
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
 
@@ -20,58 +21,52 @@ def is_arff(lines: Sequence[str]) -> bool:
     return bool(lines) and lines[0].lower().split()[0] in ("@relation", "@attribute")
 
 
-@dataclass(frozen=True)
-class _Attribute:
-    name: str
-    is_numeric: bool
-    # What a sparse row means by leaving the attribute out.
-    default: str
-
-
-class ArffTable(RecordTable):
+class ArffTable(Table):
     """Declared attributes, then rows."""
 
     def __init__(self, text: Text) -> None:
         self._text = text
-        self._attributes: list[_Attribute] = []
-        outputs = self._read_declarations()
-        names = [attribute.name for attribute in self._attributes]
-        super().__init__(text.source.name, names, text.notes)
-        kinds = zip(self.columns, self._attributes, strict=True)
-        self.nominal = frozenset(column for column, kind in kinds if not kind.is_numeric)
-        if len(outputs) == 1:
-            self.label = self.column(outputs[0], "its @outputs line")
-
-    def _read_declarations(self) -> list[str]:
+        # Each attribute's name and type.
+        attributes: list[tuple[str, str]] = []
         outputs: list[str] = []
-        for number, line in enumerate(self._text.lines(), 1):
+        for number, line in enumerate(text.lines(), 1):
             keyword, *rest = line.split(maxsplit=1) or [""]
             if keyword.lower() == "@data":
                 self._data_line = number
-                return outputs
+                break
             if keyword.lower() in ("@output", "@outputs"):
                 outputs = [_unquoted(cell) for cell in _split("".join(rest))]
             elif declared := _ATTRIBUTE.match(line.strip()):
-                kind = declared[2]
-                default = _split(kind[1:].rpartition("}")[0])[0] if kind[:1] == "{" else "0"
-                is_numeric = kind.lower().startswith(_NUMERIC_TYPES)
-                self._attributes.append(_Attribute(_unquoted(declared[1]), is_numeric, default))
-        raise InputError(
-            f"{self._text.source.name} starts as an ARFF file, but has no @data line. "
-            "Check that it is complete."
+                attributes.append((_unquoted(declared[1]), declared[2]))
+        else:
+            raise InputError(
+                f"{text.name} starts as an ARFF file, but has no @data line. Is it cut short?"
+            )
+        super().__init__(text.name, [name for name, _ in attributes], text.notes)
+        kinds = dict(zip(self.columns, (kind for _, kind in attributes), strict=True))
+        self.nominal = frozenset(
+            c for c in kinds if not kinds[c].lower().startswith(_NUMERIC_TYPES)
         )
+        # A sparse row leaves out zeros, and the first value of a nominal attribute.
+        firsts = (_FIRST_VALUE.match(kind) for kind in kinds.values())
+        self._defaults = [first[1] if first else "0" for first in firsts]
+        if len(outputs) == 1:
+            self.label = self.column(outputs[0], "its @outputs line")
 
     def expected_rows(self) -> int:
         return self._text.line_count - self._data_line
 
-    def records(self) -> Iterator[Record]:
+    def parts(self, positions: Sequence[int]) -> Iterator[Part]:
+        return self._in_parts(self._records(), positions)
+
+    def _records(self) -> Iterator[Record]:
         for number, whole in enumerate(self._text.lines(), 1):
             line = whole.strip()
             if number <= self._data_line or not line or line.startswith("%"):
                 continue
             cells = self._sparse(number, line) if line.startswith("{") else _split(line)
             if len(cells) == 1 < len(self.columns):
-                cells = re.findall(rf"{_QUOTED}|\S+", line)
+                cells = re.findall(rf"{_QUOTED}|\S+", _BEFORE_COMMENT.findall(line)[0])
             if len(cells) != len(self.columns):
                 raise InputError(
                     f"{self.name}, line {number}: the row has {counted(len(cells), 'value')}, but "
@@ -81,7 +76,7 @@ class ArffTable(RecordTable):
             yield number, ["?" if cell == "<null>" else _unquoted(cell) for cell in cells]
 
     def _sparse(self, number: int, line: str) -> list[str]:
-        cells = [attribute.default for attribute in self._attributes]
+        cells, line = self._defaults.copy(), _BEFORE_COMMENT.findall(line)[0].strip()
         for entry in filter(None, _split(line[1:].removesuffix("}"))):
             pair = re.fullmatch(r"([0-9]{1,9})\s+(.+)", entry)
             if pair is None or int(pair[1]) >= len(cells) or not line.endswith("}"):

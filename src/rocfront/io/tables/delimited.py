@@ -1,35 +1,31 @@
-"""CSV, TSV and their kin.
+"""CSV, TSV and their kin, parsed by Arrow.
 
-The rows are split and converted in Python, which defines the result. pandas does the same work
-many times faster, and its result is taken wherever the checks here find no way for it to differ.
-One way goes unchecked: pandas reads in parts, and where a column of numbers holds nothing but
-true and false for a whole part, it gives 1 and 0.
+The ``csv`` module only looks: at the first rows, for the layout, and at rows that Arrow refuses.
 """
 
+import csv
+import io
+import re
 from collections.abc import Iterator
-from contextlib import nullcontext
-from itertools import islice
+from itertools import accumulate, islice, pairwise
 from typing import Any
 
 import numpy as np
-import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
 
-from rocfront.io.tables.grid import GridTable, Record
+from rocfront.io.tables.grid import GridTable, is_fence
 from rocfront.io.tables.header import Hints
-from rocfront.io.tables.numbers import MISSING
-from rocfront.io.tables.separators import NONE, SPACES, find_separator, split_lines
-from rocfront.io.tables.table import Rows, as_categories
-from rocfront.io.tables.text import Text, count_byte
+from rocfront.io.tables.quotes import requoted
+from rocfront.io.tables.separators import DECLARED, NONE, SPACES, find_separator, space_splitter
+from rocfront.io.tables.table import Part, Record
+from rocfront.io.tables.text import Text
 
 _FEWEST_SNIFFED_LINES, _MOST_SNIFFED_LINES = 10, 200
 _SNIFFED_CHARACTERS = 1_000_000
-_FEWEST_BULK_LINES = 2000
-# Before 3.1, pandas rounds correctly only on request; from then on, the request is deprecated.
-_EXACT: dict[str, Any] = (
-    {"float_precision": "round_trip"}
-    if tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1)
-    else {}
-)
+_PIECE, _PIECE_PER_COLUMN, _LARGEST_PIECE = 1 << 22, 1 << 14, 1 << 26
+_BLOCKS_PER_PIECE = 4
 
 
 class DelimitedTable(GridTable):
@@ -38,98 +34,75 @@ class DelimitedTable(GridTable):
     is_typed = False
 
     def __init__(self, text: Text, hints: Hints) -> None:
-        self._text = text
-        self.separator = find_separator(_first_lines(text))
-        super().__init__(text.source.name, text.notes, hints)
+        self._text, lines = text, list(islice(text.lines(), _MOST_SNIFFED_LINES))
+        within = sum(size < _SNIFFED_CHARACTERS for size in accumulate(map(len, lines)))
+        lines = lines[: max(within, _FEWEST_SNIFFED_LINES)]
+        separator = find_separator(lines)
+        self._split = space_splitter(lines) if separator == SPACES else None
+        self._separator = "\t" if separator == SPACES else separator
+        pieces = self._pieces(_PIECE >> 6, 2 if lines and DECLARED.fullmatch(lines[0]) else 1)
+        top = (row for numbers, piece in pieces for row in self._rows(numbers, _lines(piece)))
+        super().__init__(text.name, text.notes, hints, (r for r in top if not is_fence(r[1])))
 
     def expected_rows(self) -> int:
         return self._text.line_count - self.first_line + 1
 
-    def _grid(self) -> Iterator[Record]:
-        return split_lines(self._text.lines(), self.separator, self._text.source.name)
+    def _pieces(self, size: int, first_line: int) -> Iterator[tuple[range, str]]:
+        pieces = self._text.pieces(size, first_line)
+        if split := self._split:
+            pieces = ("".join("\t".join(split(s)) + "\n" for s in _lines(p)) for p in pieces)
+        elif self._separator == NONE:  # So pandas writes a lone column's gap.
+            pieces = (re.sub(r'(?m)^""(?=\r?$)', "NaN", piece) for piece in pieces)
+        return requoted(pieces, self._separator, self._text.name, first_line)
 
-    def _read(self, numbers: list[str], texts: list[str]) -> Rows:
-        worthwhile = self._text.line_count >= _FEWEST_BULK_LINES
-        rows = self.read_in_bulk(numbers, texts) if worthwhile else None
-        return rows or super()._read(numbers, texts)
+    def _rows(self, numbers: range, lines: list[str]) -> Iterator[Record]:
+        reader, at = csv.reader(lines, delimiter=self._separator), 0
+        for cells in reader:
+            yield numbers.start + at, cells or [""]
+            at = reader.line_num
 
-    def read_in_bulk(self, numbers: list[str], texts: list[str]) -> Rows | None:
-        """Read with pandas, or give None if the file has anything that pandas may misread."""
-        marks = {self.marks[column] or "." for column in numbers}
-        above = list(islice(self._text.lines(), self.first_line - 1))
-        if (
-            not self._text.is_utf8
-            or self._text.has_nul
-            # After a line that ends in CR alone, pandas can drop a leading separator.
-            or self._text.has_lone_return
-            or self.separator == NONE
-            or (self.separator == SPACES and not self._text.is_simple)
-            or len(marks) > 1
-            or not self.numeric.issuperset(numbers)
-            or any(line.count('"') % 2 for line in above)
-        ):
-            return None
-        frame = self._parse(numbers, texts, decimal=marks.pop() if marks else ".")
-        if frame is None or not self._is_faithful(frame, above):
-            return None
-        parsed = {column: frame[column].to_numpy() for column in numbers}
-        coded = {column: as_categories(frame[column].to_numpy()) for column in texts}
-        return Rows(self, 0, len(frame), parsed, coded)
-
-    def _parse(self, numbers: list[str], texts: list[str], decimal: str) -> pd.DataFrame | None:
-        # One byte a cell is the cheapest way to pass over a column: with `usecols`, pandas
-        # neither notices rows that are too wide nor reads on several threads.
-        types: dict[Any, Any] = dict.fromkeys(self.columns, "S1")
-        # Not "category", under which pandas 3.1 turns the label 001 into 1.
-        types |= dict.fromkeys(numbers, np.float64) | dict.fromkeys(texts, object)
-        source = self._text.source
-        with nullcontext(source.path.resolve()) if source.is_plain else source.open() as file:
+    def _body(self) -> Iterator[Part]:
+        size = min(max(_PIECE, _PIECE_PER_COLUMN * len(self.columns)), _LARGEST_PIECE)
+        for numbers, piece in self._pieces(size, self.first_line):
             try:
-                frame: pd.DataFrame = pd.read_csv(
-                    file,
-                    sep=r"\s+" if self.separator == SPACES else self.separator,
-                    header=None,
-                    names=self.columns,
-                    skiprows=self.first_line - 1,
-                    dtype=types,
-                    decimal=decimal,
-                    na_values=dict.fromkeys(numbers, MISSING),
-                    keep_default_na=False,
-                    skipinitialspace=True,
-                    compression=None,
-                    **_EXACT,
-                )
-            except (ValueError, TypeError, IndexError):
-                return None
-        return frame
+                columns = self._parse(piece, size // _BLOCKS_PER_PIECE)
+            except pa.ArrowInvalid:
+                columns = self._parse(self._evened(numbers, piece))
+            lines = np.arange(len(columns[0])) + numbers.start
+            if len(lines) < len(numbers):  # Some cells hold line ends.
+                held = sum(np.asarray(pc.count_substring_regex(c, "\r\n?|\n")) for c in columns)
+                lines += np.cumsum(held) - held
+            yield Part(columns, lines)
 
-    def _is_faithful(self, frame: pd.DataFrame, above: list[str]) -> bool:
-        """Check that pandas saw the true rows: it pads short ones, and can trim long ones."""
-        if not isinstance(frame.index, pd.RangeIndex):
-            return False
-        if self.separator != SPACES and _is_filled(frame.iloc[:, -1]):
-            # No row is short, so if the separators add up, no row is long either.
-            blocks = self._text.source.blocks()
-            found = sum(count_byte(block, self.separator) for block in blocks)
-            found -= sum(line.count(self.separator) for line in above)
-            if found == len(frame) * (len(self.columns) - 1):
-                return True
-        return sum(1 for _ in self.records()) == len(frame)
+    def _parse(self, piece: str, block_size: int | None = None) -> list[Any]:
+        """Split rows into columns of text, each block on a thread of its own."""
+        names = list(map(str, range(len(self.columns))))
+        # A buffer of Arrow's own, which its threads can free without Python.
+        content = pa.scalar(piece, pa.large_string()).as_buffer()
+        table = pyarrow.csv.read_csv(
+            pa.BufferReader(content),
+            pyarrow.csv.ReadOptions(column_names=names, block_size=block_size or content.size),
+            pyarrow.csv.ParseOptions(
+                delimiter=self._separator, newlines_in_values='"' in piece, ignore_empty_lines=False
+            ),
+            pyarrow.csv.ConvertOptions(
+                check_utf8=False, column_types=dict.fromkeys(names, pa.string())
+            ),
+        )
+        return [column.combine_chunks() for column in table.columns]
 
-
-def _first_lines(text: Text) -> list[str]:
-    """Take enough lines to tell the separator: fewer, if they are very long."""
-    lines, size = [], 0
-    for line in islice(text.lines(), _MOST_SNIFFED_LINES):
-        lines.append(line)
-        size += len(line)
-        if size > _SNIFFED_CHARACTERS and len(lines) >= _FEWEST_SNIFFED_LINES:
-            break
-    return lines
+    def _evened(self, numbers: range, piece: str) -> str:
+        """Empty the lines that hold no data, drop separators at the end, and refuse the rest."""
+        lines = _lines(piece)
+        rows = [(n, self._fitted(n, cells)) for n, cells in self._rows(numbers, lines)]
+        for (number, excess), (following, _) in pairwise([*rows, (numbers.stop, 0)]):
+            first, last = number - numbers.start, following - numbers.start - 1
+            if excess < 0:
+                lines[first : last + 1] = ["\r\n"] * (following - number)
+            elif excess:
+                lines[last] = lines[last].rsplit(self._separator, excess)[0] + "\r\n"
+        return "".join(lines)
 
 
-def _is_filled(column: "pd.Series[Any]") -> bool:
-    values = column.to_numpy()
-    if values.dtype == object:
-        return all(cell.strip() for cell in pd.unique(values))
-    return not (np.isnan(values) if values.dtype.kind == "f" else values == b"").any()
+def _lines(piece: str) -> list[str]:
+    return io.StringIO(piece, newline="").readlines()

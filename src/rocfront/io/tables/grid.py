@@ -1,76 +1,68 @@
-"""Tables that are stored row by row as cells of text."""
+"""Tables of text cells, in which titles, names and empty rows must be told from the data."""
 
+import re
 from abc import abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
-from typing import TypeAlias
+
+import numpy as np
+import pyarrow.compute as pc
 
 from rocfront.io.columns.column_roles import says_identifier
+from rocfront.io.tables.cells import Cells
 from rocfront.io.tables.header import Hints, find_header
-from rocfront.io.tables.table import Cells, Table, check_width
+from rocfront.io.tables.table import Part, Record, Table, check_width
 from rocfront.problem.errors import InputError, counted
-
-# The number of a line, from 1, and the cells of the row that starts there.
-Record: TypeAlias = tuple[int, list[str]]
+from rocfront.problem.types import Bools
 
 _HEAD_ROWS = 100
 
 
-class RecordTable(Table):
-    """A table whose rows can each be traced to a line of the file."""
+class GridTable(Table):
+    """Delimited text, or a sheet."""
 
-    line_word = "line"
-
-    @abstractmethod
-    def records(self) -> Iterator[Record]:
-        """Yield the data rows, each with one cell for every column."""
-
-    def _blocks(self, positions: Sequence[int], size: int) -> Iterator[list[Cells]]:
-        records, width = self.records(), len(self.columns)
-        while True:
-            # One flat list, since a list for each row would keep the garbage collector busy.
-            flat: list[str] = []
-            for _, cells in islice(records, size):
-                flat += cells
-            if not flat:
-                return
-            yield [flat[at::width] for at in positions]
-
-    def place(self, row: int) -> str:
-        line, _ = next(islice(self.records(), row, None))
-        return f"data row {row + 1} ({self.line_word} {line})"
-
-
-class GridTable(RecordTable):
-    """A grid in which titles, names and empty rows must be told from the data."""
-
-    def __init__(self, name: str, notes: Sequence[str], hints: Hints) -> None:
+    def __init__(
+        self, name: str, notes: Sequence[str], hints: Hints, top: Iterable[Record]
+    ) -> None:
         head = []
-        for record in islice((r for r in self._grid() if "".join(r[1]).strip()), _HEAD_ROWS):
+        for record in islice((row for row in top if "".join(row[1]).strip()), _HEAD_ROWS):
             check_width(len(record[1]), name)
             head.append(record)
         if not head:
             raise InputError(f"{name} is empty. Check how it was saved.")
         header = find_header([cells for _, cells in head], hints)
         body = [cells for _, cells in head[header.data_at :]]
-        self.first_line = head[header.data_at][0] if body else head[-1][0] + 1
-        self._names_row = None if header.names_at is None else head[header.names_at][1]
+        if not body:
+            raise InputError(f"{name} has no data rows. Check how it was saved.")
+        self.first_line = head[header.data_at][0]
+        self._names_row = [] if header.names_at is None else head[header.names_at][1]
         super().__init__(name, self._headings(body, header.width), notes)
-        top = header.data_at if header.names_at is None else header.names_at
-        self.titles = [cells for _, cells in head[:top]]
+        self.titles = [
+            cells
+            for _, cells in head[: header.data_at if header.names_at is None else header.names_at]
+        ]
         if self.titles:
-            self.note(f"Skipped {counted(top, self.line_word)} of titles above the table.")
-        if self._names_row is None:
+            self.note(
+                f"Skipped {counted(len(self.titles), self.line_word)} of titles above the table."
+            )
+        if header.names_at is None:
             self.note("No column names were found, so the columns are numbered from 1.")
-        elif header.data_at > (header.names_at or 0) + 1:
-            self.note(f"Skipped the {self.line_word} of units under the column names.")
+        elif header.data_at > header.names_at + 1:
+            self.note("Skipped the units or types under the column names.")
+        types, roles = (
+            dict(zip(self.columns, row, strict=False)) for row in (header.types, header.roles)
+        )
+        self.nominal = frozenset(c for c, kind in types.items() if kind[0] == "d" or " " in kind)
+        self.auxiliary = frozenset(c for c, role in roles.items() if role[:1] in ("m", "i", "w"))
+        labels = [column for column, role in roles.items() if role in ("c", "class")]
+        self.label = labels[0] if len(labels) == 1 else None
 
     @abstractmethod
-    def _grid(self) -> Iterator[Record]:
-        """Yield every row of the grid, however wide."""
+    def _body(self) -> Iterator[Part]:
+        """Yield every column of the rows from ``first_line`` on, empty ones included."""
 
     def _headings(self, body: list[list[str]], width: int) -> list[str]:
-        if self._names_row is None:
+        if not self._names_row:
             return [""] * width
         names = list(self._names_row)
         if names[0].startswith("# "):  # As numpy.savetxt writes a header.
@@ -85,48 +77,56 @@ class GridTable(RecordTable):
             names.pop()
         return names
 
-    def records(self) -> Iterator[Record]:
-        width, names_row, first_line = len(self.columns), self._names_row, self.first_line
+    def parts(self, positions: Sequence[int]) -> Iterator[Part]:
         # Names that are numbers could equal a row of data.
-        if names_row and not any(cell.strip()[:1].isalpha() for cell in names_row):
-            names_row = None
-        gaps: list[int] = []
-        for record in self._grid():
-            line, cells = record
-            if line < first_line:
-                continue
-            if not (cells and cells[0].strip()) and not "".join(cells).strip():
-                if len(cells) >= width:
-                    gaps.append(line)
-                continue
-            if gaps:
-                yield from self._gaps(gaps)
-                gaps.clear()
-            if cells == names_row:
+        may_recur = any(cell.strip()[:1].isalpha() for cell in self._names_row)
+        for columns, lines, _ in self._body():
+            skipped = _rows_of(columns, [""] * len(columns))
+            trailing = np.logical_and.accumulate(skipped[::-1])[::-1]
+            if len(columns) == 1:  # Amid the data of a lone column, an empty row is a gap.
+                skipped = trailing
+            elif (skipped != trailing).any():
+                self.note("Skipped the rows whose cells are all empty.")
+            if may_recur and (repeats := _rows_of(columns, self._names_row)).any():
                 self.note("Skipped the column names where they are repeated among the rows.")
-            elif len(cells) == width:
-                yield record
-            elif len(cells) > width and not "".join(cells[width:]).strip():
-                yield line, cells[:width]
-            elif cells[0].startswith("#") and len(cells) < width:
-                self.note("Skipped the comments, which start with #.")
-            else:
-                raise self._ragged(line, cells)
+                skipped = skipped | repeats
+            wanted = [columns[at] for at in positions]
+            if not skipped.any():
+                yield Part(wanted, lines)
+            elif not skipped.all():
+                yield Part([cells.filter(~skipped) for cells in wanted], np.array(lines)[~skipped])
 
-    def _gaps(self, lines: list[int]) -> Iterator[Record]:
-        """Pass over empty rows amid the data, unless they are the empty cells of a lone column."""
-        if len(self.columns) == 1:
-            yield from ((line, [""]) for line in lines)
-        else:
-            self.note("Skipped the rows whose cells are all empty.")
-
-    def _ragged(self, line: int, cells: list[str]) -> InputError:
-        return InputError(
+    def _fitted(self, line: int, cells: list[str]) -> int:
+        """Count the empty cells by which a row is too wide; or give -1, if it holds no data."""
+        width = len(self.columns)
+        if len(cells) >= width and not "".join(cells[width:]).strip():
+            return len(cells) - width
+        if cells == self._names_row or not "".join(cells).strip() or is_fence(cells):
+            return -1
+        if cells[0].startswith("#") and len(cells) < width:
+            self.note("Skipped the comments, which start with #.")
+            return -1
+        raise InputError(
             f"{self.name}, {self.line_word} {line}: the row that starts {cells[0][:30]!r} has "
-            f"{counted(len(cells), 'cell')}, but the table has "
-            f"{counted(len(self.columns), 'column')}. Give each row one cell for every column, "
-            "quote any cell that holds the separator, and remove rows that are not data."
+            f"{counted(len(cells), 'cell')}, but the table has {counted(width, 'column')}. Give "
+            "each row one cell for every column, quote any cell that holds the separator, and "
+            "remove rows that are not data."
         )
+
+
+def is_fence(cells: Sequence[str]) -> bool:
+    """Tell whether a row is Markdown's mark for the start or end of code."""
+    return len(cells) == 1 and re.fullmatch(r"```\w*\s*", cells[0]) is not None
+
+
+def _rows_of(columns: Sequence[Cells], texts: Sequence[str]) -> Bools:
+    """Mark the rows that hold just these texts."""
+    same = np.ones(len(columns[0]), dtype=bool)
+    for cells, text in zip(columns, texts, strict=False):
+        same &= np.asarray(pc.equal(pc.utf8_trim_whitespace(cells), text.strip()))
+        if not same.any():
+            break
+    return same
 
 
 def _cell(row: list[str], at: int) -> str:

@@ -10,6 +10,8 @@ from rocfront.io.tables.numbers import is_fraction, is_missing, is_number
 from rocfront.problem.matching import SCORE_WORDS, words
 
 _UNITS_OR_RULE = re.compile(r"\(.*\)|\[.*\]|:?[-=+]{2,}:?|")
+_ORANGE_TYPE = re.compile(r"continuous|discrete|string|time|[cdst]|.+ .+")
+_ORANGE_ROLE = re.compile(r"(class|meta|ignore|weight|[cmiw]|) ?(\S+=.*)?")
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,9 @@ class Header:
     names_at: int | None
     data_at: int
     width: int
+    # What Orange writes under the names: each column's type, and perhaps its role.
+    types: Sequence[str] = ()
+    roles: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -32,6 +37,13 @@ class Hints:
 def find_header(rows: Sequence[Sequence[str]], hints: Hints) -> Header:
     """Tell titles, names and units from data."""
     grid = _Grid([[cell.strip() for cell in row] for row in rows])
+    types, roles = [*grid.rows, [], []][1:3]
+    if all(map(_ORANGE_TYPE.fullmatch, types)) and any(
+        cell == "continuous" or (cell == "c" and "d" in types and at in grid.numeric)
+        for at, cell in enumerate(types)
+    ):
+        roles = roles if all(map(_ORANGE_ROLE.fullmatch, roles)) else []
+        return Header(0, 2 + bool(roles), grid.width, types, roles)
     start = grid.data_start()
     # Names that are numbers look like data, so the first such row may still be the header.
     full = [at for at in range(start + 1) if not grid.is_title(at)]
@@ -69,10 +81,10 @@ class _Grid:
         return _holds_numbers(cells) or all(map(is_missing, cells))
 
     def is_title(self, at: int) -> bool:
-        """Tell whether a row is too short to name the columns, or is one padded cell of text."""
+        """Tell whether a row is too short for names, a banner, or one padded cell of text."""
         row = self.rows[at]
         filled = [cell for cell in row if cell]
-        if len(row) < max(len(self.used) - 1, min(2, len(self.used))):
+        if len(row) < max(len(self.used) - 1, min(2, len(self.used))) or row[0][:3] == "===":
             return True
         return len(filled) == 1 < len(self.used) and bool(row[0]) and not is_number(row[0])
 

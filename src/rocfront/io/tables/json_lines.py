@@ -2,23 +2,28 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
 from itertools import chain, islice
 from typing import Any
 
-from rocfront.io.tables.grid import Record, RecordTable
-from rocfront.io.tables.list_columns import ragged_notes, spread_names
-from rocfront.io.tables.table import encodable
+import numpy as np
+
+from rocfront.io.tables.cells import Cells, as_cells
+from rocfront.io.tables.table import Part, Table, check_width, joined_name
 from rocfront.io.tables.text import Text
-from rocfront.problem.capacity import check_cells
+from rocfront.problem.capacity import MAX_FEATURES
 from rocfront.problem.errors import InputError
 
 _OPENING = re.compile(r'(\[\s*)?\{\s*"')
 _BETWEEN_OBJECTS = re.compile(r"[\s,]*")
 _COMMENT_OR_BLANK = re.compile(r"\s*(//|#|```|\Z)")
-_WORDS = {None: "", True: "true", False: "false"}
-# Numbers stay text, so that they are parsed, and copied by `apply`, like any other cell.
-_DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str)
+# The shape of a value is one of these, or else the length of its list.
+_PLAIN, _OBJECT = 0, -1
+_DEEPEST, _ROWS_AT_ONCE = 16, 2000
+
+# The keys and positions that lead to a value. None stands for the only item of a list.
+_Path = tuple[Any, ...]
 
 
 def is_json(lines: Sequence[str]) -> bool:
@@ -30,104 +35,116 @@ def _has_content(line: str) -> bool:
     return not _COMMENT_OR_BLANK.match(line)
 
 
-class JsonTable(RecordTable):
-    """A list spreads over the columns ``name_0``, ``name_1``; an object over ``name_key``."""
+class JsonTable(Table):
+    """Lists of one length spread over ``name_0``, ``name_1``; an object over ``name_key``."""
 
-    def __init__(self, text: Text) -> None:
-        self._text = text
-        lengths: dict[str, set[int]] = {}
-        self._count = 0
-        for _, fields in self._objects():
-            self._count += 1
-            for name, value in fields.items():
-                sizes = lengths.setdefault(name, set())
-                if value is not None:
-                    sizes.add(len(value) if isinstance(value, list) else 0)
-            check_cells(self._count, len(lengths), text.source.name)
-        self._widths = {name: max(s) if len(s) == 1 else 0 for name, s in lengths.items()}
-        names = [column for name, n in self._widths.items() for column in spread_names(name, n)]
-        ragged = [name for name, sizes in lengths.items() if len(sizes) > 1]
-        super().__init__(text.source.name, names, [*text.notes, *ragged_notes(ragged)])
+    def __init__(self, text: Text, expected: Collection[str]) -> None:
+        self._text, self._expected, self._count = text, expected, 0
+        self._shapes: defaultdict[_Path, set[int]] = defaultdict(set)
+        for _, objects in self._batches():
+            self._count += len(objects)
+            self._survey((), objects)
+        self._paths = [
+            path
+            for path in self._shapes
+            if not self._spreads(path) and all(self._spreads(path[:at]) for at in range(len(path)))
+        ]
+        super().__init__(text.name, list(map(joined_name, self._paths)), text.notes)
 
     def expected_rows(self) -> int:
         return self._count
 
-    def records(self) -> Iterator[Record]:
-        for number, fields in self._objects():
-            cells: list[str] = []
-            for name, width in self._widths.items():
-                value = fields.get(name)
-                cells += map(_text, (value or [None] * width) if width else [value])
-            yield number, cells
+    def parts(self, positions: Sequence[int]) -> Iterator[Part]:
+        for lines, objects in self._batches():
+            yield Part([_column(objects, self._paths[at]) for at in positions], lines, objects)
 
-    def _objects(self) -> Iterator[tuple[int, dict[str, Any]]]:
+    def _spreads(self, path: _Path) -> bool:
+        shapes = self._shapes[path]
+        return len(shapes) == 1 and _PLAIN != max(shapes) <= MAX_FEATURES
+
+    def _survey(self, path: _Path, values: Sequence[Any]) -> None:
+        """Record the shapes of the values, at every depth."""
+        if len(path) > _DEEPEST:
+            raise InputError(
+                f"{self._text.name}: {path[0]!r} is nested over the limit of {_DEEPEST} levels."
+            )
+        self._shapes[path] |= {
+            len(value) if type(value) is list else _OBJECT if type(value) is dict else _PLAIN
+            for value in values
+            if value is not None
+        }
+        if self._spreads(path):
+            (shape,) = self._shapes[path]
+            keys = list(dict.fromkeys(chain(*filter(None, values)))) if shape == _OBJECT else []
+            check_width(len(keys), self._text.name)
+            for step in [None] if shape == 1 else keys or range(shape):
+                self._survey((*path, step), _step(values, step))
+
+    def _batches(self) -> Iterator[tuple[Sequence[int], Sequence[dict[str, Any]]]]:
         first = next(line.strip() for line in self._text.lines() if _has_content(line))
-        is_lines = first.startswith("{") and first.endswith("}")
-        number = 1
-        try:
-            values = self._by_line() if is_lines else self._in_one_text()
-            head = list(islice(values, 2))
-            if len(head) == 1 and first.startswith("{"):
-                head = [(head[0][0], row) for row in _rows_within(head[0][1])]
-            for number, value in chain(head, values):
-                yield number, dict(_flattened(value, ""))
-        except (RecursionError, AttributeError) as error:
-            raise self._refusal(number, "a row is not a plain JSON object") from error
+        values = self._values(by_line=first.startswith("{") and first.endswith("}"))
+        head = list(islice(values, 2))
+        if len(head) == 1 and first.startswith("{"):
+            head = [(head[0][0], row) for row in self._rows_within(head[0][1])]
+        rows = chain(head, values)
+        while batch := list(islice(rows, _ROWS_AT_ONCE)):
+            yield [line for line, _ in batch], [value for _, value in batch]
 
-    def _by_line(self) -> Iterator[tuple[int, Any]]:
-        for number, line in enumerate(self._text.lines(), 1):
-            try:
-                if _has_content(line):
-                    yield number, _DECODER.decode(line)
-            except json.JSONDecodeError as error:
-                raise self._refusal(number, error.msg) from error
+    def _values(self, *, by_line: bool) -> Iterator[tuple[int, dict[str, Any]]]:
+        lines = (line if _has_content(line) else "\n" for line in self._text.lines())
+        decode, number = json.JSONDecoder().raw_decode, 0
+        for text in lines if by_line else ["".join(lines).rstrip()]:
+            number, counted_to, at = number + 1, 0, 0
+            if not by_line and text.lstrip().startswith("[") and text.endswith("]"):
+                text, at = text[:-1], text.index("[") + 1
+            while (gap := _BETWEEN_OBJECTS.match(text, at)) and gap.end() < len(text):
+                number += text.count("\n", counted_to, counted_to := gap.end())
+                try:
+                    value, at = decode(text, gap.end())
+                except json.JSONDecodeError as error:
+                    raise self._refusal(number if by_line else error.lineno, error.msg) from error
+                except (RecursionError, ValueError) as error:
+                    raise self._refusal(
+                        number, "a value is too deeply nested or too long"
+                    ) from error
+                if not isinstance(value, dict):
+                    raise self._refusal(number, "a row is not an object")
+                yield number, value
 
-    def _in_one_text(self) -> Iterator[tuple[int, Any]]:
-        text = "".join(s if _has_content(s) else "\n" for s in self._text.lines()).rstrip()
-        at = len(text) - len(text.lstrip())
-        if text.startswith("[", at) and text.endswith("]"):
-            text, at = text[:-1], at + 1
-        number, counted_to = 1, 0
-        while (gap := _BETWEEN_OBJECTS.match(text, at)) and gap.end() < len(text):
-            number += text.count("\n", counted_to, gap.end())
-            counted_to = gap.end()
-            try:
-                value, at = _DECODER.raw_decode(text, gap.end())
-            except json.JSONDecodeError as error:
-                raise self._refusal(error.lineno, error.msg) from error
-            yield number, value
+    def _rows_within(self, only: dict[str, Any]) -> list[dict[str, Any]]:
+        """Give the rows of a file's one object: itself, unless it holds columns of one length."""
+        spread = tuple(f"{key}_" for key in only)
+        if re.search(r"(?i)\.(jsonl|ndjson)(\.\w+)?\Z", self._text.name) or any(
+            name.startswith(spread) and name not in only for name in self._expected
+        ):
+            return [only]
+        columns = list(only.values())
+        # As pandas writes a frame: each column maps the same row numbers to its values.
+        if all(isinstance(c, dict) and c.keys() == columns[0].keys() for c in columns):
+            keys = [key for column in columns[:1] for key in column]
+            if all(map(str.isdecimal, keys)):
+                columns = [[column[key] for key in keys] for column in columns]
+        lengths = {len(column) if isinstance(column, list) else 0 for column in columns}
+        if len(columns) < 2 or len(lengths) > 1 or lengths == {0}:
+            return [only]
+        return [dict(zip(only, row, strict=True)) for row in zip(*columns, strict=True)]
 
     def _refusal(self, line: int, cause: str) -> InputError:
-        return InputError(
-            f"{self._text.source.name}, line {line}: {cause}. Write one JSON object for each row."
-        )
+        return InputError(f"{self._text.name}, line {line}: {cause}. Write one JSON object a row.")
 
 
-def _rows_within(only: dict[str, Any]) -> list[dict[str, Any]]:
-    """Give the rows of a file's one object: itself, unless it holds columns of one length."""
-    columns = list(only.values())
-    # As pandas writes a frame: each column maps the same row numbers to its values.
-    if all(isinstance(c, dict) and c.keys() == columns[0].keys() for c in columns):
-        keys = [key for column in columns[:1] for key in column]
-        if all(map(str.isdecimal, keys)):
-            columns = [[column[key] for key in keys] for column in columns]
-    lengths = {len(column) if isinstance(column, list) else 0 for column in columns}
-    if len(columns) < 2 or len(lengths) > 1 or lengths == {0}:
-        return [only]
-    return [dict(zip(only, row, strict=True)) for row in zip(*columns, strict=True)]
+def _step(values: Sequence[Any], step: str | int | None) -> list[Any]:
+    if isinstance(step, str):
+        return [None if value is None else value.get(step) for value in values]
+    return [None if value is None else value[step or 0] for value in values]
 
 
-def _flattened(fields: dict[str, Any], prefix: str) -> Iterator[tuple[str, Any]]:
-    for key, value in fields.items():
-        if isinstance(value, dict):
-            yield from _flattened(value, f"{prefix}{key}_")
-        else:
-            yield prefix + key, value
-
-
-def _text(value: Any) -> str:
-    if isinstance(value, str):
-        return encodable(value)
-    if isinstance(value, list):
-        return f"[{', '.join(map(_text, value))}]"
-    return json.dumps(value) if isinstance(value, dict) else _WORDS[value]
+def _column(values: Sequence[Any], path: _Path) -> Cells:
+    for step in path:
+        values = _step(values, step)
+    kinds = set(map(type, values))
+    if kinds == {float}:
+        return as_cells(np.array(values))
+    return as_cells(
+        [json.dumps(v) if type(v) is bool else v for v in values] if bool in kinds else values
+    )

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 
-from rocfront.io.tables.grid import Record, RecordTable
+from rocfront.io.tables.table import Part, Record, Table
 from rocfront.io.tables.text import Text
 from rocfront.problem.capacity import MAX_FEATURES
 from rocfront.problem.errors import InputError
@@ -19,7 +19,7 @@ def is_libsvm(lines: Sequence[str]) -> bool:
     return bool(rows) and all(_ROW.match(row) and ":" in row.split()[1] for row in rows)
 
 
-class LibsvmTable(RecordTable):
+class LibsvmTable(Table):
     """The columns ``feature_N`` and ``label``."""
 
     label = "label"
@@ -32,17 +32,20 @@ class LibsvmTable(RecordTable):
             indices.update(values)
             if max(values, default=0) > MAX_FEATURES:
                 raise InputError(
-                    f"{text.source.name}, line {number}: feature {max(values):,} is over the "
+                    f"{text.name}, line {number}: feature {max(values):,} is over the "
                     f"limit of {MAX_FEATURES:,} features. Reduce them first, for example by PCA."
                 )
         self._indices = range(min(1, *indices, 1), max(indices, default=0) + 1)
         names = [f"feature_{index}" for index in self._indices]
-        super().__init__(text.source.name, [*names, "label"], text.notes)
+        super().__init__(text.name, [*names, "label"], text.notes)
 
     def expected_rows(self) -> int:
         return self._text.line_count
 
-    def records(self) -> Iterator[Record]:
+    def parts(self, positions: Sequence[int]) -> Iterator[Part]:
+        return self._in_parts(self._records(), positions)
+
+    def _records(self) -> Iterator[Record]:
         for number, label, values in self._rows():
             yield number, [*(values.get(index, "0") for index in self._indices), label]
 
@@ -55,7 +58,7 @@ class LibsvmTable(RecordTable):
             values = {int(pair[1]): pair[2] for pair in map(_PAIR.fullmatch, parts) if pair}
             if len(values) < len(parts) or "," in label:
                 raise InputError(
-                    f"{self._text.source.name}, line {number}: a LIBSVM row needs one label, then "
+                    f"{self._text.name}, line {number}: a LIBSVM row needs one label, then "
                     "index:value for each feature, once. Multi-label input is not supported."
                 )
             yield number, label, values

@@ -21,8 +21,9 @@ MISSING = ("", "?", "NA", "N/A", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "
 _MISSING_KEYS = frozenset(word.casefold() for word in (*MISSING, "\\N", "missing", "\u2013"))
 
 _ORNAMENTS = str.maketrans({"\u2212": "-", "\u2019": "'", "\u200b": None, "\ufeff": None})
+# Weka stars the highest probability.
 _DRESSED = re.compile(
-    r"(?P<sign>[+-]?)(?:[$€£¥] ?)?(?P<digits>[0-9.,][0-9.,' ]*?)"
+    r"\*?(?P<sign>[+-]?)(?:[$€£¥] ?)?(?P<digits>[0-9.,][0-9.,' ]*?)"
     r"(?:[eE](?P<power>[+-]?[0-9]{1,4}))? ?(?P<unit>[%€£$]?)"
 )
 # Accounts write a negative number as (5) or 5-.
@@ -65,6 +66,8 @@ def parse_number(cell: str, mark: Mark = None) -> float:
         return value
     if is_missing(cell):
         return math.nan
+    if _plain(cell) == -math.inf:  # The logit of a masked class.
+        return -math.inf
     readings = _readings(cell)
     if len(set(readings.values())) == 1:
         return next(iter(readings.values()))

@@ -1,18 +1,17 @@
 """What every format offers: names, a sample to guess from, and its columns whole or streamed."""
 
-import math
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import filterfalse
-from typing import Any, TypeAlias
+from itertools import filterfalse, islice
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
+from rocfront.io.tables.cells import Cells, as_categories, as_cells, as_numbers, as_text, unguarded
 from rocfront.io.tables.numbers import (
     Mark,
     decimal_marks,
@@ -26,23 +25,20 @@ from rocfront.problem.errors import InputError, counted, listing
 from rocfront.problem.matching import class_name, name_finder
 from rocfront.problem.types import Bools, Floats
 
-# A stretch of one column: text, or numbers where the format stores them as such.
-Cells: TypeAlias = list[str] | NDArray[Any]
+# The number of a line, from 1, and the cells of the row that starts there.
+Record: TypeAlias = tuple[int, list[str]]
 
+MAX_COLUMNS = 2 * MAX_FEATURES
 _SAMPLE_CELLS = 100_000
-_CHUNK_CELLS = 200_000
+_PART_CELLS = 200_000
 
 
-def as_text(cells: Cells) -> list[str]:
-    """Write stored numbers as the shortest text that reads back to the same value."""
-    if isinstance(cells, list):
-        return cells
-    return ["" if value != value else str(value) for value in cells.tolist()]
+class Part(NamedTuple):
+    """Some rows: plain columns, each row's line, and the file's own Arrow table or JSON objects."""
 
-
-def encodable(text: str) -> str:
-    """Replace any half of a surrogate pair, which pandas, files and terminals all refuse."""
-    return text if text.isascii() else text.encode(errors="replace").decode()
+    columns: Sequence[Cells]
+    lines: Any = None
+    stored: Any = None
 
 
 @dataclass(frozen=True)
@@ -63,20 +59,20 @@ class Rows:
         text = self.texts[column]
         return parse_numbers(list(text.categories), self.table.marks[column]).take(text.codes)
 
-    def frame(self, columns: Mapping[str, str], *, missing: bool = False) -> pd.DataFrame:
-        """Gather columns of numbers under the keys of ``columns``, refusing any bad cell."""
+    def frame(
+        self, columns: Mapping[str, str], *, missing: bool = False, masked: bool = False
+    ) -> pd.DataFrame:
+        """Gather finite numbers by the keys of ``columns``; also NaN or -inf, where allowed."""
         values = {name: self.numbers(column) for name, column in columns.items()}
-        bad = np.zeros(self.count, dtype=bool)
-        for numbers in values.values():
-            bad |= np.isinf(numbers) if missing else ~np.isfinite(numbers)
-        if bad.any():
-            first = {columns[name]: numbers[bad.argmax()] for name, numbers in values.items()}
-            column = next(
-                name
-                for name, value in first.items()
-                if math.isinf(value) or (math.isnan(value) and not missing)
+        faults = {
+            columns[name]: ~(np.isfinite(v) | (missing and np.isnan(v)) | (masked and v < 0))
+            for name, v in values.items()
+            if not np.isfinite(v).all()
+        }
+        if (bad := np.logical_or.reduce([*faults.values(), np.zeros(self.count, bool)])).any():
+            raise self.refusal(
+                next(c for c in faults if faults[c][bad.argmax()]), bad, "a finite number"
             )
-            raise self.refusal(column, bad, "a finite number")
         return pd.DataFrame(values, index=pd.RangeIndex(self.count), copy=False)
 
     def refusal(
@@ -106,8 +102,8 @@ class Table(ABC):
         Each guess made so far.
     titles : sequence of rows
         What stood above the column names.
-    nominal, label
-        The columns that the file itself declares to be categories, and to be the label.
+    nominal, auxiliary, label
+        The columns that the file itself declares to be categories, no features, and the label.
     """
 
     nominal: frozenset[str] = frozenset()
@@ -116,10 +112,12 @@ class Table(ABC):
     label: str | None = None
     # Whether the format fixes the decimal mark as a point.
     is_typed = True
+    line_word = "line"
 
     def __init__(self, name: str, headings: Sequence[str], notes: Iterable[str] = ()) -> None:
         check_width(len(headings), name)
-        self.name, self.headings, self.notes = name, tuple(map(encodable, headings)), list(notes)
+        self.name, self.notes = name, list(notes)
+        self.headings = tuple(unguarded(as_cells(headings)))
         tidy = [class_name(heading) for heading in self.headings]
         self._doubled = {name for name, count in Counter(tidy).items() if name and count > 1}
         names: dict[str, None] = {}
@@ -133,8 +131,8 @@ class Table(ABC):
         self._positions = {column: at for at, column in enumerate(names)}
 
     @abstractmethod
-    def _blocks(self, positions: Sequence[int], size: int) -> Iterator[list[Cells]]:
-        """Yield these columns, at most ``size`` rows at a time."""
+    def parts(self, positions: Sequence[int]) -> Iterator[Part]:
+        """Yield the columns at these positions, some rows at a time."""
 
     @abstractmethod
     def expected_rows(self) -> int:
@@ -142,7 +140,21 @@ class Table(ABC):
 
     def place(self, row: int) -> str:
         """Say where the user finds a row, given its position from 0."""
-        return f"data row {row + 1}"
+        part, at = self._locate(row, 0)
+        line = "" if part.lines is None else f" ({self.line_word} {part.lines[at]})"
+        return f"data row {row + 1}{line}"
+
+    def cell(self, row: int, column: str) -> str:
+        """Look one cell up again, for a message."""
+        part, at = self._locate(row, self._positions[column])
+        return str(as_text(part.columns[0][at : at + 1])[0])
+
+    def _locate(self, row: int, position: int) -> tuple[Part, int]:
+        for part in self.parts([position]):
+            if row < len(part.columns[0]):
+                return part, row
+            row -= len(part.columns[0])
+        raise InputError(f"{self.name} changed while it was being read. Run the command again.")
 
     def note(self, message: str) -> None:
         """Record a guess, once."""
@@ -152,11 +164,16 @@ class Table(ABC):
     @cached_property
     def sample(self) -> dict[str, list[str]]:
         """The first rows of each column, as text."""
-        size = min(2000, max(20, _SAMPLE_CELLS // max(1, len(self.columns))))
-        block = next(self._blocks(range(len(self.columns)), size), None) if self.columns else None
-        if block is None:
+        sample: dict[str, list[str]] = {column: [] for column in self.columns}
+        lacking = size = min(2000, max(20, _SAMPLE_CELLS // max(1, len(self.columns))))
+        for part in self.parts(range(len(self.columns))) if self.columns else ():
+            for texts, cells in zip(sample.values(), part.columns, strict=True):
+                texts += unguarded(as_text(cells[:lacking]))
+            if (lacking := lacking - len(part.columns[0])) <= 0:
+                break
+        if lacking == size:
             raise InputError(f"{self.name} has no data rows. Check how it was saved.")
-        return {name: as_text(cells) for name, cells in zip(self.columns, block, strict=True)}
+        return sample
 
     @property
     def filled(self) -> list[str]:
@@ -209,55 +226,38 @@ class Table(ABC):
     def read(self, numbers: Iterable[str], texts: Iterable[str] = ()) -> Rows:
         """Read whole columns. One that is asked for as text can still be had as numbers."""
         check_cells(self.expected_rows(), len(self.columns), self.name)
-        as_texts = list(dict.fromkeys(texts))
-        as_numbers = list(dict.fromkeys(filterfalse(set(as_texts).__contains__, numbers)))
-        return self._read(as_numbers, as_texts)
-
-    def _read(self, numbers: list[str], texts: list[str]) -> Rows:
-        parsed: dict[str, list[Floats]] = {column: [] for column in numbers}
-        coded: dict[str, list[pd.Categorical[str]]] = {column: [] for column in texts}
-        count = 0
-        for _, rows in self._chunks([*numbers, *texts] or self.columns[:1], numbers, texts):
-            count += rows.count
-            for column, values in rows.parsed.items():
-                parsed[column].append(values)
-            for column, text in rows.texts.items():
-                coded[column].append(text)
+        texts = list(dict.fromkeys(texts))
+        numbers = list(dict.fromkeys(filterfalse(set(texts).__contains__, numbers)))
+        wanted = [*numbers, *texts] or self.columns[:1]
+        chunks = [rows for _, rows in self.stream(numbers, texts, wanted)]
         # Popping frees each column's pieces before the next is joined.
-        whole = {column: np.concatenate(parsed.pop(column)) for column in numbers}
-        joined = {column: pd.api.types.union_categoricals(coded.pop(column)) for column in texts}
-        return Rows(self, 0, count, whole, joined)
+        parsed = {c: np.concatenate([rows.parsed.pop(c) for rows in chunks]) for c in numbers}
+        join = pd.api.types.union_categoricals
+        coded = {c: join([rows.texts.pop(c) for rows in chunks]) for c in texts}
+        return Rows(self, 0, sum(rows.count for rows in chunks), parsed, coded)
 
     def stream(
-        self, numbers: Sequence[str], texts: Sequence[str] = ()
-    ) -> Iterator[tuple[list[list[str]], Rows]]:
-        """Yield chunks of rows: every column as written, and those asked for as values."""
-        for block, rows in self._chunks(self.columns, numbers, texts):
-            yield [as_text(cells) for cells in block], rows
-
-    @property
-    def _chunk_rows(self) -> int:
-        return max(200, _CHUNK_CELLS // len(self.columns))
-
-    def _chunks(
-        self, columns: Sequence[str], numbers: Sequence[str], texts: Sequence[str]
-    ) -> Iterator[tuple[list[Cells], Rows]]:
-        start, marks = 0, self.marks
-        for block in self._blocks([self._positions[c] for c in columns], self._chunk_rows):
-            cells = dict(zip(columns, block, strict=True))
-            parsed = {column: _as_numbers(cells[column], marks[column]) for column in numbers}
+        self, numbers: Sequence[str], texts: Sequence[str] = (), columns: Sequence[str] = ()
+    ) -> Iterator[tuple[Part, Rows]]:
+        """Yield the rows a part at a time: every column as stored, and some as values."""
+        start, marks, columns = 0, self.marks, columns or self.columns
+        for part in self.parts([self._positions[column] for column in columns]):
+            cells, count = dict(zip(columns, part.columns, strict=True)), len(part.columns[0])
+            parsed = {column: as_numbers(cells[column], marks[column]) for column in numbers}
             coded = {column: as_categories(cells[column]) for column in texts}
-            count = len(block[0])
-            yield block, Rows(self, start, count, parsed, coded, count == self._chunk_rows)
+            is_chunk = count > len(self.sample[columns[0]])
+            yield part, Rows(self, start, count, parsed, coded, is_chunk)
             start += count
 
-    def cell(self, row: int, column: str) -> str:
-        """Look one cell up again, for a message."""
-        for (cells,) in self._blocks([self._positions[column]], self._chunk_rows):
-            if row < len(cells):
-                return as_text(cells[row : row + 1])[0]
-            row -= len(cells)
-        raise InputError(f"{self.name} changed while it was being read. Run the command again.")
+    @property
+    def _part_rows(self) -> int:
+        return max(1000, _PART_CELLS // len(self.columns))
+
+    def _in_parts(self, records: Iterator[Record], positions: Sequence[int]) -> Iterator[Part]:
+        """Turn rows of text into columns."""
+        while batch := list(islice(records, self._part_rows)):
+            lines, rows = zip(*batch, strict=True)
+            yield Part([as_cells([row[at] for row in rows]) for at in positions], lines)
 
 
 class MemoryTable(Table):
@@ -267,26 +267,29 @@ class MemoryTable(Table):
         self, name: str, headings: Sequence[str], arrays: Sequence[Any], notes: Iterable[str] = ()
     ) -> None:
         super().__init__(name, headings, notes)
-        is_numeric = [isinstance(a, np.ndarray) and a.dtype.kind in "iuf" for a in arrays]
-        self._arrays = [
-            a if n else list(map(str, a)) for a, n in zip(arrays, is_numeric, strict=True)
-        ]
+        self._arrays = arrays
 
     def expected_rows(self) -> int:
-        return len(self._arrays[0])
+        return max(map(len, self._arrays), default=0)
 
-    def _blocks(self, positions: Sequence[int], size: int) -> Iterator[list[Cells]]:
-        for start in range(0, self.expected_rows(), size):
-            yield [self._arrays[at][start : start + size] for at in positions]
+    def parts(self, positions: Sequence[int]) -> Iterator[Part]:
+        for start in range(0, self.expected_rows(), self._part_rows):
+            rows = slice(start, start + self._part_rows)
+            yield Part([as_cells(self._arrays[at][rows]) for at in positions])
 
 
 def check_width(columns: int, name: str) -> None:
     """Refuse a table so wide that it is over the limits, whatever its columns are for."""
-    if columns > 2 * MAX_FEATURES:
+    if columns > MAX_COLUMNS:
         raise InputError(
-            f"{name} has {columns:,} columns, far over the limit of {MAX_FEATURES:,} features. "
-            "Keep only those needed, or reduce them first, for example by PCA."
+            f"{name} has {columns:,} columns, over the limit of {MAX_COLUMNS:,} columns. "
+            "Keep only those needed."
         )
+
+
+def joined_name(path: Iterable[object]) -> str:
+    """Name a value within lists and objects, as ``output_0_score``."""
+    return "_".join(str(step) for step in path if step is not None)
 
 
 def _mostly_numbers(cells: Sequence[str]) -> bool:
@@ -294,20 +297,3 @@ def _mostly_numbers(cells: Sequence[str]) -> bool:
     numbers = sum(count for cell, count in counts.items() if is_number(cell))
     missing = sum(count for cell, count in counts.items() if is_missing(cell))
     return numbers > 0 and 2 * numbers >= len(cells) - missing
-
-
-def _as_numbers(cells: Cells, mark: Mark) -> Floats:
-    if isinstance(cells, list):
-        return parse_numbers(cells, mark)
-    with np.errstate(all="ignore"):
-        return cells.astype(np.float64)
-
-
-def as_categories(cells: Cells) -> "pd.Categorical[str]":
-    """Code a column of text or of stored numbers by its distinct values, as text."""
-    values = np.array(cells, dtype=object) if isinstance(cells, list) else cells
-    codes, distinct = pd.factorize(values)
-    names = as_text(distinct)
-    if (codes < 0).any():
-        codes, names = np.where(codes < 0, len(names), codes), [*names, ""]
-    return pd.Categorical.from_codes(codes, pd.Index(names, dtype=object))

@@ -6,7 +6,7 @@ import shutil
 import stat
 import sys
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
@@ -30,6 +30,7 @@ class _Draft:
         self.path, self._target = path, _checked_target(path)
         stem = self._target.name[:_NAME_IN_DRAFT]
         self._name = self._target.with_name(f"{stem}.{secrets.token_hex(6)}.part")
+        self._older = self._name.with_suffix(".old")
         self._target.parent.mkdir(parents=True, exist_ok=True)
         nameless = _open_nameless(self._target.parent)
         self._is_nameless = nameless is not None
@@ -48,19 +49,26 @@ class _Draft:
         with suppress(OSError):  # There is no older file, or the file system has no modes.
             self._name.chmod(stat.S_IMODE(self._target.stat().st_mode))
 
+    def set_aside(self) -> None:
+        with suppress(FileNotFoundError):
+            self._target.replace(self._older)
+
     def publish(self) -> None:
         self._name.replace(self._target)
 
-    @property
-    def is_published(self) -> bool:
-        # Asked of the disk, since an interrupt can come between the rename and any record of it.
-        return self.stream.closed and not self._name.exists()
+    def withdraw(self) -> None:
+        # Asked of the disk, since an interrupt can come between a rename and any record of it.
+        if not self._name.exists():
+            self._target.unlink()
+
+    def restore(self) -> None:
+        with suppress(FileNotFoundError):
+            self._older.replace(self._target)
 
     def discard(self) -> None:
-        with suppress(OSError):
-            self.stream.close()
-        with suppress(OSError):
-            self._name.unlink()
+        for step in (self.stream.close, self._name.unlink, self._older.unlink):
+            with suppress(OSError):
+                step()
 
 
 def _open_nameless(folder: Path) -> BinaryIO | None:
@@ -77,8 +85,8 @@ _waiting: ContextVar[list[_Draft] | None] = ContextVar("waiting", default=None)
 def together() -> Iterator[None]:
     """Hold back the files that this thread writes in the block, until all are complete.
 
-    No system renames several files at once. Whatever stops the renames midway leaves the rest
-    beside their targets, as ``.part`` files, so that a mix of old and new never goes unmarked.
+    No system renames several files at once. So all older files step aside before any new one
+    takes its place: a failure brings them back, and not even a kill leaves old beside new.
     """
     if _waiting.get() is not None:
         yield
@@ -87,15 +95,30 @@ def together() -> Iterator[None]:
     token = _waiting.set(drafts)
     try:
         yield
-        for step in (_Draft.finish, _Draft.publish):
-            for draft in drafts:
-                with _naming_faults(draft.path):
-                    step(draft)
+        _each(drafts, _Draft.finish)
+        with ExitStack() as on_failure:
+            if len(drafts) > 1:
+                on_failure.callback(_undo, drafts)
+                _each(drafts[::-1], _Draft.set_aside)
+            _each(drafts, _Draft.publish)
+            on_failure.pop_all()
     finally:
         _waiting.reset(token)
-        if not any(draft.is_published for draft in drafts):
-            for draft in drafts:
-                draft.discard()
+        _each(drafts, _Draft.discard)
+
+
+def _each(drafts: list[_Draft], step: Callable[[_Draft], None]) -> None:
+    for draft in drafts:
+        with _naming_faults(draft.path):
+            step(draft)
+
+
+def _undo(drafts: list[_Draft]) -> None:
+    # If this fails too, the older files must outlive the clearing up.
+    undone = drafts.copy()
+    drafts.clear()
+    for step in (_Draft.withdraw, _Draft.restore, _Draft.discard):
+        _each(undone, step)
 
 
 @contextmanager
@@ -120,10 +143,7 @@ def printing() -> Iterator[BinaryIO]:
             draft = cleanup.enter_context(tempfile.SpooledTemporaryFile(_PRINTED_FROM_MEMORY))
             yield cast(BinaryIO, draft)
             draft.seek(0)
-        # A reader such as head may have seen enough.
-        with _naming_faults("to standard output"), suppress(BrokenPipeError):
-            shutil.copyfileobj(draft, sys.stdout.buffer)
-            sys.stdout.buffer.flush()
+        shutil.copyfileobj(draft, sys.stdout.buffer)
 
 
 def write_text(path: str | os.PathLike[str], text: str) -> None:
@@ -153,6 +173,8 @@ def refuse_overwriting(outputs: Iterable[Path | None], inputs: Iterable[str | Pa
 
 def _checked_target(path: str | os.PathLike[str]) -> Path:
     """Follow links, so that a link stays one, and refuse a place that cannot take a file."""
+    if Path(path).parts[:1] == ("-",):
+        raise InputError("This is written to a file, not to standard output. Name one for -.")
     target = Path(os.path.realpath(path))
     if target.exists() and not target.is_file():
         raise InputError(f"Cannot write {path}: it is not an ordinary file. Choose another name.")
@@ -170,6 +192,9 @@ def _naming_faults(path: str | os.PathLike[str]) -> Iterator[None]:
     try:
         yield
     except OSError as error:
+        # Windows denies any change to a file that Excel, say, has open.
+        held = isinstance(error, PermissionError)
+        advice = "Close any program that has it open" if held else "Fix that"
         raise InputError(
-            f"Cannot write {path}: {error.strerror or error}. Mend that, or choose another place."
+            f"Cannot write {path}: {error.strerror or error}. {advice}, or choose another place."
         ) from error

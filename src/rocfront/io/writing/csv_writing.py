@@ -1,51 +1,50 @@
 """Writing CSV that is safe to open in a spreadsheet."""
 
 import os
-import re
 from collections.abc import Iterable, Sequence
 from itertools import islice
-from pathlib import Path
-from typing import BinaryIO
+from typing import IO
 
+import numpy as np
+import pyarrow.compute as pc
+
+from rocfront.io.tables.cells import FORMULA, Cells, as_cells, as_text
 from rocfront.io.writing.atomic import replacing
 
-_OPENERS = r"=+\-@\uff1d\uff0b\uff0d\uff20"
-_FORMULA = re.compile(rf"[\t\r]|\s*[{_OPENERS}](?!\s*\Z)")
-_NUMBER = re.compile(r"\s*[+-]([0-9.,]+([eE][+-]?[0-9]+)?%?|inf)\s*")
-# Finds, among cells that each follow a line feed, one that needs a closer look.
-_SUSPECT = re.compile(rf"\n(?!-[0-9.]+(?:e-[0-9]+)?\n)[\s{_OPENERS}]")
+_NUMBER = r"^\s*[+-]([0-9.,]+([eE][+-]?[0-9]+)?%?|inf)\s*$"
+# The bytes with which a formula may start.
+_MAY_OPEN = np.isin(np.arange(256), list(b"=+-@ \t\r\n\f\xc2\xe3\xef"))
 _ROWS_AT_ONCE = 10_000
 
 
-def neutralised(cell: str) -> str:
-    """Put an apostrophe before text that a spreadsheet would run as a formula.
-
-    >>> [neutralised(cell) for cell in ("=1+1", "@home", "-1", "-2e-05", "ill")]
-    ["'=1+1", "'@home", '-1', '-2e-05', 'ill']
-    """
-    return f"'{cell}" if _FORMULA.match(cell) and not _NUMBER.fullmatch(cell) else cell
-
-
-def write_columns(stream: BinaryIO, columns: Sequence[Sequence[str]], separator: str) -> None:
-    """Append the rows that these columns make, as UTF-8."""
-    rows = zip(*(_escaped(cells, separator) for cells in columns), strict=True)
-    stream.write(("\n".join(map(separator.join, rows)) + "\n").encode(errors="replace"))
-
-
-def _escaped(cells: Sequence[str], separator: str) -> Sequence[str]:
-    """Neutralise and quote cells. Most columns need neither, which one search of each shows."""
-    if _SUSPECT.search("\n" + "\n".join(cells) + "\n"):
-        cells = list(map(neutralised, cells))
+def write_columns(stream: IO[bytes], columns: Iterable[Cells], separator: str = ",") -> int:
+    """Append the rows that these columns make, as UTF-8. Count the cells guarded as formulas."""
     # Other separators are quoted too, or a spreadsheet that splits on them would find new cells.
-    special = re.compile(f'["\r\n\t;{separator}]')
-    if special.search("".join(cells)):
-        cells = ['"' + c.replace('"', '""') + '"' if special.search(c) else c for c in cells]
-    return cells
+    special, written, guarded = f'"\r\n\t;{separator}', [], 0
+    for text in map(as_text, columns):
+        content, starts = _content(text)
+        if _MAY_OPEN[np.frombuffer(content + b"0", np.uint8)[starts]].any():
+            is_number = pc.match_substring_regex(text, _NUMBER)
+            if not pc.all(is_number).as_py():
+                runs = pc.and_not(pc.match_substring_regex(text, f"^{FORMULA}"), is_number)
+                text = pc.if_else(runs, pc.binary_join_element_wise("'", text, ""), text)
+                guarded += runs.true_count
+        if any(byte in content for byte in special.encode()):
+            quoted = pc.binary_join_element_wise(
+                '"', pc.replace_substring(text, '"', '""'), '"', ""
+            )
+            text = pc.if_else(pc.match_substring_regex(text, f"[{special}]"), quoted, text)
+        written.append(text)
+    written[-1] = pc.binary_join_element_wise(written[-1], "\n", "")
+    stream.write(_content(pc.binary_join_element_wise(*written, separator))[0])
+    return guarded
 
 
-def separator_for(path: str | os.PathLike[str]) -> str:
-    """Give the separator that a file of this name should have."""
-    return "\t" if Path(path).suffix.lower() == ".tsv" else ","
+def _content(text: Cells) -> tuple[bytes, np.ndarray]:
+    """Give the bytes of all the cells, and where each starts."""
+    _, offsets, data = text.buffers()
+    ends = np.frombuffer(offsets, np.int32)[text.offset :][: len(text) + 1]
+    return bytes(memoryview(data or b"")[ends[0] : ends[-1]]), ends[:-1] - ends[0]
 
 
 def write_csv(
@@ -56,7 +55,5 @@ def write_csv(
     batch: Sequence[Sequence[object]] = [header]
     with replacing(path) as stream:
         while batch:
-            columns = zip(*batch, strict=True)
-            texts = [["" if cell is None else str(cell) for cell in cells] for cells in columns]
-            write_columns(stream, texts, separator_for(path))
+            write_columns(stream, map(as_cells, zip(*batch, strict=True)))
             batch = list(islice(remaining, _ROWS_AT_ONCE))

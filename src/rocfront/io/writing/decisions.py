@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import BinaryIO
 
 import numpy as np
+import pyarrow as pa
 
 from rocfront.io.columns.rule_columns import RuleColumns, open_table
 from rocfront.io.saved.rule_record import inputs_of
 from rocfront.io.tables import FileName
-from rocfront.io.writing.csv_writing import write_columns
+from rocfront.io.writing.formats import Extended, write_table
 from rocfront.problem.classes import label_text
 from rocfront.problem.errors import InputError
 from rocfront.problem.types import Progress, no_progress
@@ -18,9 +20,10 @@ from rocfront.rules.rule import RuleRecord
 
 @dataclass(frozen=True)
 class Applied:
-    """How many rows got each decision; each guess that was made; and what may be amiss."""
+    """How many rows got each decision, and cells the guard against formulas; and the remarks."""
 
     counts: dict[str, int]
+    guarded: int
     notes: tuple[str, ...]
     warnings: tuple[str, ...]
 
@@ -32,31 +35,27 @@ def write_decisions(
     rng: np.random.Generator,
     *,
     column: str = "decision",
-    separator: str = ",",
+    name: Path = Path(),
     scores: str | Sequence[str] | None = None,
     progress: Progress = no_progress,
 ) -> Applied:
-    """Write the table's columns as they were, then the decisions, a few thousand rows at a time."""
+    """Write the table's columns as they were, then the decisions, in the format of ``name``."""
+    if not column.strip():
+        raise InputError("The new column needs a name. Give --column NAME, or leave it out.")
     inputs = inputs_of(rule.model)
     table = open_table(source, inputs)
     found = RuleColumns.locate(table, inputs, scores=scores)
-    if column in table.columns:
-        raise InputError(
-            f"{table.name} already has a column {column!r}. Name the new one with --column NAME."
-        )
-    headings = table.headings if any(table.headings) else table.columns
-    write_columns(stream, [[heading] for heading in (*headings, column)], separator)
+    labels = rule.decision_set.decode(np.arange(len(rule.decisions))).tolist()
+    texts, counts = list(map(label_text, labels)), np.zeros(len(labels), dtype=np.int64)
+    cells = pa.array(labels if set(map(type, labels)) == {int} else texts)
 
-    positions = np.arange(len(rule.decisions))
-    labels = list(map(label_text, rule.decision_set.decode(positions).tolist()))
-    texts, counts = np.array(labels, dtype=object), np.zeros_like(positions)
-    for cells, rows in table.stream(found.numbers, found.texts):
-        chosen = rule.decide(rule.model.read(found.frame(rows)), rng)
-        write_columns(stream, [*cells, texts[chosen].tolist()], separator)
-        counts += np.bincount(chosen, minlength=len(counts))
-        progress("Deciding", (rows.start + rows.count) / max(1, table.expected_rows()))
-    return Applied(
-        dict(zip(labels, counts.tolist(), strict=True)),
-        (*table.notes,),
-        (*found.warnings.values(),),
-    )
+    def decided() -> Extended:
+        for part, rows in table.stream(found.numbers, found.texts):
+            chosen = rule.decide(rule.model.read(found.frame(rows)), rng)
+            counts[:] += np.bincount(chosen, minlength=len(counts))
+            progress("Deciding", (rows.start + rows.count) / max(1, table.expected_rows()))
+            yield part, cells.take(chosen)
+
+    guarded = write_table(stream, name, table, column, decided())
+    called = dict(zip(texts, counts.tolist(), strict=True))
+    return Applied(called, guarded, (*table.notes,), (*found.warnings.values(),))
