@@ -3,10 +3,7 @@
 from collections.abc import Collection
 from numbers import Integral
 
-import numpy as np
-
 from rocfront.problem.errors import InputError, listing
-from rocfront.problem.types import Data
 
 
 def check_choice(name: str, value: object, options: Collection[str]) -> None:
@@ -19,10 +16,3 @@ def check_count(name: str, value: object, least: int = 1) -> None:
     """Refuse a value that is not a whole number, or is below the least."""
     if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
         raise InputError(f"The {name} is {value!r}. Give a whole number, {least} or more.")
-
-
-def unmasked(values: Data) -> Data:
-    """Make the hidden cells of a masked array missing. NumPy's conversions would bare them."""
-    if not isinstance(values, np.ma.MaskedArray):
-        return values
-    return np.ma.filled(values.astype(object), np.nan)

@@ -82,6 +82,12 @@ def side_columns(used: Collection[str], table: Data, *more: Data) -> dict[str, D
     return found
 
 
+def side_columns_of_test(used: Collection[str], test: tuple[Data, ...]) -> dict[str, Data]:
+    """Return the same for a pair of labels and rows that is not yet aligned."""
+    labels, table = aligned(y_true=test[0], rows=test[1])
+    return side_columns(used, table, labels)
+
+
 def has_default_names(frame: Data) -> bool:
     """Tell whether a pandas frame's columns only bear the numbers that a library gave them."""
     names, numbers = list(frame.columns), range(frame.shape[1])

@@ -1,6 +1,6 @@
 """True classes and a model's scores, checked against each other."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Self
@@ -10,10 +10,10 @@ import numpy as np
 from rocfront.problem.assignment import check_assignment, misassignment
 from rocfront.problem.classes import Classes, label_text
 from rocfront.problem.errors import InputError, counted, listing
-from rocfront.problem.frames import aligned, as_pandas, side_columns
+from rocfront.problem.frames import aligned, as_pandas, side_columns, side_columns_of_test
 from rocfront.problem.matching import default_positive, lone_score_class, words
 from rocfront.problem.reuse import vetted
-from rocfront.problem.rows import Rows
+from rocfront.problem.rows import OtherColumns, Rows
 from rocfront.problem.score_types import given_type, guess_type, look_like_probabilities, sum_to
 from rocfront.problem.scores import (
     ScoreLayout,
@@ -48,7 +48,6 @@ class Predictions:
     notes: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
     fold_column: str | None = None
-    others: Callable[[], Mapping[str, Data]] = dict
 
     @classmethod
     def checked(
@@ -61,8 +60,11 @@ class Predictions:
         score_type: str | None = None,
         sample_weight: Data = None,
         groups: Data = None,
+        subgroup: Data = None,
+        amount: Data = None,
+        equal_groups: bool = False,
         file_columns: Mapping[str, str] | None = None,
-        others: Callable[[], Mapping[str, Data]] | None = None,
+        others: OtherColumns | None = None,
         assigned: bool = False,
     ) -> Self:
         """Check the arguments that every function on scores takes.
@@ -70,8 +72,13 @@ class Predictions:
         For a file, ``file_columns`` maps each class to its column's name, ``others`` reads the
         columns that have no role, and ``assigned`` says that the user paired columns and classes.
         """
-        y_true, y_score, sample_weight, groups = aligned(
-            y_true=y_true, y_score=y_score, sample_weight=sample_weight, groups=groups
+        y_true, y_score, *sides = aligned(
+            y_true=y_true,
+            y_score=y_score,
+            sample_weight=sample_weight,
+            groups=groups,
+            subgroup=subgroup,
+            amount=amount,
         )
         known, table = Classes.of(y_true, classes), as_pandas(y_score)
         names = column_names(table, known)
@@ -100,19 +107,23 @@ class Predictions:
                     _finer_column(scores, None if positive is None else layout.lone)
                 )
                 scores = scores[:, list(layout.scored)]
-        rows = Rows.checked(known, y_true, scores, sample_weight, groups)
+        rows = Rows.checked(known, y_true, scores, *sides, equal_groups=equal_groups, others=others)
         rows.require_every_class()
         if not assigned:
             check_assignment(rows, layout)
         elif len(known) > 2 and (fault := misassignment(rows, layout)):
             warnings += (fault,)
-        return cls(rows, layout.measured_on(scores), notes, warnings, others=others)
+        return cls(rows, layout.measured_on(scores), notes, warnings)
 
-    def more_rows(
-        self, test: tuple[Data, ...], others: Callable[[], Mapping[str, Data]] | None = None
-    ) -> Rows:
-        """Check separate test rows: (y_true, y_score), then optionally weights and groups."""
-        rows = Rows.of_test(self.sample.classes, test, self.layout.read)
+    def more_rows(self, test: tuple[Data, ...], others: OtherColumns | None = None) -> Rows:
+        """Check separate test rows: (y_true, y_score), then any weights, groups and so on."""
+        rows = Rows.of_test(
+            self.sample.classes,
+            test,
+            self.layout.read,
+            equal_groups=self.sample.sampling.equal_groups,
+            others=others or partial(side_columns_of_test, self.layout.columns, test),
+        )
         if (fault := misassignment(rows, self.layout)) and not misassignment(
             self.sample, self.layout
         ):

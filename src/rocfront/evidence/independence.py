@@ -1,0 +1,86 @@
+"""Whether rows are independent draws from one model, as a certificate assumes."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from rocfront.evidence.repeats import RowSample, are_multiples, row_hashes, value_codes
+from rocfront.problem.matching import words
+from rocfront.problem.rows import Rows
+from rocfront.problem.types import Data, Floats, Ints
+
+_FOLD_NAMES = frozenset(
+    {"fold", "folds", "fold id", "fold index", "fold idx", "fold number", "fold no", "cv fold"}
+    | {"kfold", "k fold", "test fold", "val fold", "outer fold", "cv split", "resample"}
+)
+_VOUCH = "If the rows are separate cases, say so with --independent (independent=True)."
+
+
+@dataclass(frozen=True, eq=False)
+class Dependence:
+    """Why rows can certify nothing.
+
+    Attributes
+    ----------
+    message : str
+        The cause, and the ways out.
+    units : ndarray of shape (n,), or None
+        A number for each row, shared by the rows that seem to be one case. None for folds.
+    """
+
+    message: str
+    units: Ints | None = None
+
+
+def dependence(
+    rows: Rows, scores: Floats | None = None, *, independent: bool = False
+) -> Dependence | None:
+    """Look for scores pooled from folds, and for repeated cases that no group accounts for.
+
+    Parameters
+    ----------
+    rows : Rows
+    scores : ndarray of shape (n, 1) or (n, Q), optional
+        A model's scores, where the rows' inputs are features.
+    independent : bool
+        The user vouches that rows which look repeated are separate cases.
+    """
+    columns = rows.others()
+    if pooled := _folds(columns):
+        return pooled
+    if independent:
+        return None
+    scores = rows.inputs if scores is None else scores
+    sample = RowSample(rows, scores)
+    despite = "" if rows.groups is None else ", even in different groups"
+    for name, values in columns.items():
+        if sample.repeats_cases(values):
+            codes = value_codes(values)
+            alone = codes.max() + 1 + np.arange(len(codes))
+            return Dependence(
+                f"Rows that share a value of {name!r} have one true class and like scores, far "
+                f"beyond chance{despite}, so they look like repeated measurements of one case. "
+                f"If so, name that column with --group (groups=). {_VOUCH}",
+                np.where(codes < 0, alone, codes),
+            )
+    cells = row_hashes(scores) + rows.y.astype(np.uint64)
+    if are_multiples(cells, rows) or sample.has_copies():
+        return Dependence(
+            f"Many rows are copies of others, in class and scores, far beyond chance{despite}. "
+            f"Remove the copies, or name a column of cases with --group (groups=). {_VOUCH}",
+            value_codes(cells),
+        )
+    return None
+
+
+def _folds(columns: Mapping[str, Data]) -> Dependence | None:
+    for name, values in columns.items():
+        if " ".join(words(name)) in _FOLD_NAMES and value_codes(values).max() > 0:
+            return Dependence(
+                f"The column {name!r} shows scores pooled from the models of several folds, and "
+                "none of them is the model that the rule will follow. Certify on one model's "
+                "scores for rows that it never saw, with --test (test=). If one model scored "
+                "every row, leave the column out."
+            )
+    return None
