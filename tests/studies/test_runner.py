@@ -85,6 +85,33 @@ def test_a_folder_with_other_files_is_left_alone(tmp_path, name, content, messag
     assert [path.read_text() for path in tmp_path.iterdir()] == [content]
 
 
+def test_a_refused_study_leaves_nothing_and_bars_no_other(tmp_path):
+    with pytest.raises(InputError, match="Every run failed"):
+        run(tmp_path / "new" / "out", fail_on=4, sizes=(4,))
+    assert not list(tmp_path.iterdir())
+    shutil.copy(KEPT / "study.json", tmp_path)
+    assert run(tmp_path).n_runs == 8
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["runs.log", "study.json"]
+
+
+def test_a_study_of_another_version_resumes_with_a_warning(tmp_path, monkeypatch):
+    run(tmp_path)
+    assert run(tmp_path).warnings == []
+    monkeypatch.setattr(journal, "version", lambda name: "99")
+    assert "This version, 99," in run(tmp_path).warnings[0]
+
+
+def test_a_figure_is_replaced_only_if_the_report_made_it(tmp_path):
+    (tmp_path / "figures").mkdir()
+    (tmp_path / "figures" / "data.png").write_bytes(b"mine")
+    journal.check_report_files(tmp_path, draws_data=False)
+    with pytest.raises(InputError, match=r"data\.png was not written by rocfront"):
+        journal.check_report_files(tmp_path, draws_data=True)
+    page = '<!doctype html><title>rocfront study</title><img src="data:image/png;base64,bWluZQ==">'
+    (tmp_path / "report.html").write_text(page)
+    journal.check_report_files(tmp_path, draws_data=True)
+
+
 def test_a_folder_takes_one_study_at_a_time(tmp_path):
     with (
         journal.opened(tmp_path, {}),
@@ -102,3 +129,4 @@ def test_a_folder_of_format_version_1_resumes_to_the_same_results(tmp_path):
     outcome = conduct(datasets, None, grid, tmp_path, 1, None)
     assert outcome.n_resumed == outcome.n_runs == 4
     assert (tmp_path / "results.csv").read_text() == (KEPT / "results.csv").read_text()
+    assert conduct(datasets, None, grid, tmp_path, 1, None).n_resumed == 4

@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from functools import cache
 from numbers import Integral
 from typing import TypeVar
 
@@ -21,12 +22,19 @@ _SLICES_PER_THREAD = 4
 
 def thread_count(n_jobs: int | None) -> int:
     """Resolve ``n_jobs``: None or -1 is every usable core, -2 all but one, and so on."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     if n_jobs is None:
-        return cores or 1
+        return _usable_cores()
     if not isinstance(n_jobs, Integral) or n_jobs == 0:
         raise InputError(f"The number of jobs is {n_jobs!r}. Give 1 or more, or -1 for all cores.")
-    return int(n_jobs) if n_jobs > 0 else max(1, (cores or 1) + 1 + int(n_jobs))
+    return int(n_jobs) if n_jobs > 0 else max(1, _usable_cores() + 1 + int(n_jobs))
+
+
+@cache
+def _usable_cores() -> int:
+    """Count cores within a container's quota."""
+    from joblib import cpu_count  # Slow to load.
+
+    return int(cpu_count())
 
 
 def map_threads(

@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 from rocfront.choice.choice import ChoiceRecord
 from rocfront.fronts.front import FrontRecord
 from rocfront.io.writing.atomic import replacing
+from rocfront.plots import style
 from rocfront.plots.confusion import confusion_matrix, draw_error_rates
 from rocfront.plots.parallel import parallel_coordinates
 from rocfront.plots.roc import roc_curve
@@ -41,6 +42,11 @@ def save_choice(
         choice's classes, its largest error rates are drawn with their intervals.
     """
     kind = figure_format(path)
+    with style.fonts_for("".join(map(str, choice.classes))), replacing(path) as stream:
+        _figure(choice, front).savefig(stream, format=kind, dpi=150)
+
+
+def _figure(choice: ChoiceRecord, front: FrontRecord | None) -> Figure:
     size = len(choice.classes)
     if front is not None and front.classes != tuple(choice.classes):
         front = None
@@ -56,5 +62,4 @@ def save_choice(
     else:
         parallel_coordinates(front, scale="root", choice=choice, knees=False, ax=left)
     confusion_matrix(choice, ax=right)
-    with replacing(path) as stream:
-        figure.savefig(stream, format=kind, dpi=150)
+    return figure

@@ -3,16 +3,19 @@
 import re
 import textwrap
 from collections.abc import Iterable
+from contextlib import AbstractContextManager, nullcontext, suppress
 from typing import Any
+from unicodedata import category
 
 import numpy as np
+from matplotlib import font_manager, rc_context, rcParams
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.cm import ScalarMappable
 from matplotlib.lines import Line2D
 from matplotlib.ticker import FixedLocator, FuncFormatter
 
-from rocfront.problem.errors import InputError
+from rocfront.problem.errors import InputError, warn_all
 from rocfront.problem.types import Floats
 
 INK = "#181b21"
@@ -26,8 +29,42 @@ ROOT_TICKS = (0, 0.01, 0.05, 0.1, 0.25, 0.5, 0.75, 1)
 
 
 def plain(text: object) -> str:
-    """Keep Matplotlib from reading a user's text as mathematics."""
-    return str(text).replace("$", r"\$")
+    """Keep Matplotlib from reading a user's text as mathematics, and spell what it cannot draw."""
+    undrawn = _undrawn(str(text), rcParams["font.family"])
+    if any(map(str.isprintable, undrawn)):
+        warn_all(["Letters that the font lacks are drawn as codes. Set Matplotlib's font.family."])
+    codes = {ord(letter): f"<U+{ord(letter):04X}>" for letter in undrawn}
+    return str(text).translate(codes).replace("$", r"\$")
+
+
+def fonts_for(text: str) -> AbstractContextManager[Any]:
+    """Add, while a figure is made, installed fonts for the letters that the usual one lacks."""
+    families = list(rcParams["font.family"])
+    lacking = set(filter(str.isprintable, _undrawn(text, families)))
+    for font in font_manager.fontManager.ttflist if lacking else ():
+        # Matplotlib's last resort has a box for every letter.
+        if font.weight == 400 and not font.name.startswith("Last Resort"):
+            with suppress(
+                OSError, RuntimeError
+            ):  # Some fonts, such as those of emoji, do not load.
+                if drawn := lacking - _undrawn("".join(lacking), [font.name]):
+                    families.append(font.name)
+                    lacking -= drawn
+    return (
+        nullcontext()
+        if families == rcParams["font.family"]
+        else rc_context({"font.family": families})
+    )
+
+
+def _undrawn(text: str, families: Iterable[str]) -> set[str]:
+    letters = {letter for letter in text if not " " <= letter <= "~" and letter != "\n"}
+    for family in families if letters else ():
+        font = font_manager.get_font(
+            font_manager.findfont(font_manager.FontProperties(family=[family]))
+        )
+        letters = {c for c in letters if category(c) == "Cc" or not font.get_char_index(ord(c))}
+    return letters
 
 
 def new_axes(ax: Axes | None, size: tuple[float, float], *, solid: bool = False) -> Any:

@@ -10,6 +10,7 @@ from rocfront.problem.dob_scv import check_dob_size
 from rocfront.problem.errors import InputError
 from rocfront.problem.types import Data, Progress, no_progress
 from rocfront.studies.grid import BUILT_IN, GAUSSIAN_CHESS, IRREGULAR_CHESS, Dataset, Settings
+from rocfront.studies.journal import check_report_files
 from rocfront.studies.runner import Outcome, run_study
 
 FileName = str | os.PathLike[str]
@@ -40,8 +41,8 @@ def load_datasets(
         elif isinstance(tables, Mapping) and _is_pair(source[1]):
             name, (X, y) = str(source[0]), source[1]
         elif isinstance(source, str | os.PathLike):
-            file = read_features(source, label=label)
-            name, X, y = Path(os.fspath(source).removesuffix(".gz")).stem, file.X, file.y
+            file = read_features(source, label=label, weight="none")
+            name, X, y = Path(os.fspath(source).removesuffix(".gz")).stem, file.inputs, file.y_true
             notes += [f"{name}: {note}" for note in file.notes]
             warnings += [f"{name}: {warning}" for warning in file.warnings]
         else:
@@ -76,6 +77,8 @@ def conduct(
     for name, dataset in datasets.items():
         if "dob-scv" in settings[name].splits:
             check_dob_size(dataset.y)
+    if folder is not None:
+        check_report_files(folder, draws_data=any(d.built_in for d in datasets.values()))
     outcome = run_study(
         datasets, settings, folder, n_jobs=n_jobs, scheduler=scheduler, progress=progress
     )

@@ -43,6 +43,8 @@ class Outcome:
         The runs in the grid, and those that the folder already held.
     cpu_seconds : float
         The processor time of all finished runs.
+    cautions : tuple of str
+        Warnings about the runs that were resumed.
     """
 
     datasets: Mapping[str, Dataset]
@@ -52,14 +54,15 @@ class Outcome:
     n_runs: int
     n_resumed: int
     cpu_seconds: float
+    cautions: tuple[str, ...] = ()
 
     @property
     def warnings(self) -> list[str]:
-        """The failed runs in words, once for each reason."""
+        """The cautions, then the failed runs in words, once for each reason."""
         by_reason: dict[str, list[str]] = {}
         for key, reason in self.failures.items():
             by_reason.setdefault(reason, []).append(key)
-        return [
+        return [*self.cautions] + [
             f"The run {first}{f' and {len(others)} more' if others else ''} failed and is left "
             f"out of the results: {reason}"
             for reason, (first, *others) in by_reason.items()
@@ -114,6 +117,7 @@ def run_study(
         n_runs=len(runs),
         n_resumed=n_resumed,
         cpu_seconds=sum(result["cpu_seconds"] for _, result in results),
+        cautions=tuple(done.warnings),
     )
 
 

@@ -72,16 +72,16 @@ def test_a_damaged_file_is_refused_or_gives_sound_values(write, form, edits):
     path = write(content)
     with suppress(InputError):
         predictions = read_predictions(path)
-        assert np.isfinite(predictions.y_score.to_numpy()).all()
-        assert len(predictions.y_score) == len(predictions.y_true)
+        assert np.isfinite(predictions.inputs.to_numpy()).all()
+        assert len(predictions.inputs) == len(predictions.y_true)
     with suppress(InputError):
         features = read_features(path)
-        assert len(features.X) == len(features.y)
+        assert len(features.inputs) == len(features.y_true)
     with suppress(InputError):
         assert all(0 <= cost < np.inf for cost in read_costs(path).values())
     with suppress(InputError):
         labelled = read_rule_rows(path, RULE)
-        assert len(RULE.predict(labelled.rows)) == len(labelled.y_true)
+        assert len(RULE.predict(labelled.inputs)) == len(labelled.y_true)
     with suppress(InputError):
         assert any(
             write_decisions(RULE, path, io.BytesIO(), np.random.default_rng(0)).counts.values()

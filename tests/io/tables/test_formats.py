@@ -89,15 +89,15 @@ LOGIT_FILES = {
 @pytest.mark.parametrize("form", LOGIT_FILES)
 def test_logits_read_alike_in_every_format(write, form, pack):
     file = read_predictions(write(pack(write(LOGIT_FILES[form]()).read_bytes())))
-    assert list(file.y_true) == list(file.y_score) == ["0", "1", "2"]
-    assert file.y_score.to_numpy().tolist() == LOGITS
+    assert list(file.y_true) == list(file.inputs) == ["0", "1", "2"]
+    assert file.inputs.to_numpy().tolist() == LOGITS
     assert file.score_type == "logit"
 
 
 def test_a_list_of_classes_names_the_columns_and_the_labels(write):
     file = read_predictions(write(npz(logits=LOGITS, labels=[0, 1, 2], classes=["2", "10", "1"])))
     assert list(file.y_true) == ["2", "10", "1"]
-    assert file.y_score["1"].tolist() == [0.1, -3, 4]
+    assert file.inputs["1"].tolist() == [0.1, -3, 4]
 
 
 def test_an_array_is_not_matched_to_named_classes_by_position(write):
@@ -105,12 +105,12 @@ def test_an_array_is_not_matched_to_named_classes_by_position(write):
     with pytest.raises(InputError, match="CLASS=COLUMN"):
         read_predictions(path)
     file = read_predictions(path, scores="cat=logits_0,ant=logits_1,bee=logits_2")
-    assert file.y_score["cat"].tolist() == [2, 0.5, -0.25]
+    assert file.inputs["cat"].tolist() == [2, 0.5, -0.25]
 
 
 def test_one_of_two_arrays_is_chosen_by_its_name(write):
     path = write(npz(logits=LOGITS, probs=np.eye(3), labels=[0, 1, 2]))
-    assert read_predictions(path, scores="logits").y_score.to_numpy().tolist() == LOGITS
+    assert read_predictions(path, scores="logits").inputs.to_numpy().tolist() == LOGITS
 
 
 def test_pickled_arrays_are_never_loaded(write):
@@ -120,7 +120,7 @@ def test_pickled_arrays_are_never_loaded(write):
 
 def test_excel_keeps_labels_and_names_the_row_of_a_fault(write):
     rows = [[], ["y", "x"], ["NA", 1], ["001", 2], [1, 3], [1.0, 4]]
-    assert list(read_features(write(workbook(data=rows))).y) == ["NA", "001", "1", "1"]
+    assert list(read_features(write(workbook(data=rows))).y_true) == ["NA", "001", "1", "1"]
     with pytest.raises(InputError, match=r"data row 5 \(sheet row 7\)"):
         read_features(write(workbook(data=[*rows, [None, 5]])))
 
@@ -222,23 +222,43 @@ ARFF = """% A comment
 )
 def test_arff_dense_and_sparse(write, rows):
     file = read_features(write(ARFF + rows))
-    np.testing.assert_array_equal(file.X["the size"], [1.5, np.nan, 0])
-    assert list(file.X["code"][:2]) == ["3", "5"]
-    assert file.X["code"].isna().tolist() == [False, False, True]
-    assert list(file.y) == ["it's, so", "no", "no"]
+    np.testing.assert_array_equal(file.inputs["the size"], [1.5, np.nan, 0])
+    assert list(file.inputs["code"][:2]) == ["3", "5"]
+    assert file.inputs["code"].isna().tolist() == [False, False, True]
+    assert list(file.y_true) == ["it's, so", "no", "no"]
 
 
 def test_keel_names_its_own_label(write):
     text = "@relation r / @attribute kind{a,b} / @attribute x real[0,1] / @outputs kind / @data"
     file = read_features(write(text + " / a, 0.5 / b, <null>"))
-    assert list(file.y) == ["a", "b"]
-    np.testing.assert_array_equal(file.X["x"], [0.5, np.nan])
+    assert list(file.y_true) == ["a", "b"]
+    np.testing.assert_array_equal(file.inputs["x"], [0.5, np.nan])
 
 
 def test_libsvm_fills_absent_features_with_zero(write):
     file = read_features(write("+1 1:0.5 3:-2 # note / -1 / -1 qid:4 2:1e-3"))
-    assert file.X.to_numpy().tolist() == [[0.5, 0, -2], [0, 0, 0], [0, 0.001, 0]]
-    assert list(file.y) == ["+1", "-1", "-1"]
+    assert file.inputs.to_numpy().tolist() == [[0.5, 0, -2], [0, 0, 0], [0, 0.001, 0]]
+    assert list(file.y_true) == ["+1", "-1", "-1"]
+
+
+def test_libsvm_features_are_numbered_as_in_training_or_refused(write):
+    named, by_position = ["feature_0", "feature_1", "feature_2"], ["x0", "x1", "x2"]
+
+    def first_row(text, expected):
+        return "".join(
+            cells[0] for cells in read_table(write(text), expected=expected).sample.values()
+        )
+
+    assert first_row("1 1:5 2:6", named) == "0561"
+    assert first_row("1 0:4 1:5", by_position) == "4501"
+    assert first_row("1 2:5 3:6", by_position) == "0561"
+    for text, expected in [
+        ("1 1:4 3:6", named),
+        ("1 0:4 1:5", named[1:]),
+        ("1 1:5 2:6", by_position),
+    ]:
+        with pytest.raises(InputError, match="from 0"):
+            first_row(text, expected)
 
 
 @pytest.mark.parametrize(
@@ -273,7 +293,7 @@ def test_a_broken_file_is_refused(write, content, message):
 )
 def test_one_json_object_of_columns_is_a_table(write, text):
     file = read_predictions(write(text))
-    assert (list(file.y_true), list(file.y_score["p"])) == (["n", "p", "n"], [0.1, 0.9, 0.3])
+    assert (list(file.y_true), list(file.inputs["p"])) == (["n", "p", "n"], [0.1, 0.9, 0.3])
 
 
 def test_a_tar_archive_is_not_taken_for_text(write):
@@ -292,5 +312,5 @@ def test_a_tar_archive_is_not_taken_for_text(write):
 )
 def test_half_a_surrogate_pair_is_replaced_in_names_as_in_cells(write, content):
     file = read_predictions(write(content))
-    assert list(file.y_true) == list(file.y_score.columns) == ["a?", "b"]
-    assert list(read_features(write(content)).X.columns) == ["p_a?", "p_b"]
+    assert list(file.y_true) == list(file.inputs.columns) == ["a?", "b"]
+    assert list(read_features(write(content)).inputs.columns) == ["p_a?", "p_b"]

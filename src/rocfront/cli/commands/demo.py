@@ -27,14 +27,17 @@ def demo(
     from sklearn.linear_model import LogisticRegression
 
     from rocfront.cli.console import Terminal
+    from rocfront.cli.summary import front_files
     from rocfront.datasets.three_class import make_three_class
     from rocfront.io.writing.csv_writing import write_csv
+    from rocfront.io.writing.names import refuse_foreign
     from rocfront.problem.splits import generator
 
     terminal, rng = Terminal(quiet), generator(seed)
     training = make_three_class(_TRAINING_ROWS_PER_CLASS, random_state=rng)
     features, truth = make_three_class(_SCORED_ROWS_PER_CLASS, random_state=rng)
     forest, logistic = out / "forest.csv", out / "logistic.csv"
+    refuse_foreign([forest, logistic, *front_files(out)])
     models = {
         forest: RandomForestClassifier(min_samples_leaf=3, random_state=int(rng.integers(2**31))),
         logistic: LogisticRegression(),

@@ -10,7 +10,7 @@ from rocfront.problem.errors import InputError
 
 _ROW = re.compile(r"(?:[+-]?[0-9][0-9.,eE+-]*\s+)?(?:qid:\S+\s+)?[0-9]+:[0-9.eE+-]+(?:\s|\Z)")
 _PAIR = re.compile(r"([0-9]{1,18}):([^:]+)")
-_FEATURE = re.compile(r"feature_([0-9]{1,5})")
+_FEATURE = re.compile(r"(feature_|x)([0-9]{1,5})")
 
 
 def is_libsvm(lines: Sequence[str]) -> bool:
@@ -26,8 +26,7 @@ class LibsvmTable(Table):
 
     def __init__(self, text: Text, expected: Collection[str] = ()) -> None:
         self._text = text
-        # A feature that is zero in every row appears in none, yet a saved rule may need it.
-        indices = {int(name[1]) for name in map(_FEATURE.fullmatch, expected) if name}
+        indices: set[int] = set()
         for number, _, values in self._rows():
             indices.update(values)
             if max(values, default=0) > MAX_FEATURES:
@@ -35,7 +34,7 @@ class LibsvmTable(Table):
                     f"{text.name}, line {number}: feature {max(values):,} is over the "
                     f"limit of {MAX_FEATURES:,} features. Reduce them first, for example by PCA."
                 )
-        self._indices = range(min(1, *indices, 1), max(indices, default=0) + 1)
+        self._indices = _numbering(indices, expected, text.name)
         names = [f"feature_{index}" for index in self._indices]
         super().__init__(text.name, [*names, "label"], text.notes)
 
@@ -62,3 +61,21 @@ class LibsvmTable(Table):
                     "index:value for each feature, once. Multi-label input is not supported."
                 )
             yield number, label, values
+
+
+def _numbering(found: set[int], expected: Collection[str], file: str) -> range:
+    """Number the features as training did, though one that is always zero is never listed."""
+    names = [name for name in map(_FEATURE.fullmatch, expected) if name]
+    needed, last = {int(name[2]) for name in names}, max(found, default=0)
+    if names and names[0][1] == "x":  # Learnt from an array, whose columns go by position.
+        is_unclear = 0 not in found and last <= max(needed)
+        needed = needed if 0 in found else set()
+    else:
+        shift = (0 in needed) - (0 in found)
+        is_unclear = bool(needed and shift) and last == max(needed) + shift
+    if is_unclear:
+        raise InputError(
+            f"{file} may count its features from 0 where the training rows did from 1, or the "
+            "reverse. Count alike, and list the first and the last feature in some row, even as 0."
+        )
+    return range(min(1, 1, *found, *needed), max([last, *needed]) + 1)

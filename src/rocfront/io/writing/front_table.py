@@ -5,7 +5,9 @@ from pathlib import Path
 import numpy as np
 
 from rocfront.fronts.front import FrontRecord
-from rocfront.io.writing.csv_writing import write_csv
+from rocfront.io.tables.cells import as_cells
+from rocfront.io.writing.atomic import replacing
+from rocfront.io.writing.csv_writing import write_columns
 
 
 def write_front_table(front: FrontRecord, path: Path) -> None:
@@ -24,8 +26,6 @@ def write_front_table(front: FrontRecord, path: Path) -> None:
         if tally is not None:
             header += [f"{side} {pair}" for pair in pairs]
             columns.append(tally.errors)
-    # Rates repeat, and writing a float as text is slow, so each value is written once.
-    table = np.hstack(columns)
-    values, places = np.unique(table.ravel(), return_inverse=True)
-    rows = np.array(list(map(str, values.tolist())), dtype=object)[places].reshape(table.shape)
-    write_csv(path, header, ([member, *row] for member, row in enumerate(rows.tolist())))
+    with replacing(path) as stream:
+        write_columns(stream, (as_cells([name]) for name in header))
+        write_columns(stream, map(as_cells, [np.arange(len(front)), *np.hstack(columns).T]))

@@ -16,7 +16,8 @@ _FORMATS = (
 _OWN = {
     ".html": rb"(?s)<!doctype html>.*<title>(.* \xc2\xb7 rocfront|rocfront study)</title>",
     ".npz": rb"(?s)PK.{28}header\.npy",
-    ".csv": rb'member,(threshold,)?"?selection |truth,prob_healthy,prob_mild,prob_severe\n',
+    ".csv": rb'member,(threshold,)?"?selection |truth,prob_healthy,prob_mild,prob_severe\n'
+    rb"|dataset,(model,optimizer,size|splits,claim|splits,model,optimizer),",
     ".png": rb"(?s).*Software\0rocfront",
 }
 
