@@ -1,12 +1,13 @@
 """Prediction files, read as the shared options say."""
 
 import csv
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from rocfront.cli.console import Terminal
 from rocfront.fronts.front import FrontRecord
 from rocfront.io.columns.column_roles import says_fold
+from rocfront.io.columns.joining import LabelFile, in_order_of
 from rocfront.io.columns.labelled import LabelledFile, RoleNames
 from rocfront.io.columns.predictions import read_predictions
 from rocfront.io.columns.rule_rows import read_rows_like, read_rule_rows
@@ -19,7 +20,7 @@ from rocfront.problem.types import Data
 from rocfront.rules.rule import RuleRecord
 
 
-@dataclass(frozen=True)
+@dataclass
 class Reader:
     """The flags that say how to read a file."""
 
@@ -29,8 +30,14 @@ class Reader:
     score_type: str | None = None
     weight: str | None = None
     group: str | None = None
+    label_file: str | None = None
+    id: str | None = None
+    has_test: bool = False
     subgroup: Sequence[str] = ()
     amount: str | None = None
+    # What the first file leaves to the test file: unused labels, and its labels' column.
+    _labels: LabelFile | None = field(default=None, init=False)
+    _label_columns: Sequence[str] = field(default=(), init=False)
 
     @property
     def flags(self) -> list[str]:
@@ -49,16 +56,43 @@ class Reader:
             amount=self.amount,
         )
 
-    def predictions(self, source: str, terminal: Terminal) -> Predictions:
-        """Read and check a predictions file, printing each guess."""
+    def _label_file(self, n_files: int = 1) -> LabelFile | None:
+        return None if self.label_file is None else LabelFile(self.label_file, self.id, n_files)
+
+    def _check_id(self) -> None:
+        if self.id is not None and self.label_file is None:
+            raise InputError(
+                "--id pairs the rows with those of --label-file. Give both, or neither."
+            )
+
+    def _read(self, source: str) -> LabelledFile:
+        self._labels = self._label_file(1 + self.has_test)
         file = read_predictions(
             source,
             scores=self.scores,
             positive=self.positive,
-            score_type=self.score_type,
+            label_file=self._labels,
             **self._roles,
         )
-        return self._checked(file, source, terminal)
+        self._label_columns = file.label_columns
+        return file
+
+    def predictions(self, source: str, terminal: Terminal) -> Predictions:
+        """Read and check a predictions file, printing each guess."""
+        self._check_id()
+        return self._checked(self._read(source), source, terminal)
+
+    def paired(self, sources: Mapping[str, str], terminal: Terminal) -> dict[str, Predictions]:
+        """Read several models' predictions, with their rows in the order of the first."""
+        models, first = {}, None
+        for name, source in sources.items():
+            file = (
+                self._read(source)
+                if first is None
+                else in_order_of(first, self._read(source), self.id)
+            )
+            models[name], first = self._checked(file, source, terminal), first or file
+        return models
 
     def _checked(self, file: LabelledFile, source: str, terminal: Terminal) -> Predictions:
         terminal.notes(file.notes)
@@ -69,10 +103,12 @@ class Reader:
                 file.inputs,
                 classes=classes,
                 positive=None if self.positive is None else name_finder(classes)(self.positive),
-                score_type=file.score_type,
+                score_type=self.score_type,
                 sample_weight=file.sample_weight,
                 groups=file.groups,
                 file_columns=file.columns,
+                others=file.other_columns,
+                assigned=file.assigned,
             )
         except InputError as error:
             raise InputError(f"{source}: {error}") from None
@@ -85,7 +121,14 @@ class Reader:
         """Read a second file, whose columns and score type are those of the first."""
         if source is None:
             return None
-        file = read_rows_like(source, like.sample.classes, like.layout, **self._roles)
+        file = read_rows_like(
+            source,
+            like.sample.classes,
+            like.layout,
+            label_file=self._labels,
+            earlier=self._label_columns,
+            **self._roles,
+        )
         terminal.notes(file.notes)
         terminal.warnings(file.warnings)
         try:
@@ -97,7 +140,10 @@ class Reader:
         self, source: str, rule: RuleRecord | FrontRecord, terminal: Terminal
     ) -> LabelledFile:
         """Read labelled rows for a saved rule or front."""
-        file = read_rule_rows(source, rule, scores=self.scores, **self._roles)
+        self._check_id()
+        file = read_rule_rows(
+            source, rule, scores=self.scores, label_file=self._label_file(), **self._roles
+        )
         terminal.notes(file.notes)
         terminal.warnings(file.warnings)
         return file

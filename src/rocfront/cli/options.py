@@ -10,6 +10,24 @@ LabelColumn = Annotated[
     str | None,
     Option("--label", metavar="COL", help="The column of true classes.", rich_help_panel=READING),
 ]
+LabelFile = Annotated[
+    str | None,
+    Option(
+        "--label-file",
+        metavar="FILE",
+        help="The true classes, if kept apart from the scores.",
+        rich_help_panel=READING,
+    ),
+]
+IdColumn = Annotated[
+    str | None,
+    Option(
+        "--id",
+        metavar="COL",
+        help="The column that pairs two files' rows; none pairs them in order.",
+        rich_help_panel=READING,
+    ),
+]
 ScoreColumns = Annotated[
     str | None,
     Option(
@@ -39,14 +57,19 @@ ScoreKind = Annotated[
 ]
 WeightColumn = Annotated[
     str | None,
-    Option("--weight", metavar="COL", help="The column of row weights.", rich_help_panel=READING),
+    Option(
+        "--weight",
+        metavar="COL",
+        help="The column of row weights, or none.",
+        rich_help_panel=READING,
+    ),
 ]
 GroupColumn = Annotated[
     str | None,
     Option(
         "--group",
         metavar="COL",
-        help="Rows that share a value here stay on one side of a split.",
+        help="Marks rows that are not independent, such as one patient's.",
         rich_help_panel=READING,
     ),
 ]

@@ -14,7 +14,8 @@ _PROBABILITY_WORDS = frozenset(
 )
 SCORE_WORDS = _LOGIT_WORDS | {
     *_PROBABILITY_WORDS,
-    *("p", "pr", "phat", "score", "scores", "conf", "confidence", "margin"),
+    *("p", "pr", "phat", "score", "scores", "conf", "confidence", "confidences", "margin"),
+    *("distribution", "propensity"),
     *("pred", "preds", "predict", "predicted", "prediction", "predictions", "output", "outputs"),
 }
 _FILLER_WORDS = frozenset({"class", "cls", "label", "of", "for"})
@@ -23,6 +24,7 @@ _POSITIVE_OF_PAIR = {("0", "1"): "1", ("-1", "1"): "1", ("false", "true"): "true
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d+")
 _WHOLE_NUMBER = re.compile(r"([+-]?(?:0|[1-9][0-9]*))\.0*")
 _SAVETXT_NUMBER = re.compile(r"[+-]?[0-9]\.[0-9]+[eE]\+?[0-9]{2}")
+_JOINER = re.compile(r"(?<=[^\W\d_])[-_]+(?=[^\W\d_])")
 _LONGEST_NAME = 200
 
 
@@ -40,9 +42,15 @@ def class_name(text: str) -> str:
 
 
 def spelling_key(text: str) -> str:
-    """Reduce a name so that spellings that differ only in case, spaces or a full stop agree."""
+    """Reduce a name so that spellings that differ only in case, spacing or a full stop agree.
+
+    >>> [spelling_key(text) for text in ("Low_Rate", "low rate.", "A-", "I-II")]
+    ['lowrate', 'lowrate', 'a-', 'i-ii']
+    """
     key = "".join(class_name(unicodedata.normalize("NFKC", text)).casefold().split())
     key = key.removesuffix(".")
+    # The grades I-II are not the grade III.
+    key = _JOINER.sub("", key) if key.strip("ivx-_") else key
     return key[1:] if key.startswith("+") and key[1:].isdecimal() else key
 
 

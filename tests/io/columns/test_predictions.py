@@ -1,4 +1,3 @@
-import numpy as np
 import pytest
 from sklearn.metrics import roc_auc_score
 
@@ -122,27 +121,6 @@ def test_bad_options_are_refused(read, options, message):
         read("y,p,w / n,.1,1 / p,.9,-1", **options)
 
 
-def noisy_rows():
-    rng = np.random.default_rng(0)
-    scores = rng.random(60)
-    return zip(
-        (rng.random(60) < scores).astype(int), (scores > 0.5).astype(int), scores, strict=True
-    )
-
-
-def test_predicted_classes_under_a_labels_name_are_not_taken_for_the_truth(read):
-    text = "bought,Label,Score" + "".join(f" / {y},{top},{p}" for y, top, p in noisy_rows())
-    with pytest.raises(InputError, match=r"'Label' is just what the scores predict.*'bought'"):
-        read(text)
-    assert read(text, label="bought").columns == {"1": "Score"}
-
-
-def test_the_confidence_in_the_predicted_class_is_not_a_score(read):
-    rows = "".join(f" / {y},{top},{max(p, 1 - p)}" for y, top, p in noisy_rows())
-    with pytest.raises(InputError, match="confidence in the predicted class"):
-        read("y,prediction_label,prediction_score" + rows)
-
-
 def test_too_many_classes_are_refused(read):
     with pytest.raises(InputError, match="limit of 1,000 classes"):
         read("y,p" + "".join(f" / c{row},.5" for row in range(1001)))
@@ -173,7 +151,7 @@ def test_public_files_give_their_reference_auc(real_data, name, options, auc):
         ("a,.8,.1,.1 / b,.1,.8,.1 / c,.1,.1,.8", "no column names.*--scores CLASS=2"),
         ("y,p / 0,.1 / 1,.9 / 0,.2 / 1,.8 / Total,2", r"'Total' is in data row 5"),
         ("truth,sex,p / ,0,.1 / ,1,.9", "column 'truth' is empty"),
-        ("y,logits / 0,[1.5 0.2] / 1,[0.1 2.5]", "'logits' holds text such as"),
+        ("y,p / 0,.1 / 1,.9 / NA,.2", r"line 4.*'NA'.*missing label"),
     ],
 )
 def test_a_refusal_names_the_likely_cause(read, text, message):

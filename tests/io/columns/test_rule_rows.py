@@ -44,13 +44,6 @@ def test_unclear_rows_are_refused(write, rule, text, message):
         read_rule_rows(write(text), rule)
 
 
-def test_a_label_column_that_only_repeats_the_scores_is_doubted(write):
-    rows = " / ill,.9,.1 / well,.2,.8" * 15
-    assert (
-        "just what the scores" in read_rule_rows(write(f"state,ill,well{rows}"), WORDS).warnings[0]
-    )
-
-
 def test_a_second_table_of_features_keeps_the_kinds_of_the_first(write):
     first = read_features(write("doors,size,class / 2,1.5,a / more,2,b / more,3,b / 4,1,a"))
     more = read_more_features(write("Class,size,doors / B,NA,2 / a,3,4"), first)

@@ -17,6 +17,8 @@ def analyze(
     ] = Path("rocfront-report"),
     focus: options.FocusClasses = None,
     label: options.LabelColumn = None,
+    label_file: options.LabelFile = None,
+    id_column: options.IdColumn = None,
     scores: options.ScoreColumns = None,
     positive: options.Positive = None,
     score_type: options.ScoreKind = None,
@@ -34,12 +36,16 @@ def analyze(
     from rocfront.cli.console import Terminal
     from rocfront.cli.inputs import Reader, name_list
     from rocfront.io.writing.atomic import refuse_overwriting
+    from rocfront.io.writing.names import refuse_foreign
     from rocfront.problem.splits import generator
     from rocfront.search.analysis import divide, find_front
 
     terminal, rng = Terminal(quiet), generator(seed)
-    refuse_overwriting(summary.front_files(out), [predictions, test])
-    reader = Reader(label, scores, positive, score_type, weight, group)
+    refuse_overwriting(summary.front_files(out), [predictions, test, label_file])
+    refuse_foreign(summary.front_files(out))
+    reader = Reader(
+        label, scores, positive, score_type, weight, group, label_file, id_column, test is not None
+    )
     checked = reader.predictions(predictions, terminal)
     division = divide(checked, holdout, reader.test_rows(test, checked, terminal), rng)
     title = "standard input" if predictions == "-" else Path(predictions).name

@@ -15,6 +15,8 @@ def check(
     ],
     confidence: options.Confidence = 0.95,
     label: options.LabelColumn = None,
+    label_file: options.LabelFile = None,
+    id_column: options.IdColumn = None,
     scores: options.ScoreColumns = None,
     weight: options.WeightColumn = None,
     group: options.GroupColumn = None,
@@ -30,7 +32,7 @@ def check(
     from rocfront.problem.errors import InfeasibleError, listing
 
     terminal, loaded = Terminal(quiet), Rule.of(load_rule(rule))
-    reader = Reader(label, scores, weight=weight, group=group)
+    reader = Reader(label, scores, weight=weight, group=group, label_file=label_file, id=id_column)
     y_true, rows, weights, groups = reader.rule_rows(file, loaded, terminal)
     result = loaded.evaluate(
         y_true, rows, sample_weight=weights, groups=groups, confidence=confidence

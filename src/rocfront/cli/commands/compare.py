@@ -22,6 +22,8 @@ def compare(
     focus: options.FocusClasses = None,
     confidence: options.Confidence = 0.95,
     label: options.LabelColumn = None,
+    label_file: options.LabelFile = None,
+    id_column: options.IdColumn = None,
     scores: options.ScoreColumns = None,
     positive: options.Positive = None,
     score_type: options.ScoreKind = None,
@@ -43,6 +45,7 @@ def compare(
     from rocfront.explorer.page import render_report
     from rocfront.io.saved.files import is_front_file, load_front, save_front
     from rocfront.io.writing.atomic import refuse_overwriting, together, write_text
+    from rocfront.io.writing.names import refuse_foreign
     from rocfront.problem.errors import InputError
     from rocfront.problem.splits import generator
 
@@ -56,14 +59,17 @@ def compare(
     new_fronts = (
         {} if any(are_fronts) else {n: out / f"front-{i + 1}.npz" for i, n in enumerate(files)}
     )
-    refuse_overwriting([report, *new_fronts.values()], sources)
+    refuse_overwriting([report, *new_fronts.values()], [*sources, label_file])
+    refuse_foreign([report, *new_fronts.values()])
+    reader = Reader(label, scores, positive, score_type, weight, group, label_file, id_column)
     if new_fronts:
-        reader = Reader(label, scores, positive, score_type, weight, group)
-        models = {name: reader.predictions(file, terminal) for name, file in files.items()}
+        models = reader.paired(files, terminal)
         with terminal.progress() as progress:
             result = compare_predictions(
                 models, holdout, name_list(focus), level, rng, jobs, progress
             )
+    elif reader.flags:
+        raise InputError(f"Fronts hold no rows to read. Leave out {' '.join(reader.flags)}.")
     else:
         result = compare_fronts(
             {name: load_front(file) for name, file in files.items()}, None, level

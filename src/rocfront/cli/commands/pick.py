@@ -66,6 +66,8 @@ def pick(
         Path | None, typer.Option(metavar="FILE", help="Save a picture: .png, .pdf or .svg.")
     ] = None,
     label: options.LabelColumn = None,
+    label_file: options.LabelFile = None,
+    id_column: options.IdColumn = None,
     scores: options.ScoreColumns = None,
     positive: options.Positive = None,
     score_type: options.ScoreKind = None,
@@ -93,12 +95,25 @@ def pick(
     from rocfront.cli.inputs import Reader
     from rocfront.cli.picking import Picker
     from rocfront.io.writing.atomic import refuse_overwriting
+    from rocfront.io.writing.names import refuse_misnamed
 
     terminal = Terminal(quiet)
-    refuse_overwriting([out, figure], [source, test, costs])
+    refuse_overwriting([out, figure], [source, test, costs, label_file])
+    if out is not None:
+        refuse_misnamed(out, ".json")
     picker = Picker(
         terminal,
-        Reader(label, scores, positive, score_type, weight, group),
+        Reader(
+            label,
+            scores,
+            positive,
+            score_type,
+            weight,
+            group,
+            label_file,
+            id_column,
+            test is not None,
+        ),
         ConditionFlags(cost, costs, prior, limit, min_recall, min_precision, max_share, refer),
         confidence,
         certify,

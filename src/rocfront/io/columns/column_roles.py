@@ -1,22 +1,28 @@
 """What the name of a column says about its role."""
 
-from rocfront.problem.matching import words
+from rocfront.problem.matching import SCORE_WORDS, words
 
 _TRUTH = {"true", "truth", "groundtruth", "gt", "gold", "actual", "actuals", "obs", "observed"}
-_TRUTH |= {"ytrue", "reference", "real", "expected"}
-_LABEL = {"y", "label", "labels", "class", "target", "targets", "outcome"}
+_TRUTH |= {"ytrue", "reference", "references", "real", "expected"}
+# Tools give their predicted classes these names too, but never the names of a target.
+_CLASS = {"label", "labels", "class", "classes"}
+_TARGET = {"y", "target", "targets", "targs", "outcome"}
 _WEAK_LABEL = {"category", "response", "diagnosis", "species"}
 _QUALIFIERS = {"ground", "name", "names", "id", "ids", "idx", "index", "text", "code", "value"}
-_QUALIFIERS |= {"values", "test", "val", "valid", "eval", "train"}
+_QUALIFIERS |= {"values", "test", "val", "valid", "eval", "train", "instance", "indexed", "encoded"}
 _PREDICTED = {"pred", "preds", "predict", "predicted", "prediction", "predictions", "ypred"}
 _PREDICTED |= {"hat", "yhat", "decision", "called", "guess", "estimate", "estimated", "fitted"}
 _PREDICTED |= {"argmax", "top", "output", "assigned", "scored", "model"}
+_FROM_TRUTH = {"loss", "losses", "logloss", "nll", "error", "err", "residual", "resid", "brier"}
+_FROM_TRUTH |= {"deviance", "correct", "incorrect", "wrong", "misclassified", "accuracy", "hit"}
+_BESIDE_SCORE = {"y", "raw", "model", "decision", "function", "risk", "anomaly", "positive", "pos"}
 _IDENTIFIER = {"id", "ids", "uuid", "guid", "identifier", "rowid", "rownames", "rowname"}
 _ROW_NUMBER = {"index", "idx", "row", "row names", "row number", "unnamed 0", "index level 0"}
+_ROW_NUMBER |= {"row index", "inst", "instance"}
 _WEIGHT = {"w", "wt", "weight", "weights"}
 _ROW = {"sample", "sampling", "case", "row", "instance", "example", "obs", "survey"}
 _FOLD = {"fold", "fold id", "cv fold", "kfold", "resample"}
-_BOOKKEEPING = _FOLD | {"repeat", "split", "seed", "epoch", "group"}
+_BOOKKEEPING = _FOLD | {"repeat", "split", "seed", "epoch", "group", "usage", "threshold"}
 
 
 def label_rank(name: str) -> int:
@@ -26,9 +32,14 @@ def label_rank(name: str) -> int:
     [3, 2, 1, 0, 0]
     """
     parts = set(words(name)) - _QUALIFIERS
-    if not parts or parts - _TRUTH - _LABEL - _WEAK_LABEL:
+    if not parts or parts - _TRUTH - _CLASS - _TARGET - _WEAK_LABEL:
         return 0
-    return 3 if parts & _TRUTH else 2 if parts & _LABEL else 1
+    return 3 if parts & _TRUTH else 2 if parts - _WEAK_LABEL else 1
+
+
+def says_truth(name: str) -> bool:
+    """Tell whether a column has a name that predicted classes are not given."""
+    return label_rank(name) > 0 and not (_TRUTH | _TARGET).isdisjoint(words(name))
 
 
 def says_predicted(name: str) -> bool:
@@ -36,10 +47,38 @@ def says_predicted(name: str) -> bool:
     return not _PREDICTED.isdisjoint(words(name))
 
 
+def says_score(name: str) -> bool:
+    """Tell whether a column is named as a score, and not merely as a prediction."""
+    return not (SCORE_WORDS - _PREDICTED).isdisjoint(words(name))
+
+
+def says_only_score(name: str) -> bool:
+    """Tell a name such as ``raw_score`` from one such as ``credit_score``."""
+    parts = set(words(name))
+    return bool(parts & SCORE_WORDS) and parts <= SCORE_WORDS | _BESIDE_SCORE
+
+
+def says_from_truth(name: str) -> bool:
+    """Tell whether a column is named as something computed from the true class.
+
+    >>> [says_from_truth(name) for name in ("Log-loss", "p_true_class", "y_true", "loss_prob")]
+    [True, True, False, False]
+    """
+    parts = set(words(name))
+    if says_score(name):
+        return bool(parts & {"true", "truth", "gt", "gold", "actual", "correct"})
+    return bool(parts & _FROM_TRUTH)
+
+
 def says_identifier(name: str) -> bool:
     """Tell whether a column is named as one that tells rows apart."""
     parts = words(name)
-    return not _IDENTIFIER.isdisjoint(parts[:1] + parts[-1:]) or " ".join(parts) in _ROW_NUMBER
+    return not _IDENTIFIER.isdisjoint(parts[:1] + parts[-1:]) or says_row_number(name)
+
+
+def says_row_number(name: str) -> bool:
+    """Tell whether a column is named as a count of the rows."""
+    return " ".join(words(name)) in _ROW_NUMBER
 
 
 def says_weight(name: str) -> bool:
@@ -59,5 +98,6 @@ def says_fold(name: str) -> bool:
 
 
 def says_bookkeeping(name: str) -> bool:
-    """Tell whether a column is named as a record of how the rows were made, such as ``fold``."""
-    return " ".join(words(name)) in _BOOKKEEPING
+    """Tell whether a column is named as a record about the rows, such as an id or a fold."""
+    is_record = " ".join(words(name)) in _BOOKKEEPING or says_weight(name)
+    return is_record or (says_identifier(name) and not label_rank(name))

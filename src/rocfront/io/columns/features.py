@@ -10,6 +10,7 @@ from rocfront.io.columns.feature_columns import feature_frame, holds_measurement
 from rocfront.io.columns.known_classes import KnownClasses
 from rocfront.io.columns.labelled import LabelledFile, RoleNames, Roles
 from rocfront.io.columns.labels import (
+    ROWS_TO_JUDGE,
     check_class_count,
     check_classes,
     could_be_classes,
@@ -20,8 +21,6 @@ from rocfront.io.tables import FileName, Rows, Table, read_table
 from rocfront.problem.capacity import MAX_FEATURES
 from rocfront.problem.classes import Classes
 from rocfront.problem.errors import InputError, listing
-
-_ROWS_TO_JUDGE = 20
 
 
 def read_features(
@@ -46,7 +45,7 @@ def read_features(
     labels = read_labels(rows, label)
     # Single letters may well be the classes of a character recogniser.
     labels, warnings = join_spellings(labels, [c for c in labels.categories if len(c) == 1])
-    warnings += check_classes(table, label, labels)
+    warnings += check_classes(rows, label, labels)
 
     nominal = {
         column
@@ -105,6 +104,9 @@ def _read(table: Table, features: Sequence[str], numbers: list[str], texts: list
 
 
 def _without_row_names(table: Table, columns: list[str]) -> list[str]:
+    if auxiliary := [column for column in columns if column in table.auxiliary]:
+        table.note(f"Left out {listing(auxiliary, 8)}, which the file marks as no features.")
+        columns = [column for column in columns if column not in auxiliary]
     has_names = len(table.unnamed) < len(table.columns)
     if has_names and columns and columns[0] == table.columns[0] and columns[0] in table.unnamed:
         table.note("Left out the first column, which has no name, as row names.")
@@ -140,7 +142,7 @@ def _guess_label(table: Table, columns: list[str]) -> str:
 
 def _looks_like_labels(table: Table, column: str) -> bool:
     cells = table.sample[column]
-    repeats = len(cells) < _ROWS_TO_JUDGE or len(set(cells)) <= len(cells) / 2
+    repeats = len(cells) < ROWS_TO_JUDGE or len(set(cells)) <= len(cells) / 2
     return repeats and could_be_classes(cells) and not says_identifier(column)
 
 

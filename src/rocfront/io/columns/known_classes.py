@@ -9,6 +9,7 @@ from rocfront.io.tables import Rows
 from rocfront.problem.classes import Classes, label_text
 from rocfront.problem.errors import listing
 from rocfront.problem.matching import name_finder
+from rocfront.problem.types import Ints
 
 
 class KnownClasses:
@@ -23,8 +24,12 @@ class KnownClasses:
     def __call__(self, text: str) -> str | None:
         if self.classes.find(text) is not None:
             return text
-        # A label that looks like a formula has an apostrophe before it in the files written here.
-        return self._find(text) or self._find(text.removeprefix("'"))
+        return self._find(text)
+
+    def positions(self, cells: Labels) -> Ints:
+        """Give the position of each cell's class, or -1."""
+        found = (self.classes.find(self(text) or text) for text in cells.categories)
+        return np.array([-1 if at is None else at for at in found]).take(cells.codes)
 
     def fill(self, cells: Collection[str]) -> bool:
         """Tell whether most of these cells are classes."""

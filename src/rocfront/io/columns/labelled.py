@@ -8,9 +8,10 @@ import numpy as np
 import pandas as pd
 
 from rocfront.io.columns.column_roles import says_row_weight, says_weight
-from rocfront.io.columns.labels import Labels, could_be_classes, read_labels
+from rocfront.io.columns.labels import Labels, read_all, read_labels
 from rocfront.io.tables import Rows, Table
 from rocfront.problem.errors import InputError
+from rocfront.problem.matching import names_say_logit
 from rocfront.problem.types import Floats, Ints
 
 
@@ -103,11 +104,9 @@ class LabelledFile:
     columns : dict
         The name that each column of ``inputs`` has in the file.
     label_columns : tuple of str
-        Where the labels were: one column, one-hot columns, or none if in another file.
+        Where the labels were: one column, or one-hot columns.
     warnings : tuple of str
         What may weaken the result. Each guess is in ``notes``.
-    score_type : str or None
-        As given, or ``"logit"`` if the columns' names say so.
     assigned : bool
         Whether the user said which class each score belongs to.
     order : ndarray or None
@@ -125,7 +124,6 @@ class LabelledFile:
     groups: "Labels | None" = None
     subgroups: dict[str, Labels] = field(default_factory=dict)
     amount: Floats | None = None
-    score_type: str | None = None
     assigned: bool = False
     order: Ints | None = None
 
@@ -161,9 +159,7 @@ class LabelledFile:
         others = [column for column in table.filled if column not in used]
         if not others:
             return {}
-        # Whole numbers stay text, since a long identifier would lose digits as a float.
-        numbers = {c for c in table.numeric & {*others} if not could_be_classes(table.sample[c])}
-        rows = table.read(numbers, [column for column in others if column not in numbers])
+        rows = read_all(table, others)
         found: dict[str, Any] = rows.parsed | rows.texts
         return {c: found[c] if self.order is None else found[c][self.order] for c in others}
 
@@ -181,6 +177,9 @@ class LabelledFile:
 
     # The former names, until their last callers have switched.
     X = y_score = rows = property(lambda self: self.inputs)
+    score_type = property(
+        lambda self: "logit" if names_say_logit([*self.columns.values()]) else None
+    )
     y = property(lambda self: self.y_true)
 
 

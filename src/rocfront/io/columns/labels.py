@@ -1,4 +1,4 @@
-"""The columns that describe a row and are not scores or features: label, weight and group."""
+"""Columns of classes."""
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
@@ -7,15 +7,27 @@ from typing import TypeAlias
 import numpy as np
 import pandas as pd
 
-from rocfront.io.columns.column_roles import label_rank
+from rocfront.io.columns.column_roles import (
+    label_rank,
+    says_bookkeeping,
+    says_from_truth,
+    says_identifier,
+    says_predicted,
+    says_score,
+)
 from rocfront.io.tables import Rows, Table
-from rocfront.io.tables.numbers import is_fraction
+from rocfront.io.tables.numbers import is_fraction, is_number
 from rocfront.problem.capacity import MAX_CLASSES
 from rocfront.problem.classes import natural_order
 from rocfront.problem.errors import InputError, counted, listing
 from rocfront.problem.matching import class_name, spelling_key
 
 Labels: TypeAlias = "pd.Categorical[str]"
+
+# Fewer rows than this can show a pattern by chance.
+ROWS_TO_JUDGE = 20
+_FEW_VALUES = 20
+_GAPS = ("na", "n/a", "nan", "null", "#n/a", "<na>")
 
 
 def renamed(labels: Labels, rename: Callable[[str], str]) -> Labels:
@@ -76,21 +88,33 @@ def check_class_count(table: Table, column: str, classes: Collection[str]) -> No
         )
 
 
-def check_classes(table: Table, column: str, labels: Labels) -> list[str]:
-    """Refuse too few classes or too many, and warn of a class that may stand for a gap."""
-    classes = list(labels.categories)
+def check_classes(
+    rows: Rows, column: str, labels: Labels, scored: Collection[str] = ()
+) -> list[str]:
+    """Refuse too few classes or too many, or one such as NA that stands for a missing label."""
+    table, classes = rows.table, list(labels.categories)
     check_class_count(table, column, classes)
     if len(classes) < 2:
         raise InputError(
             f"{table.name}: column {column!r} holds a single class, {listing(classes)}. Give "
             "rows of two classes or more, or name the true classes with --label."
         )
+    gaps = [name for name in classes if name.casefold() in _GAPS and name not in scored]
+    # Among codes such as EU or 001, NA is likely one too.
+    if gaps and not any(_is_code(name) for name in classes if name not in gaps):
+        fix = "It marks a missing label: remove such rows or, if it is a class, rename it."
+        raise rows.refusal(column, np.asarray(labels.isin(gaps)), "a class", fix)
     return [
         f"{name!r} in column {column!r} is read as a class, of "
         f"{counted((labels == name).sum(), 'row')}. If it marks missing labels, remove those rows."
-        for name in classes
-        if name.casefold() in ("na", "n/a", "nan", "null", "#n/a", "<na>")
+        for name in gaps
     ]
+
+
+def _is_code(name: str) -> bool:
+    if is_number(name):
+        return len(name) > 1 and name.isdecimal() and name.startswith("0")
+    return name.isupper() and len(name) == 2 and name != "NO"
 
 
 def could_be_classes(cells: Sequence[str]) -> bool:
@@ -98,24 +122,81 @@ def could_be_classes(cells: Sequence[str]) -> bool:
     return not any(map(is_fraction, set(cells)))
 
 
-def one_hot_columns(table: Table) -> dict[str, str]:
-    """Find labels spread over columns of 0 and 1, such as ``y_cat``, ``y_dog``, by class."""
-    families: defaultdict[str, dict[str, str]] = defaultdict(dict)
-    for column in table.columns:
-        cuts = [at for at, letter in enumerate(column) if letter == "_" and label_rank(column[:at])]
-        if cuts and not label_rank(column):
-            families[column[: cuts[-1]]][column[cuts[-1] + 1 :]] = column
-    for family in families.values():
-        cells = {class_name(cell) for column in family.values() for cell in table.sample[column]}
-        if len(family) > 1 and cells <= {"0", "1"}:
-            return family
-    return {}
+def measurements(table: Table, columns: Sequence[str]) -> list[str]:
+    """List the columns of numbers that are not all whole."""
+    return [c for c in columns if c in table.numeric and not could_be_classes(table.sample[c])]
+
+
+def read_all(table: Table, columns: Sequence[str]) -> Rows:
+    """Read columns of any kind. Whole numbers stay text, since a long id would lose digits."""
+    numbers = set(measurements(table, columns))
+    return table.read(numbers, [column for column in columns if column not in numbers])
+
+
+def class_columns(table: Table, reserved: Collection[str | None] = ()) -> list[str]:
+    """List the columns that may hold classes, true or predicted."""
+
+    def repeats(cells: Sequence[str]) -> bool:
+        most = max(_FEW_VALUES, min(MAX_CLASSES, len(cells) // 2))
+        return len(set(cells)) <= most and any(map(str.strip, cells))
+
+    return [
+        column
+        for column, cells in table.sample.items()
+        if column not in reserved
+        and (
+            label_rank(column)
+            or (repeats(cells) and (says_predicted(column) or not says_identifier(column)))
+        )
+        and could_be_classes(cells)
+    ]
+
+
+def possible_features(table: Table, taken: Collection[str | None]) -> list[str]:
+    """List the columns that may be a model's inputs, being no output, record or name of a row."""
+    tests = (says_bookkeeping, says_predicted, says_score, says_from_truth, label_rank)
+    return [
+        column
+        for column, cells in table.sample.items()
+        if column not in taken
+        and not any(test(column) for test in tests)
+        and not (column in table.unnamed and column == table.columns[0])
+        and (1 < len(set(cells)) < len(cells) or column in table.numeric or len(cells) == 1)
+    ]
+
+
+def one_hot_columns(table: Table, columns: Sequence[str]) -> dict[str, str]:
+    """Find labels spread over columns of 0 and 1, such as ``y_cat`` or ``cat_true``, by class."""
+    families: defaultdict[tuple[str, str], dict[str, str]] = defaultdict(dict)
+    for column in columns:
+        cuts = [
+            at for at, letter in enumerate(column) if letter in "_.= " and not label_rank(column)
+        ]
+        plain = column.lower().replace("onehot", "y" + "_" * 5).replace("one_hot", "y" + "_" * 6)
+        if heads := [at for at in cuts if label_rank(plain[:at])]:
+            families[column[: heads[-1]], ""][column[heads[-1] + 1 :]] = column
+        elif tails := [at for at in cuts if label_rank(column[at:])]:
+            families["", column[tails[0] :]][column[: tails[0]]] = column
+    found = [family for family in families.values() if are_marks(table, family.values())]
+    return max(found, key=lambda family: label_rank(_stem(family)), default={})
+
+
+def _stem(family: dict[str, str]) -> str:
+    name, column = next(iter(family.items()))
+    return column.replace(name, "", 1)
+
+
+def are_marks(table: Table, columns: Collection[str]) -> bool:
+    """Tell whether these are several columns of nothing but 0 and 1."""
+    cells = {spelling_key(cell) for column in columns for cell in set(table.sample[column])}
+    return len(columns) > 1 and (cells <= {"0", "1"} or cells <= {"false", "true"})
 
 
 def read_one_hot(rows: Rows, columns: dict[str, str]) -> Labels:
     """Read labels from columns of which each row sets exactly one."""
-    marks = rows.frame(columns).to_numpy()
-    bad = ((marks != 0).sum(axis=1) != 1) | (marks.sum(axis=1) != 1)
+    keys = [renamed(rows.texts[column], spelling_key) for column in columns.values()]
+    marks = np.column_stack([~key.isin(["0", "false"]) for key in keys])
+    bad = marks.sum(axis=1) != 1
     if bad.any():
         raise InputError(
             f"{rows.table.name}, {rows.table.place(int(bad.argmax()))}: the columns "

@@ -1,38 +1,37 @@
 """Reading a file of true classes and a model's scores."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import Unpack
 
-from rocfront.io.columns.column_roles import label_rank
+import numpy as np
+
+from rocfront.io.columns.calls import follows
+from rocfront.io.columns.column_roles import label_rank, says_predicted, says_truth
+from rocfront.io.columns.joining import LabelFile
+from rocfront.io.columns.known_classes import KnownClasses
 from rocfront.io.columns.labelled import LabelledFile, RoleNames, Roles
 from rocfront.io.columns.labels import (
-    Labels,
     check_class_count,
     check_classes,
+    class_columns,
     join_spellings,
     one_hot_columns,
+    possible_features,
     read_labels,
     read_one_hot,
 )
-from rocfront.io.columns.score_columns import (
-    ScoreColumns,
-    check_every_class,
-    guess_columns,
-    pair_requested,
-    requested_columns,
-)
-from rocfront.io.columns.truth_column import (
-    check_not_confidence,
-    check_not_predicted,
-    class_columns,
-    find_truth,
-    same_classes,
-)
-from rocfront.io.tables import FileName, Rows, Table, read_table
+from rocfront.io.columns.layouts import Layout
+from rocfront.io.columns.lone_score import Calls
+from rocfront.io.columns.long_tables import one_row_a_case
+from rocfront.io.columns.score_columns import find_scores, requested_columns
+from rocfront.io.columns.truth_column import TruthSearch
+from rocfront.io.tables import FileName, Table, read_table
 from rocfront.io.tables.numbers import is_missing
+from rocfront.problem.classes import Classes
 from rocfront.problem.errors import InputError, listing
-from rocfront.problem.matching import best_families, name_finder, names_say_logit
+from rocfront.problem.matching import best_families, name_finder, words
+from rocfront.problem.types import Floats, Ints
 
 
 def read_predictions(
@@ -40,61 +39,101 @@ def read_predictions(
     *,
     scores: str | Sequence[str] | None = None,
     positive: str | None = None,
-    score_type: str | None = None,
+    label_file: LabelFile | None = None,
     **names: Unpack[RoleNames],
 ) -> LabelledFile:
     """Read labels and scores, guessing only what the file makes clear."""
     table = read_table(source)
-    if table.columns[:1] == ("member",) and any(
-        column.startswith("selection ") for column in table.columns
-    ):
+    if table.columns[:1] == ("member",) and any(c.startswith("selection ") for c in table.columns):
         raise InputError(f"{table.name} only lists a front's rates. Give the front.npz beside it.")
-    roles = Roles.find(table, names)
-    label = roles.label or table.label
+    table, roles = plain_table(table, (), label_file, names)
     requested = requested_columns(table, scores) if scores else {}
-    if clash := {label, *roles.taken} & set(requested):
+    if clash := roles.taken & set(requested):
         raise InputError(f"The column {listing(clash)} cannot be a score too. Give it one role.")
-    reserved = {label, *roles.taken, *requested}
-    class_like = class_columns(table, reserved)
-    one_hot = {} if label or any(map(label_rank, class_like)) else one_hot_columns(table)
-    numeric = list(requested) or [c for c in _number_columns(table) if c not in reserved]
-    if len(named := [label] if label else list(filter(label_rank, class_like))) == 1:
+    class_like = class_columns(table, {*roles.taken, *requested})
+    numeric = list(requested) or [c for c in _number_columns(table) if c not in roles.taken]
+    if len(named := [roles.label] if roles.label else list(filter(label_rank, class_like))) == 1:
         check_class_count(table, named[0], set(table.sample[named[0]]))
+    rows = table.read([*numeric, *roles.numbers], [*class_like, *roles.texts])
 
-    rows = table.read(
-        [*numeric, *roles.numbers], [*class_like, *filter(None, [label]), *roles.texts]
-    )
-    truth = label or (next(iter(one_hot.values())) if one_hot else find_truth(rows, class_like))
-    used = {truth, *one_hot.values()}
-    numeric = [column for column in numeric if column not in used]
-    labels = read_one_hot(rows, one_hot) if one_hot else read_labels(rows, truth)
-    check_class_count(table, truth, labels.categories)
-    own_columns = best_families(numeric, list(labels.categories))
-    labels, warnings = join_spellings(labels, own_columns[0].columns if own_columns else ())
-    warnings += check_classes(table, truth, labels)
+    search, one_hot = TruthSearch(table, class_like), one_hot_labels(table, roles, class_like)
+    truths = list(one_hot.values()) or [roles.label or search.classes_column(rows)]
+    labels = read_one_hot(rows, one_hot) if one_hot else read_labels(rows, truths[0])
+    check_class_count(table, truths[0], labels.categories)
+    numeric = [column for column in numeric if column not in truths]
+    scored = [c for f in best_families(numeric, list(labels.categories))[:1] for c in f.columns]
+    labels, warnings = join_spellings(labels, scored)
+    warnings += check_classes(rows, truths[0], labels, scored)
 
-    others = same_classes(rows, labels, [column for column in class_like if column not in used])
-    found = _find_scores(rows, labels, requested, numeric, others, positive)
-    table.check_distinct(found.columns.values())
-    y_score = rows.frame(found.columns)
-    others = {c: other for c, other in others.items() if c not in found.columns.values()}
-    if not label and not one_hot:
-        warnings += check_not_predicted(table, truth, labels, y_score, others)
-    if not requested and len(found.columns) == 1:
-        check_not_confidence(table, found.columns[y_score.columns[0]], y_score, others)
+    classes = list(labels.categories)
+    find = name_finder(classes)
+    if positive is not None and find(positive) is None:
+        raise InputError(
+            f"There is no class {positive!r} (in --positive). Choose among {listing(classes)}."
+        )
+    alike = [
+        column
+        for column in class_like
+        if len(spelt := {find(name) for name in rows.texts[column].categories if name}) > 1
+        and None not in spelt
+    ]
+    calls = Calls(rows, class_like, classes, positive, bool(roles.label or one_hot))
+    taken = [*roles.taken, *truths]
+    try:
+        found = find_scores(rows, labels, requested, numeric, alike, calls, taken, positive)
+    except InputError as error:
+        raise InputError(f"{table.name}: {error}") from None
+    y_score = rows.frame(found.columns, masked=True)
 
-    if not label:
-        table.note(f"The true classes are read from {listing(one_hot.values() or [truth], 4)}.")
-    _note_scores(table, found, guessed=not requested)
-    warnings += _score_warnings(found, list(labels.categories), positive)
-    roles.check_unused_weights(table, found.columns.values(), has_features=True)
-    if score_type is None and names_say_logit(list(found.columns.values()), list(found.columns)):
-        score_type = "logit"
-        table.note("The scores are read as logits, as their names say.")
-    truths = list(one_hot.values()) or [truth]
+    lone = classes.index(y_score.columns[0])
+    if one_hot:
+        check_one_hot(table, truths, np.asarray(labels.codes), y_score.to_numpy())
+    elif not roles.label:
+        known = KnownClasses(Classes(tuple(classes)))
+        options = {
+            column: known.positions(rows.texts[column])
+            for column in (*truths, *alike)
+            if column not in found.sources
+        }
+        if (truth := search.choose(options, y_score, lone, [*taken, *found.sources])) != truths[0]:
+            truths = [truth]
+            labels, warnings = known.respell(rows, truth, read_labels(rows, truth))
+    if not roles.label:
+        table.note(f"The true classes are read from {listing(truths, 4)}.")
+    warnings += found.remarks(table, positive and find(positive), is_guess=not requested)
+    check_weights(table, roles, [*truths, *found.sources])
     file = LabelledFile.read(rows, roles, labels, y_score, found.columns, truths, warnings)
-    assigned = positive is not None or any(requested.values())
-    return replace(file, score_type=score_type, assigned=assigned)
+    is_owned = len(found.columns) == 1 and positive is not None and find(positive) in found.columns
+    return replace(file, assigned=any(requested.values()) or (is_owned and not found.confidence))
+
+
+def plain_table(
+    table: Table, expected: Collection[str] | None, label_file: LabelFile | None, names: RoleNames
+) -> tuple[Table, Roles]:
+    """Give a table one row for each case, one column for each score, and its labels."""
+    if expected is not None:
+        table = one_row_a_case(Layout(table, expected).whole())
+    if label_file is not None:
+        table, names = label_file.join(table, names)
+    roles = Roles.find(table, names)
+    return table, replace(roles, label=roles.label or table.label)
+
+
+def one_hot_labels(table: Table, roles: Roles, columns: Sequence[str]) -> dict[str, str]:
+    is_named = roles.label or any(label_rank(column) > 1 for column in columns)
+    return {} if is_named else one_hot_columns(table, [c for c in columns if not says_predicted(c)])
+
+
+def check_one_hot(table: Table, columns: Sequence[str], y: Ints, scores: Floats) -> None:
+    if not any(map(says_truth, words(columns[0]))) and follows(y, scores):
+        raise InputError(
+            f"{table.name}: {listing(columns, 4)} mark just what the scores predict in every row, "
+            "so they seem to hold predicted classes. If they are true, name them true_CLASS."
+        )
+
+
+def check_weights(table: Table, roles: Roles, used: Collection[str]) -> None:
+    roles.check_unused_weights(table, used, bool(possible_features(table, {*used, *roles.taken})))
 
 
 def _number_columns(table: Table) -> list[str]:
@@ -104,61 +143,3 @@ def _number_columns(table: Table) -> list[str]:
         for column, cells in table.sample.items()
         if column in table.numeric or (column not in table.unnamed and all(map(is_missing, cells)))
     ]
-
-
-def _find_scores(
-    rows: Rows,
-    labels: Labels,
-    requested: dict[str, str | None],
-    numeric: list[str],
-    others: dict[str, Labels],
-    positive: str | None,
-) -> ScoreColumns:
-    classes = list(labels.categories)
-    try:
-        if requested:
-            found = pair_requested(requested, classes, positive)
-        else:
-            # Predicted classes that are numbers are no scores, unless named after a class.
-            families = best_families(numeric, classes)
-            kept = {column for family in families for column in family.columns.values()}
-            candidates = [
-                column
-                for column in numeric
-                if column in kept or (column in rows.table.numeric and column not in others)
-            ]
-            found = guess_columns(rows, candidates, classes, positive)
-        check_every_class(rows, found, labels)
-    except InputError as error:
-        raise InputError(f"{rows.table.name}: {error}") from None
-    return found
-
-
-def _note_scores(table: Table, found: ScoreColumns, *, guessed: bool) -> None:
-    if len(found.columns) == 1:
-        ((name, column),) = found.columns.items()
-        table.note(f"A high score in {column!r} is read as a sign of the class {name!r}.")
-    elif guessed:
-        table.note(f"The scores are read from {listing(found.columns.values(), 6)}.")
-
-
-def _score_warnings(found: ScoreColumns, classes: list[str], positive: str | None) -> list[str]:
-    warnings = []
-    if found.without_rows:
-        warnings.append(
-            f"The class {listing(found.without_rows)} has a score column but no rows, so it is "
-            "left out: its error rates are unknown, and no rule will call it."
-        )
-    if positive is not None:
-        owner = name_finder(classes)(positive)
-        if owner is None:
-            raise InputError(
-                f"There is no class {positive!r} (in --positive). Choose among {listing(classes)}."
-            )
-        if len(found.columns) == 1 and owner not in found.columns:
-            ((name, column),) = found.columns.items()
-            warnings.append(
-                f"The column {column!r} is named after the class {name!r}, so it is read as that "
-                f"class's score despite --positive. To overrule it: --scores {owner}={column}."
-            )
-    return warnings

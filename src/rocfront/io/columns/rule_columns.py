@@ -7,17 +7,20 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
+from rocfront.io.columns.calls import Confidence
 from rocfront.io.columns.column_roles import label_rank
 from rocfront.io.columns.feature_columns import feature_frame
-from rocfront.io.columns.labels import Labels, renamed
+from rocfront.io.columns.labels import ROWS_TO_JUDGE, Labels, class_columns, measurements, renamed
+from rocfront.io.columns.layouts import Layout, as_numbers, memory_table
+from rocfront.io.columns.lone_score import Calls
 from rocfront.io.columns.score_columns import pair_requested, requested_columns
 from rocfront.io.saved.rule_record import Inputs
 from rocfront.io.tables import FileName, Rows, Table, read_table
-from rocfront.io.tables.numbers import parse_numbers
 from rocfront.problem.classes import Classes, label_text
 from rocfront.problem.errors import InputError, listing
 from rocfront.problem.matching import (
     best_families,
+    match_columns,
     name_finder,
     names_say_logit,
     names_say_probability,
@@ -26,7 +29,6 @@ from rocfront.problem.preparation import NominalFeature, Preparation
 from rocfront.problem.scores import ScoreLayout
 
 _NUMBERED = re.compile(r"column [0-9]+")
-_ROWS_TO_JUDGE = 20
 
 
 def open_table(source: FileName, inputs: Inputs) -> Table:
@@ -37,12 +39,23 @@ def open_table(source: FileName, inputs: Inputs) -> Table:
 
 @dataclass(frozen=True)
 class RuleColumns:
-    """The table's column for each one that a rule reads, and the warnings so far."""
+    """The column for each one that a rule reads, and the warnings so far.
+
+    Attributes
+    ----------
+    numbers, texts : sequence of str
+        The table's columns to read, in either way.
+    spare : sequence of str
+        The score of the other one of two classes, which is only checked.
+    """
 
     inputs: Inputs
     columns: dict[str, str]
-    # The table's columns to read as text; the others are read as numbers.
-    texts: Sequence[str] = ()
+    numbers: Sequence[str]
+    texts: Sequence[str]
+    layout: Layout | None = None
+    confidence: Confidence | None = None
+    spare: Sequence[str] = ()
     warnings: dict[str, str] = field(default_factory=dict)
 
     @classmethod
@@ -54,33 +67,46 @@ class RuleColumns:
         scores: str | Sequence[str] | None = None,
     ) -> "RuleColumns":
         """Find them outside the ``reserved`` columns. ``scores`` overrules the rule's names."""
-        free = [column for column in table.columns if column not in reserved]
         if isinstance(inputs, Preparation):
             if scores:
                 raise InputError("This rule reads features, not scores. Leave --scores out.")
-            by_name = _feature_columns(table, inputs, free)
+            by_name = _feature_columns(
+                table, inputs, [c for c in table.columns if c not in reserved]
+            )
             nominal = {by_name[name] for name in inputs.nominal_names}
-            texts = [c for c in by_name.values() if c in nominal or _holds_truths(table, c)]
-            found = cls(inputs, by_name, texts)
-        else:
-            columns = _given(table, inputs, scores) if scores else _scores(table, inputs, free)
-            found = cls(inputs, dict(zip(inputs.columns, columns, strict=True)))
-            found.warnings.update(_scale_warnings(table, inputs, columns))
-        table.check_distinct(found.columns.values())
-        return found
-
-    @property
-    def numbers(self) -> list[str]:
-        """The table's columns to read as numbers."""
-        texts = set(self.texts)
-        return [column for column in self.columns.values() if column not in texts]
+            texts = {c for c in by_name.values() if c in nominal or _holds_truths(table, c)}
+            table.check_distinct(by_name.values())
+            return cls(
+                inputs, by_name, [c for c in by_name.values() if c not in texts], sorted(texts)
+            )
+        layout = Layout(table, inputs.columns)
+        plain = layout.preview
+        free = [column for column in plain.columns if column not in reserved]
+        columns = _given(plain, inputs, scores) if scores else _scores(plain, inputs, free)
+        is_paired = bool(scores) and any(requested_columns(plain, scores or "").values())
+        confidence = None if is_paired else _confidence(plain, inputs, columns, free)
+        families = (
+            best_families(measurements(plain, free), inputs.classes.texts)
+            if len(columns) == 1
+            else []
+        )
+        spare = [
+            c for f in families if columns[0] in f.columns.values() for c in f.columns.values()
+        ]
+        needed = [*columns, *spare, *([confidence.call] if confidence else [])]
+        sources = dict.fromkeys(c for name in needed for c in layout.origins.get(name, [name]))
+        table.check_distinct(sources)
+        numbers = measurements(table, list(sources)) + [
+            c for c in columns if c not in layout.origins
+        ]
+        found = dict(zip(inputs.columns, columns, strict=True))
+        as_texts = [column for column in sources if column not in numbers]
+        return cls(inputs, found, list(dict.fromkeys(numbers)), as_texts, layout, confidence, spare)
 
     def frame(self, rows: Rows) -> pd.DataFrame:
         """Gather checked values, under the names that the rule knows."""
         if isinstance(self.inputs, ScoreLayout):
-            scores = rows.frame(self.columns)
-            self._check_range(rows, self.inputs, scores)
-            return scores
+            return self._scores(rows, self.inputs)
         features, _ = feature_frame(rows, list(self.columns.values()), set(self.texts))
         features.columns = pd.Index(self.columns)
         for feature in self.inputs.features:
@@ -88,17 +114,33 @@ class RuleColumns:
                 features[feature.name] = self._known_levels(feature, features[feature.name])
         return features
 
-    def _check_range(self, rows: Rows, layout: ScoreLayout, scores: pd.DataFrame) -> None:
-        bad = layout.impossible(scores.to_numpy())
+    def _scores(self, rows: Rows, inputs: ScoreLayout) -> pd.DataFrame:
+        assert self.layout is not None
+        origins = self.layout.origins
+        for name, values in self.layout.derive({**rows.parsed, **rows.texts}).items():
+            if name in origins and self.confidence and name == self.confidence.call:
+                rows.texts[name] = values
+            elif name in origins and name in (*self.columns.values(), *self.spare):
+                rows.parsed[name] = as_numbers(values)
+                if (bad := ~(rows.parsed[name] < np.inf)).any():
+                    raise rows.refusal(origins[name][0], bad, "one finite score for each class")
+        if self.confidence:
+            score = self.confidence.values(rows, inputs.classes.texts)
+            return pd.DataFrame(dict.fromkeys(self.columns, score))
+        if self.spare:
+            rows.frame({column: column for column in self.spare}, masked=True)
+        scores = rows.frame(self.columns, masked=True)
+        bad = inputs.impossible(scores.to_numpy())
         if bad.any():
             column = list(self.columns.values())[bad.argmax() % bad.shape[1]]
             raise rows.refusal(
-                column,
+                origins.get(column, [column])[0],
                 np.asarray(bad.any(axis=1)),
-                f"a probability from 0 to {layout.total:g}",
+                f"a probability from 0 to {inputs.total:g}",
                 "The rule was made from probabilities. Divide percentages by 100; for other "
                 "scores, make it again with --score-type logit or score.",
             )
+        return scores
 
     def _known_levels(self, feature: NominalFeature, values: "pd.Series[str]") -> Labels:
         """Spell each value as the rule learnt it, and warn of those that it did not."""
@@ -117,6 +159,42 @@ def _holds_truths(table: Table, column: str) -> bool:
     return any(cell.strip().lower() in ("true", "false") for cell in set(table.sample[column]))
 
 
+def _confidence(
+    table: Table, layout: ScoreLayout, columns: list[str], free: list[str]
+) -> Confidence | None:
+    """Tell whether a lone score is the confidence in the predicted class."""
+    classes, former = layout.classes.texts, Confidence.named(layout.columns[0])
+    if len(columns) > 1 or (not former and match_columns(columns, classes)):
+        return None
+    owner = classes[layout.scored[0]]
+    texts = class_columns(table, columns)
+    rows = memory_table(table, {c: table.sample[c] for c in (*texts, *columns)}).read(
+        columns, texts
+    )
+    calls = Calls(
+        rows, [c for c in texts if c in free], classes, owner, len(free) < len(table.columns)
+    )
+    reading = calls.explained_by(columns[0])
+    if former and (call := table.find(former.call)) in free:
+        is_plain = reading and not reading.confidence and (rows.numbers(columns[0]) < 0.5).any()
+        if is_plain and reading and reading.owner == owner:
+            return None
+        found = Confidence(columns[0], call or "", owner)
+    elif (
+        reading
+        and reading.confidence
+        and rows.count >= ROWS_TO_JUDGE
+        and np.ptp(rows.texts[reading.confidence.call].codes)
+    ):
+        found = reading.confidence
+    elif former:
+        raise _lacking(table, [former.call], " pair the score as --scores CLASS=COLUMN,")
+    else:
+        return None
+    table.note(found.note)
+    return found
+
+
 def _given(table: Table, layout: ScoreLayout, scores: str | Sequence[str]) -> list[str]:
     wanted = [layout.classes.texts[index] for index in layout.scored]
     owner = wanted[0] if len(wanted) == 1 else None
@@ -133,7 +211,10 @@ def _scores(table: Table, layout: ScoreLayout, free: list[str]) -> list[str]:
     """Find the scores by the names that they had, or else by their classes' names."""
     if len(layout.columns) == len(free) == 1 and free[0] in table.unnamed:
         return free
-    if same := _by_name(table, layout.columns, free):
+    former = Confidence.named(layout.columns[0])
+    if same := _by_name(table, layout.columns, free) or (
+        former and _by_name(table, [former.column], free)
+    ):
         if table.unnamed.intersection(same):
             table.note(f"The scores are read by position, from {listing(same, 6)}.")
         return same
@@ -142,6 +223,11 @@ def _scores(table: Table, layout: ScoreLayout, free: list[str]) -> list[str]:
         found = [named[at] for at in layout.locate(named)]
     except InputError:
         absent = [name for name in layout.columns if table.find(name) not in free]
+        if table.find(stem := layout.columns[0].partition("[")[0]) in free:
+            raise InputError(
+                f"{table.name} has the one column {stem!r}, where the rule reads "
+                f"{listing(absent, 4)}. Give each case one row, with the score of every class."
+            ) from None
         raise _lacking(table, absent or layout.columns, " name it with --scores,") from None
     says_other = names_say_logit if layout.score_type == "probability" else names_say_probability
     if says_other(found, layout.classes.texts):
@@ -167,23 +253,6 @@ def _named_as_scores(table: Table, classes: Classes, free: list[str]) -> list[st
     return [column for column in numeric if column in likely]
 
 
-def _scale_warnings(table: Table, layout: ScoreLayout, columns: list[str]) -> dict[str, str]:
-    """Warn of what look like probabilities, where the rule expects something else."""
-    if layout.score_type == "probability" and layout.total == 1:
-        return {}
-    values = np.array([parse_numbers(table.sample[c], table.marks[c]) for c in columns])
-    if layout.score_type == "score" or values.shape[1] < _ROWS_TO_JUDGE:
-        return {}
-    if not ((values >= 0) & (values <= 1)).all():
-        return {}
-    kind = "logits" if layout.score_type == "logit" else "percentages"
-    return {
-        columns[0]: f"The rule reads {listing(columns, 4)} as {kind}, yet the first "
-        f"{values.shape[1]:,} rows all lie from 0 to 1. If those are probabilities, the "
-        "decisions are wrong."
-    }
-
-
 def _feature_columns(table: Table, preparation: Preparation, free: list[str]) -> dict[str, str]:
     """Find the features by name; by position, where the rule or the table has no names."""
     names, width = preparation.names, preparation.n_columns
@@ -195,8 +264,9 @@ def _feature_columns(table: Table, preparation: Preparation, free: list[str]) ->
         return dict(zip(names, same, strict=True))
     if preparation.named and not is_numbered and not is_bare:
         raise _lacking(table, [name for name in names if table.find(name) not in free] or names)
+    free = [column for column in free if column != table.label]
     if len(free) == width + 1 and not is_numbered:
-        label = table.label or max(reversed(free), key=label_rank)
+        label = max(reversed(free), key=label_rank)
         free = [column for column in free if column != label]
     if len(free) != width:
         raise InputError(

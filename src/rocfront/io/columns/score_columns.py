@@ -1,33 +1,32 @@
 """Finding the column that scores each class."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
+from rocfront.io.columns.calls import Confidence
 from rocfront.io.columns.column_roles import (
     label_rank,
     says_bookkeeping,
-    says_identifier,
-    says_weight,
+    says_predicted,
+    says_score,
 )
-from rocfront.io.columns.labels import Labels
+from rocfront.io.columns.labels import ROWS_TO_JUDGE, Labels, are_marks, measurements
+from rocfront.io.columns.lone_score import IF_FEATURES, Calls, Reading, find_lone_score
 from rocfront.io.tables import Rows, Table
 from rocfront.problem.errors import InputError, listing
 from rocfront.problem.matching import (
-    SCORE_WORDS,
     ColumnFamily,
+    best_families,
     lone_score_class,
     match_columns,
     match_family,
     name_finder,
-    words,
 )
+from rocfront.problem.types import Floats
 
-_IF_FEATURES = " If these are features, score them with a model first, or use rocfront evolve."
 _ROWS_TO_SUM = 2000
-_PRINTED_ARRAY = re.compile(r"\s*(\[|tensor\(|array\()[\[\s]*-?[0-9]*\.")
 _SUMMARIES = frozenset({"max", "min", "sum", "mean", "std", "top", "value"})
 
 
@@ -37,6 +36,37 @@ class ScoreColumns:
 
     columns: dict[str, str]
     without_rows: dict[str, str] = field(default_factory=dict)
+    confidence: Confidence | None = None
+
+    @property
+    def sources(self) -> list[str]:
+        """The table's columns that the scores come from."""
+        if self.confidence:
+            return [self.confidence.column, self.confidence.call]
+        return [*self.columns.values(), *self.without_rows.values()]
+
+    def remarks(self, table: Table, positive: str | None, *, is_guess: bool) -> list[str]:
+        """Note how the columns are read, and give any warnings."""
+        (name, column), *more = self.columns.items()
+        warnings = []
+        if self.confidence:
+            table.note(self.confidence.note)
+        elif not more:
+            table.note(f"A high score in {column!r} is read as a sign of the class {name!r}.")
+            if positive not in (None, name):
+                warnings.append(
+                    f"The column {column!r} is named after the class {name!r}, so it is read as "
+                    "that class's score despite --positive. To overrule it: "
+                    f"--scores {positive}={column}."
+                )
+        elif is_guess:
+            table.note(f"The scores are read from {listing(self.columns.values(), 6)}.")
+        if self.without_rows:
+            warnings.append(
+                f"The class {listing(self.without_rows)} has a score column but no rows, so it is "
+                "left out: its error rates are unknown, and no rule will call it."
+            )
+        return warnings
 
 
 def requested_columns(table: Table, scores: str | Sequence[str]) -> dict[str, str | None]:
@@ -48,11 +78,18 @@ def requested_columns(table: Table, scores: str | Sequence[str]) -> dict[str, st
         scores = [scores] if table.find(scores) else scores.split(",")
     requested: dict[str, str | None] = {}
     for item in scores:
-        parts = [column for column in table.columns if column.startswith(f"{item.strip()}_")]
-        owner, equals, name = item.rpartition("=")
+        parts = [
+            column
+            for column in table.columns
+            if column.startswith((f"{item.strip()}_", f"{item.strip()}["))
+        ]
+        # A class or a column may hold the sign too, as in 1=P(y=1).
+        cuts = [at for at, sign in enumerate(item) if sign == "="]
+        cut = next((at for at in cuts if table.find(item[at + 1 :])), max(cuts, default=-1))
+        owner, name = item[:cut], item[cut + 1 :]
         if not table.find(item) and parts:
             requested |= dict.fromkeys(parts)
-        elif not table.find(item) and equals:
+        elif not table.find(item) and cuts:
             requested[table.column(name, "--scores")] = owner
         else:
             requested[table.column(item, "--scores")] = None
@@ -77,49 +114,116 @@ def pair_requested(
     return ScoreColumns(columns, extra)
 
 
-def guess_columns(
-    rows: Rows, candidates: Sequence[str], classes: Sequence[str], positive: str | None
+def find_scores(
+    rows: Rows,
+    labels: Labels,
+    requested: dict[str, str | None],
+    numeric: Sequence[str],
+    alike: Sequence[str],
+    calls: Calls,
+    taken: Sequence[str],
+    positive: str | None,
 ) -> ScoreColumns:
-    """Find the scores among columns of numbers, by their names."""
-    named = [column for column in candidates if column not in rows.table.unnamed]
-    family = match_family(named, classes)
-    # With classes 0 and 1, x0 and x1 are more likely features than scores.
-    if family and (family.is_plain or family.says_score or _add_up(rows, family.columns.values())):
-        return ScoreColumns(dict(family.columns), _classes_without_rows(rows, family, named))
-    if len(classes) > 2:
-        return ScoreColumns({})
-    column = _lone_score(rows.table, candidates)
-    heading = None if column in rows.table.unnamed else column
-    return ScoreColumns({lone_score_class(heading, classes, positive): column})
-
-
-def _lone_score(table: Table, candidates: Sequence[str]) -> str:
-    possible = [
-        column
-        for column in candidates
-        if not (says_identifier(column) or says_weight(column) or says_bookkeeping(column))
-        and not _numbers_the_rows(table, column)
-    ]
-    best = [column for column in possible if SCORE_WORDS.intersection(words(column))] or possible
-    if len(best) == 1:
-        return best[0]
-    if best:
-        raise InputError(
-            f"No column is named after a class, and any of {listing(best)} could be the score. "
-            "Choose one with --scores COLUMN, or pair two as --scores CLASS=COLUMN,CLASS=COLUMN."
-            + _IF_FEATURES
+    """Find the scores among columns of numbers, of which those in ``alike`` also hold classes."""
+    table, classes = rows.table, list(labels.categories)
+    hinted = [c for c in measurements(table, numeric) if says_score(c) or says_predicted(c)]
+    is_lone = len(classes) == 2 and list(requested.values()) == [None]
+    if is_lone and not match_columns(numeric, classes):
+        found = _lone(
+            rows, calls.explained_by(numeric[0]) or Reading(numeric[0]), classes, positive
         )
-    _check_no_lists(table)
-    raise InputError(
-        f"None of the columns {listing(table.columns, 20)} holds scores. ROC analysis needs a "
-        "probability, logit or other number for each row, not just the predicted class."
+    elif requested:
+        found = pair_requested(requested, classes, positive)
+    elif family := _family(rows, [c for c in numeric if c not in table.unnamed], classes):
+        found = ScoreColumns(dict(family.columns), _classes_without_rows(rows, family, numeric))
+        _check_family(rows, found, calls)
+    elif len(numeric) == len(classes) and table.unnamed == {*numeric}:
+        found = ScoreColumns(dict(zip(classes, numeric, strict=True)))
+        table.note(
+            f"The scores have no names, so they are read in the order {listing(classes, 6)}."
+        )
+    elif len(hinted) == len(classes) and _add_up(rows, hinted) and not calls.certain:
+        pairs = ",".join(f"CLASS={column}" for column in hinted[:3])
+        raise InputError(
+            f"The labels are {listing(classes, 6)}, but the scores are named otherwise: "
+            f"{listing(hinted, 6)}. Use those names as labels, or give --scores {pairs}."
+        )
+    elif len(classes) == 2:
+        candidates = [
+            c for c in numeric if c in table.numeric and (c not in alike or says_score(c))
+        ]
+        found = _lone(rows, find_lone_score(rows, candidates, calls, taken), classes, positive)
+    else:
+        found = ScoreColumns({})
+    _check_every_class(rows, found, labels)
+    table.check_distinct(found.sources)
+    return found
+
+
+def _lone(
+    rows: Rows, reading: Reading, classes: Sequence[str], positive: str | None
+) -> ScoreColumns:
+    if confidence := reading.confidence:
+        rows.parsed[str(confidence)] = confidence.values(rows, classes)
+        return ScoreColumns({confidence.owner: str(confidence)}, confidence=confidence)
+    heading = None if reading.column in rows.table.unnamed else reading.column
+    return ScoreColumns(
+        {lone_score_class(heading, classes, positive or reading.owner): reading.column}
     )
 
 
-def _numbers_the_rows(table: Table, column: str) -> bool:
-    """Tell whether this is the unnamed column of row names that R and pandas put first."""
-    is_first_unnamed = column == table.columns[0] and column in table.unnamed
-    return is_first_unnamed and all(cell.strip().isdecimal() for cell in table.sample[column])
+def _family(rows: Rows, columns: list[str], classes: Sequence[str]) -> ColumnFamily | None:
+    """Find the columns named after the classes; of one model's several, its probabilities."""
+    table, families = rows.table, best_families(columns, classes)
+    spare = [
+        column
+        for family in families
+        if not family.says_score and are_marks(table, family.columns.values())
+        if not family.is_bare or measurements(table, columns)
+        for column in family.columns.values()
+    ]
+    shares = [family for family in families if _add_up(rows, family.columns.values())]
+    if len(families) > 1 and not spare and shares:
+        # Ties aside, logits and their probabilities put the same class first.
+        first = _values(rows, shares[0].columns.values())
+        for family in families:
+            other = _values(rows, family.columns.values())
+            is_same = family not in shares or np.allclose(first, other, atol=1e-3)
+            if family is not shares[0] and is_same and _lead_alike(first, other):
+                spare += family.columns.values()
+    if spare:
+        return _family(rows, [column for column in columns if column not in spare], classes)
+    found = match_family(columns, classes)
+    # With classes 0 and 1, x0 and x1 are more likely features than scores.
+    return found if found and (found.is_plain or found.says_score or found in shares) else None
+
+
+def _lead_alike(first: Floats, second: Floats) -> bool:
+    return len(first) >= ROWS_TO_JUDGE and (first.argmax(1) == second.argmax(1)).mean() > 0.99
+
+
+def _check_family(rows: Rows, found: ScoreColumns, calls: Calls) -> None:
+    """Refuse numbered columns whose numbers are not those of classes."""
+    columns = found.sources
+    if len(columns) < 2 or rows.count < ROWS_TO_JUDGE:
+        return
+    is_numbered = all(map(str.isdecimal, found.columns))
+    is_ranked = is_numbered and (np.diff(_values(rows, columns, rows.count)) <= 0).all()
+    if is_ranked and (len(columns) > 2 or (calls.certain and not calls.decided_by(columns[0]))):
+        cause = "fall from first to last in every row, so they seem to be in order of rank"
+    elif (
+        is_numbered
+        and len(found.without_rows) > 0
+        and columns[0].isdecimal()
+        and not _add_up(rows, columns)
+    ):
+        cause = "have numbers for names and outnumber the classes, so they may be features"
+    else:
+        return
+    raise InputError(
+        f"The columns {listing(columns, 4)} {cause}. Export one score for each class, or pair "
+        "them as --scores CLASS=COLUMN,CLASS=COLUMN."
+    )
 
 
 def _classes_without_rows(rows: Rows, family: ColumnFamily, named: Sequence[str]) -> dict[str, str]:
@@ -127,8 +231,8 @@ def _classes_without_rows(rows: Rows, family: ColumnFamily, named: Sequence[str]
     strays = {
         name: column
         for name, column in family.strays(named).items()
-        if not (label_rank(name) or says_identifier(name) or name.casefold() in _SUMMARIES)
-        and not (says_weight(name) or says_bookkeeping(name))
+        if not (label_rank(name) or says_bookkeeping(name) or name.casefold() in _SUMMARIES)
+        and column not in rows.table.unnamed
     }
     own = list(family.columns.values())
     shares = {name: column for name, column in strays.items() if _is_share(rows, column)}
@@ -143,6 +247,10 @@ def _classes_without_rows(rows: Rows, family: ColumnFamily, named: Sequence[str]
     return {} if _add_up(rows, own) else strays
 
 
+def _values(rows: Rows, columns: Iterable[str], count: int = _ROWS_TO_SUM) -> Floats:
+    return np.column_stack([rows.numbers(column)[:count] for column in columns])
+
+
 def _is_share(rows: Rows, column: str) -> bool:
     values = rows.numbers(column)[:_ROWS_TO_SUM]
     return bool(((values >= 0) & (values <= 100)).all())
@@ -151,31 +259,38 @@ def _is_share(rows: Rows, column: str) -> bool:
 def _add_up(rows: Rows, columns: Iterable[str]) -> bool:
     """Tell whether the columns sum to 1, or to 100, up to rounding."""
     with np.errstate(all="ignore"):
-        totals = np.sum([rows.numbers(column)[:_ROWS_TO_SUM] for column in columns], axis=0)
+        totals = _values(rows, columns).sum(axis=1)
     totals = totals[np.isfinite(totals)]
     return any(np.allclose(totals, whole, rtol=0.025) for whole in (1, 100))
 
 
-def check_every_class(rows: Rows, found: ScoreColumns, labels: Labels) -> None:
+def _check_every_class(rows: Rows, found: ScoreColumns, labels: Labels) -> None:
     """Refuse a label with no score column, naming the first such row."""
     classes = list(labels.categories)
     missing = [name for name in classes if name not in found.columns]
     if not missing or (len(classes) == 2 == 2 * len(found.columns) and not found.without_rows):
         return
     table, scored = rows.table, [*found.columns.values(), *found.without_rows.values()]
-    if not scored:
-        _check_no_lists(table)
     if any(mark in name for name in missing for mark in ",;|"):
-        mend = "Give each row one class: multi-label input is not supported."
+        fix = "Give each row one class: multi-label input is not supported."
     elif table.unnamed.issuperset(table.columns):
-        mend = (
+        fix = (
             "The table has no column names. Add a header that names each score after its class, "
             "or pair classes with column numbers as --scores CLASS=2,CLASS=3."
         )
+    elif (
+        len(named := list(filter(says_score, table.columns))) < len(classes)
+        and named
+        and not scored
+    ):
+        fix = (
+            "Past two classes, the confidence in the top class or classes is not enough: export "
+            "the probability of every class, in a list or as columns such as prob_CLASS."
+        )
     else:
-        mend = (
+        fix = (
             "Correct the label, name one column after each class (such as prob_CLASS), or pair "
-            f"them as --scores CLASS=COLUMN,CLASS=COLUMN.{'' if scored else _IF_FEATURES}"
+            f"them as --scores CLASS=COLUMN,CLASS=COLUMN.{'' if scored else IF_FEATURES}"
         )
     # The rarest label is the likeliest slip, such as a row of totals.
     rarest = str(labels.value_counts()[missing].idxmin())
@@ -184,16 +299,5 @@ def check_every_class(rows: Rows, found: ScoreColumns, labels: Labels) -> None:
     kind = "score columns found" if scored else "columns"
     raise InputError(
         f"There is no score column for the label {listing(missing)}{where}. "
-        f"The {kind} are {listing(scored or table.columns, 20)}. {mend}"
+        f"The {kind} are {listing(scored or table.columns, 20)}. {fix}"
     )
-
-
-def _check_no_lists(table: Table) -> None:
-    """Refuse scores that were saved as printed lists or tensors, which are often cut short."""
-    for column, cells in table.sample.items():
-        if _PRINTED_ARRAY.match(cells[0]):
-            raise InputError(
-                f"The column {column!r} holds text such as {cells[0][:30]!r}, not numbers. Save "
-                "one column of numbers for each class, or lists of one length as Parquet or "
-                "JSON Lines."
-            )

@@ -1,94 +1,192 @@
-"""Finding the true classes in a file of predictions, and never the predicted ones."""
+"""Finding the true classes beside a model's output, and never the predicted ones."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 import pandas as pd
 
+from rocfront.io.columns.calls import follows, is_predicted_well, mean_auc
 from rocfront.io.columns.column_roles import (
     label_rank,
     says_bookkeeping,
-    says_identifier,
+    says_from_truth,
     says_predicted,
-    says_weight,
+    says_score,
+    says_truth,
 )
-from rocfront.io.columns.labels import Labels, could_be_classes, renamed, tidy_labels
+from rocfront.io.columns.labels import Labels, possible_features, tidy_labels
+from rocfront.io.columns.lone_score import mentions
 from rocfront.io.tables import Rows, Table
+from rocfront.io.tables.numbers import is_number
 from rocfront.problem.capacity import MAX_CLASSES
 from rocfront.problem.errors import InputError, listing
 from rocfront.problem.matching import best_families, spelling_key
+from rocfront.problem.types import Ints
 
-_FEW_VALUES = 20
-_ROWS_TO_JUDGE = 20
-
-
-def class_columns(table: Table, reserved: Collection[str | None]) -> list[str]:
-    """List the columns that may hold classes, true or predicted."""
-
-    def repeats(cells: Sequence[str]) -> bool:
-        most = max(_FEW_VALUES, min(MAX_CLASSES, len(cells) // 2))
-        return len(set(cells)) <= most and any(map(str.strip, cells))
-
-    return [
-        column
-        for column, cells in table.sample.items()
-        if column not in reserved
-        and (label_rank(column) or (repeats(cells) and not says_identifier(column)))
-        and could_be_classes(cells)
-    ]
+_ANSWERS = {"yes", "no", "y", "n", "true", "false", "t", "f"}
 
 
-def find_truth(rows: Rows, candidates: Sequence[str]) -> str:
-    """Choose the column of true classes: by its name, else by what it holds."""
-    table = rows.table
-    # Where the classes are real and fake, a column named real is a score.
-    named = [column for column in candidates if label_rank(column)]
-    classes = {spelling_key(name) for c in named for name in rows.texts[c].categories}
-    named = [c for c in named if c not in table.numeric or spelling_key(c) not in classes] or named
-    rivals = _best_named(rows, named) if named else _best_fitting(rows, candidates)
-    if len(rivals) == 1:
-        return rivals[0]
-    if rivals:
-        raise InputError(
-            f"{table.name}: the true classes could be in {listing(rivals)}. "
+class TruthSearch:
+    """Weighs the columns that may hold the true classes.
+
+    Attributes
+    ----------
+    ranks : dict
+        How well each one's name speaks for it: as `label_rank`, or 2.5 for a name that the model's
+        output repeats or that the truth had in an earlier file.
+    """
+
+    def __init__(self, table: Table, columns: Sequence[str], earlier: Collection[str] = ()) -> None:
+        self._table = table
+        possible = [
+            column
+            for column in columns
+            if not (says_predicted(column) or says_bookkeeping(column) or says_score(column))
+            and not (says_from_truth(column) and _are_answers(table.sample[column]))
+        ]
+        outputs = [c for c in table.columns if says_predicted(c) or says_score(c)]
+        known = {c for output in outputs for c in mentions(output, possible) if not is_number(c)}
+        known = {c for c in known if not label_rank(c)} | {table.find(c) or c for c in earlier}
+        self.ranks = {c: max(label_rank(c), 2.5 * (c in known)) for c in possible}
+
+    def classes_column(self, rows: Rows) -> str:
+        """Choose a column that shows what the classes are, though it may prove to be predicted."""
+        table = self._table
+        least = 1 if max(self.ranks.values(), default=0) > 1 else 0
+        labels = {c: tidy_labels(rows, c) for c, rank in self.ranks.items() if rank >= least}
+        # Where the classes are real and fake, a column named real is a score.
+        names = {spelling_key(n) for c in labels if self.ranks[c] for n in labels[c].categories}
+        scored = {
+            column: _scored_classes(table, column, values)
+            for column, values in labels.items()
+            if column not in table.numeric or spelling_key(column) not in names
+        }
+        called = [set(tidy_labels(rows, c).categories) for c in rows.texts if says_predicted(c)]
+
+        def merit(column: str) -> tuple[float, ...]:
+            classes, rank = set(labels[column].categories), self.ranks[column]
+            return (
+                rank > 1,
+                rank * (rank > 2),
+                scored[column],
+                rank,
+                classes in called,
+                len(classes) == 2,
+            )
+
+        best = max(scored, key=merit, default=None)
+        if best is None or not any(merit(best)):
+            raise self._none()
+        rivals = [column for column in scored if merit(column) == merit(best)]
+        if not all(
+            set(labels[c].categories) == set(labels[best].categories)
+            or _split_alike(labels[c], labels[best])
+            for c in rivals
+        ):
+            raise self._several(rivals)
+        # A code and its name are one answer; take the one that the score columns are named after.
+        twins = [
+            c
+            for c in scored
+            if c == best or (self.ranks[c] and _split_alike(labels[c], labels[best]))
+        ]
+        return max(twins, key=lambda column: (scored[column], merit(column)))
+
+    def choose(
+        self,
+        options: Mapping[str, Ints],
+        scores: pd.DataFrame | None,
+        lone: int,
+        used: Collection[str],
+    ) -> str:
+        """Choose among columns of classes, given as positions, by name and by the scores."""
+        table, ranks = self._table, self.ranks
+        values = None if scores is None else scores.to_numpy()
+        distinct: dict[str, Ints] = {}
+        for column in sorted(filter(options.__contains__, ranks), key=lambda c: -ranks[c]):
+            if not any(np.array_equal(options[column], seen) for seen in distinct.values()):
+                distinct[column] = options[column]
+        if not distinct:
+            raise self._none()
+        if values is None or max(ranks[c] for c in distinct) == 3:
+            return self._by_name(distinct) or self._last(list(distinct), used)
+        predicted = [c for c, y in distinct.items() if not says_truth(c) and follows(y, values)]
+        live = {c: y for c, y in distinct.items() if c not in predicted}
+        named = self._by_name(live)
+        if named and len(live) == 1:
+            return named
+        fitting = [c for c, y in live.items() if is_predicted_well(y, values, lone)]
+        if named:
+            rivals = [c for c in fitting if c != named and not follows(live[c], values)]
+            if rivals and ranks[named] <= 2 and mean_auc(live[named], values) > 0.995:
+                raise self._several([named, *rivals])
+            return named
+        if len(live) == 1:
+            (column,) = live
+            has_calls = predicted or any(map(label_rank, table.columns))
+            is_alone = not has_calls and not possible_features(table, [column, *used])
+            if is_alone or not _are_answers(table.sample[column]):
+                return column
+        # Tools add their output after the input, whose last column is usually the target.
+        if len(fitting) == 1 and fitting[0] == max(live, key=table.columns.index):
+            return fitting[0]
+        if len(live) > 1 and not predicted:
+            raise self._several([*fitting, *(c for c in live if c not in fitting)])
+        raise self._none(predicted, list(live))
+
+    def _by_name(self, columns: Collection[str]) -> str | None:
+        top = max((self.ranks[column] for column in columns), default=0)
+        best = [column for column in columns if self.ranks[column] == top > 0]
+        if len(best) > 1:
+            raise self._several(best)
+        return best[0] if best else None
+
+    def _last(self, columns: list[str], used: Collection[str]) -> str:
+        """Choose without scores. Any column of 0 and 1 would fit, so its place must speak too."""
+        if len(columns) > 1:
+            raise self._several(columns)
+        (column,) = columns
+        last = [c for c in self._table.columns if c not in used and not says_predicted(c)][-1]
+        if column != last and _are_answers(self._table.sample[column]):
+            raise self._none([], columns)
+        return column
+
+    def _several(self, columns: Sequence[str]) -> InputError:
+        return InputError(
+            f"{self._table.name}: the true classes could be in {listing(columns)}. "
             "Name their column with --label."
         )
-    if table.unnamed.issuperset(table.columns):
-        raise InputError(
-            f"{table.name} has no column names, so nothing says which column scores which class. "
-            "Add a header such as truth,CLASS,CLASS, or give column numbers as --label 1 "
-            "--scores CLASS=2,CLASS=3."
+
+    def _none(self, predicted: Sequence[str] = (), doubtful: Sequence[str] = ()) -> InputError:
+        table = self._table
+        if table.unnamed.issuperset(table.columns) and not predicted:
+            return InputError(
+                f"{table.name} has no column names, so nothing says which column scores which "
+                "class. Add a header such as truth,CLASS,CLASS, give column numbers as --label 1 "
+                "--scores CLASS=2,CLASS=3, or give the true classes with --label-file."
+            )
+        cause = "A column of predicted classes is never taken for them."
+        if predicted:
+            cause = (
+                f"{listing(predicted)} is just what the scores predict in every row, so it seems "
+                "to hold predicted classes."
+            )
+        if doubtful:
+            cause += f" {listing(doubtful, 4)} may be a feature: the scores do not predict it well."
+        return InputError(
+            f"{table.name}: no column clearly holds the true classes. {cause} The columns are "
+            f"{listing(table.columns, 20)}. Name the true classes with --label COL, or give them "
+            "with --label-file FILE."
         )
-    raise InputError(
-        f"{table.name}: no column clearly holds the true classes; a column of predicted classes "
-        f"is never taken for them. The columns are {listing(table.columns, 20)}. "
-        "Add the true classes, or name their column with --label."
-    )
 
 
-def _best_named(rows: Rows, named: Sequence[str]) -> list[str]:
-    top = [column for column in named if label_rank(column) == max(map(label_rank, named))]
-    if len(named) == 1:
-        return top
-    # A code and its name are one answer; take the one that the score columns are named after.
-    twins = [c for c in named if _split_alike(tidy_labels(rows, top[0]), tidy_labels(rows, c))]
-    if not set(top) <= set(twins):
-        return top
-    return [max(twins, key=lambda c: (_scored_classes(rows, c), label_rank(c)))]
+def _are_answers(cells: Sequence[str]) -> bool:
+    """Tell whether these are values that many a column has, such as 0 and 1, or yes and no."""
+    return all(is_number(cell) or spelling_key(cell) in _ANSWERS for cell in set(cells) if cell)
 
 
-def _best_fitting(rows: Rows, candidates: Sequence[str]) -> list[str]:
-    possible = [
-        column
-        for column in candidates
-        if not (says_predicted(column) or says_bookkeeping(column) or says_weight(column))
-    ]
-    fitting = [column for column in possible if _scored_classes(rows, column)]
-    return fitting or [c for c in possible if len(tidy_labels(rows, c).categories) == 2]
-
-
-def _scored_classes(rows: Rows, column: str) -> int:
-    table, classes = rows.table, list(tidy_labels(rows, column).categories)
+def _scored_classes(table: Table, column: str, labels: Labels) -> int:
+    classes = list(labels.categories)
     others = [
         c for c in table.columns if c in table.numeric and c not in table.unnamed and c != column
     ]
@@ -99,63 +197,3 @@ def _scored_classes(rows: Rows, column: str) -> int:
 def _split_alike(first: Labels, second: Labels) -> bool:
     pairs = first.codes.astype(np.int64) * len(second.categories) + second.codes
     return len(pd.unique(pairs)) == len(first.categories) == len(second.categories)
-
-
-def same_classes(rows: Rows, labels: Labels, columns: Sequence[str]) -> dict[str, Labels]:
-    """Find the columns that hold several of these classes, and nothing else."""
-    usual = {spelling_key(name): name for name in labels.categories}
-    found = {}
-    for column in columns:
-        keys = {spelling_key(name) for name in rows.texts[column].categories}
-        if len(keys) > 1 and keys <= set(usual):
-            text = renamed(rows.texts[column], lambda name: usual[spelling_key(name)])
-            found[column] = text.set_categories(labels.categories)
-    return found
-
-
-def follows_scores(labels: Labels, scores: pd.DataFrame) -> bool:
-    """Tell whether the labels are just what the scores predict, in every row."""
-    if scores.shape[1] > 1:
-        top = scores[list(labels.categories)].to_numpy().argmax(axis=1)
-        return bool((top == labels.codes).all())
-    score, own = scores.iloc[:, 0].to_numpy(), np.asarray(labels == scores.columns[0])
-    low, high = score[~own], score[own]
-    return bool(low.max() <= high.min() or high.max() <= low.min())
-
-
-def check_not_predicted(
-    table: Table, column: str, labels: Labels, scores: pd.DataFrame, others: dict[str, Labels]
-) -> list[str]:
-    """Refuse, or warn of, a guessed label column that may be the model's own output."""
-    if label_rank(column) > 2 or len(labels) < _ROWS_TO_JUDGE:
-        return []
-    rivals = [
-        other
-        for other, values in others.items()
-        if not says_predicted(other) and (values.codes == labels.codes).mean() > 0.6
-        if (values.codes != labels.codes).any()
-    ]
-    if (label_rank(column) and not rivals) or not follows_scores(labels, scores):
-        return []
-    doubt = (
-        f"{table.name}: column {column!r} is just what the scores predict in every row, so it "
-        "may hold predicted classes"
-    )
-    if rivals:
-        raise InputError(f"{doubt}, and {listing(rivals)} the true ones. Choose with --label.")
-    return [f"{doubt}. If so, the figures mean nothing: name the true classes with --label."]
-
-
-def check_not_confidence(
-    table: Table, column: str, scores: pd.DataFrame, class_like: dict[str, Labels]
-) -> None:
-    """Refuse a lone score that belongs to whichever class was predicted, row by row."""
-    score = scores.iloc[:, 0]
-    if len(score) < _ROWS_TO_JUDGE or not (score.min() >= 0.5 and score.max() <= 1):
-        return
-    if class_like and not any(follows_scores(labels, scores) for labels in class_like.values()):
-        raise InputError(
-            f"{table.name}: column {column!r} is never below 0.5 and does not decide "
-            f"{listing(class_like)}, so it looks like the confidence in the predicted class. Save "
-            f"the score of one fixed class; if it is that already, say so with --scores."
-        )
