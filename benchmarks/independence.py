@@ -65,6 +65,7 @@ def honest(rng, size):
     for digits in (1, 2, 3):
         yield f"rounded to {digits} places", y, p.round(digits), {}
     yield "saturated", y, expit(10 * z).astype(np.float16), {}
+    yield "percentiles", y, pd.qcut(z, 100, labels=False), {}
     yield "votes of 100 trees", y, rng.binomial(100, p) / 100, {}
     leaf = pd.qcut(z, size // 8, labels=False)
     scores = pd.Series(p).groupby(leaf).transform("mean")

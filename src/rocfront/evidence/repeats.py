@@ -37,6 +37,9 @@ def are_multiples(cells: NDArray[np.uint64], rows: Rows) -> bool:
         kept = _first_of_each(value_codes(cells), rows.groups)
         cells, y = cells[kept], y[kept]
     codes, distinct = pd.factorize(cells)
+    ties = np.bincount(value_codes(cells - y.astype(np.uint64)))
+    if ties.min() == ties.max() and len(ties) < len(distinct):
+        return False  # These are bins of one size, such as percentiles.
     classes, divisors = np.zeros(len(distinct), np.int64), np.zeros(len(rows.classes), np.int64)
     classes[codes] = y
     np.gcd.at(divisors, classes, np.bincount(codes))
