@@ -62,7 +62,7 @@ def test_what_it_cannot_do_is_said():
         next(DOBStratifiedKFold(5).split(X, [0, 0, 0, 1, 1, 1]))
     with pytest.warns(RocfrontWarning, match="only 1 row"):
         next(DOBStratifiedKFold(2).split(X, [0, 0, 0, 0, 0, 1]))
-    with pytest.warns(RocfrontWarning, match="ignores groups"):
+    with pytest.raises(InputError, match="StratifiedGroupKFold"):
         next(DOBStratifiedKFold(2).split(X, [0, 0, 0, 1, 1, 1], groups=range(6)))
     with pytest.raises(InputError, match="limit of 100,000"):
         next(DOBStratifiedKFold(2).split(np.ones((100_003, 1)), np.arange(100_003) > 1))

@@ -6,14 +6,14 @@ from sklearn import config_context
 from sklearn.frozen import FrozenEstimator
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import make_scorer
-from sklearn.model_selection import GridSearchCV, GroupKFold
+from sklearn.model_selection import GridSearchCV, GroupKFold, KFold, TimeSeriesSplit
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC, LinearSVC
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from rocfront import InputError, RocfrontWarning, TunedDecisionClassifier
+from rocfront import InfeasibleError, InputError, RocfrontWarning, TunedDecisionClassifier
 from rocfront.datasets import make_three_class
 
 X, y = make_three_class(400)
@@ -126,3 +126,56 @@ def test_a_referral_scores_as_no_right_call_and_limits_may_be_a_series():
         [called == true for called, true in zip(decisions, y, strict=True)]
     )
     assert "refer" in decisions
+
+
+@pytest.mark.parametrize(
+    ("labels", "referral", "kind"), [(y, -1, "i"), (np.array(list("abc"))[y], "ask a person", "U")]
+)
+def test_a_referral_may_have_a_label_of_the_classes_type(labels, referral, kind):
+    tuned = TunedDecisionClassifier(LogisticRegression(), refer=0.2).fit(X, labels)
+    usual = tuned.predict(X)
+    decisions = tuned.set_params(refer_label=referral).predict(X)
+    assert decisions.dtype.kind == kind
+    assert_array_equal(decisions, np.where(usual == "refer", referral, usual))
+    with pytest.raises(InputError, match="as a class is"):
+        tuned.set_params(refer_label=labels[0]).fit(X, labels)
+
+
+def test_given_costs_its_score_is_minus_the_expected_cost():
+    tuned = TunedDecisionClassifier(LogisticRegression(), costs=COSTS).fit(X, y)
+    assert tuned.score(NEW_X, NEW_Y) == pytest.approx(-cost(NEW_Y, tuned.predict(NEW_X)))
+
+
+@pytest.mark.filterwarnings("ignore:The groups parameter is ignored")
+@pytest.mark.parametrize(("cv", "trained"), [(TimeSeriesSplit(gap=50), 550), (KFold(4), 600)])
+def test_a_splitter_says_which_rows_certify(cv, trained):
+    order = np.random.default_rng(0).permutation(len(y))
+    tuned = TunedDecisionClassifier(KNeighborsClassifier(15), min_recall={2: 0.8}, cv=cv)
+    assert tuned.fit(X[order], y[order]).choice_.certified
+    assert_array_equal(tuned.estimator_._fit_X, X[order][:trained])
+    with pytest.raises(InputError, match="one group on both sides"):
+        tuned.fit(X[order], y[order], groups=np.arange(len(y)) % 200)
+
+
+def test_repeated_patients_certify_nothing_unless_vouched_for():
+    patient = np.repeat(np.arange(0, len(y), 10), 10)
+    noise = np.random.default_rng(0).normal(0, 0.02, X.shape)
+    frame = pd.DataFrame(X[patient] + noise, index=pd.Index(patient, name="patient"))
+    tuned = TunedDecisionClassifier(LogisticRegression(), min_recall={2: 0.8})
+    with pytest.raises(InfeasibleError, match="'patient'"):
+        tuned.fit(frame, y[patient])
+    assert tuned.set_params(independent=True).fit(frame, y[patient]).choice_.certified
+
+
+def test_labels_are_paired_with_features_by_their_index():
+    frame = pd.DataFrame(X, index=[f"case {k}" for k in range(len(y))])
+    labels = pd.Series(y, frame.index).sample(frac=1, random_state=0)
+    assert TunedDecisionClassifier(LogisticRegression()).fit(frame, labels).score(X, y) > 0.7
+
+
+@config_context(enable_metadata_routing=True)
+def test_groups_are_routed_to_it_and_on_to_a_search_inside_it():
+    search = GridSearchCV(LogisticRegression(), {"C": [1]}, cv=GroupKFold(2))
+    model = make_pipeline(StandardScaler(), TunedDecisionClassifier(search, cv=2))
+    model.fit(X, y, groups=np.arange(len(y)) % 40)
+    assert not model[-1].choice_.tally.independent

@@ -14,6 +14,7 @@ from rocfront.estimators.inputs import checked_labels
 from rocfront.kernels.logits import class_distances
 from rocfront.problem.arguments import check_count
 from rocfront.problem.errors import InputError
+from rocfront.problem.frames import aligned, as_pandas
 from rocfront.problem.splits import RandomState, generator
 from rocfront.problem.types import Data, Floats, Ints
 from rocfront.search.evolution.recipe import Recipe
@@ -29,27 +30,40 @@ class GLVQClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     Parameters
     ----------
-    size : int, optional
-        The prototypes in all, shared evenly among the classes: 8, or two a class if that is more.
-    epochs : int
-    learning_rate : float
+    size : int, default=None
+        The prototypes in all, shared evenly among the classes. None takes 8, or two a class if
+        that is more.
+    epochs : int, default=30
+        The passes over the training rows.
+    learning_rate : float, default=0.1
         At the start. It falls linearly to zero.
-    random_state : int, Generator, RandomState or None
+    random_state : int, Generator, RandomState or None, default=0
+        Seeds the starts and the order of the rows.
 
     Attributes
     ----------
     classes_ : ndarray of shape (Q,)
+        The sorted labels.
     prototypes_ : ndarray of shape (size, features)
         In the features' own units.
     prototype_labels_ : ndarray of shape (size,)
+        Each prototype's class.
     scale_ : ndarray of shape (features,)
         What each feature is divided by in a distance.
 
+    See Also
+    --------
+    rocfront.ParetoPrototypeClassifier : Prototypes for every trade-off among the mistakes.
+
     Examples
     --------
-    >>> model = GLVQClassifier(size=2).fit([[0], [1], [8], [9]], ["low", "low", "high", "high"])
-    >>> model.predict([[2], [7]]).tolist()
-    ['low', 'high']
+    One prototype a species shows the typical petal length of each, in centimetres.
+
+    >>> from sklearn.datasets import load_iris
+    >>> X, y = load_iris(return_X_y=True)
+    >>> model = GLVQClassifier(size=3).fit(X, y)
+    >>> model.prototypes_[:, 2].round().tolist(), model.score(X, y) > 0.85
+    ([1.0, 4.0, 6.0], True)
     """
 
     def __init__(
@@ -66,12 +80,25 @@ class GLVQClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.random_state = random_state
 
     def fit(self, X: Data, y: Data) -> Self:
-        """Start each prototype at a random row of its class, and move them."""
+        """Start each prototype at a random row of its class, and move them.
+
+        Parameters
+        ----------
+        X : array-like or frame of shape (n, features)
+            The features.
+        y : array-like of shape (n,)
+            The true classes.
+
+        Returns
+        -------
+        self
+        """
         check_count("number of epochs", self.epochs)
         rate: Any = self.learning_rate
         if not isinstance(rate, Real) or not 0 < float(rate) < np.inf:
             raise InputError(f"The learning rate is {rate!r}. Give a number above 0.")
-        rows = validate_data(self, X, dtype=np.float64, order="C")
+        X, y = aligned(X=X, y=y)
+        rows = validate_data(self, as_pandas(X), dtype=np.float64, order="C")
         self.classes_, positions = checked_labels(self, rows, y)
         size = Recipe(size=self.size).size_for(len(self.classes_))
         scaler = StandardScaler().fit(rows)
@@ -86,19 +113,38 @@ class GLVQClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def decision_function(self, X: Data) -> Floats:
         """Return minus the distance to each class's nearest prototype.
 
-        For two classes, return one column: how much nearer the second class is than the first.
+        Parameters
+        ----------
+        X : array-like or frame of shape (n, features)
+            The features.
+
+        Returns
+        -------
+        ndarray of shape (n, Q) or (n,)
+            For two classes, how much nearer the second class is than the first.
         """
         distances = self._distances(X)
         return np.asarray(distances[0] - distances[1]) if len(distances) == 2 else -distances.T
 
     def predict(self, X: Data) -> NDArray[Any]:
-        """Return the class of each row's nearest prototype; of equally near classes, the first."""
+        """Return the class of each row's nearest prototype.
+
+        Parameters
+        ----------
+        X : array-like or frame of shape (n, features)
+            The features.
+
+        Returns
+        -------
+        ndarray of shape (n,)
+            Of equally near classes, the first.
+        """
         nearest = self._distances(X).argmin(axis=0)
         return np.asarray(self.classes_[nearest])
 
     def _distances(self, X: Data) -> Floats:
         check_is_fitted(self)
-        rows = validate_data(self, X, dtype=np.float64, reset=False)
+        rows = validate_data(self, as_pandas(X), dtype=np.float64, reset=False)
         columns = np.ascontiguousarray((rows / self.scale_).T)
         prototypes = (self.prototypes_ / self.scale_)[np.newaxis]
         return np.asarray(class_distances(columns, prototypes, len(self.classes_))[0])

@@ -12,11 +12,13 @@ from sklearn.utils.validation import (
 )
 
 from rocfront.problem.errors import InputError
+from rocfront.problem.frames import as_pandas
 from rocfront.problem.types import Data, Ints
 
 
 def checked_table(estimator: Any, X: Data, *, reset: bool) -> Data:
     """Record or check the columns. A frame stays one, so that each column keeps its type."""
+    X = as_pandas(X)
     if hasattr(X, "columns"):
         return validate_data(estimator, X, reset=reset, skip_check_array=True)
     return validate_data(estimator, X, reset=reset, ensure_all_finite="allow-nan")
@@ -28,7 +30,7 @@ def checked_labels(estimator: Any, X: Data, y: Data) -> tuple[Data, Ints]:
         raise InputError(
             f"{type(estimator).__name__} requires y to be passed, but the target y is None."
         )
-    labels = column_or_1d(y, warn=True)
+    labels = column_or_1d(as_pandas(y), warn=True)
     check_consistent_length(X, labels)
     assert_all_finite(labels, input_name="y")
     check_classification_targets(labels)

@@ -9,6 +9,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from rocfront.estimators.inputs import checked_labels, checked_table
 from rocfront.problem.features import FeatureTable
+from rocfront.problem.frames import aligned
 from rocfront.problem.selection import select_features
 from rocfront.problem.types import Bools, Data
 
@@ -29,6 +30,10 @@ class CFSSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
     merit_ : float
         That of the best subset found before the locally predictive features, as Weka prints it.
 
+    See Also
+    --------
+    rocfront.evolve_front : Selects in the same way with ``select_features=True``.
+
     Examples
     --------
     >>> from sklearn.datasets import load_iris
@@ -37,7 +42,20 @@ class CFSSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
     """
 
     def fit(self, X: Data, y: Data) -> Self:
-        """Choose the features."""
+        """Choose the features.
+
+        Parameters
+        ----------
+        X : array-like or frame of shape (n, features)
+            The features.
+        y : array-like of shape (n,)
+            The true classes.
+
+        Returns
+        -------
+        self
+        """
+        X, y = aligned(X=X, y=y)
         table = FeatureTable.of(checked_table(self, X, reset=True))
         _, positions = checked_labels(self, table.values, y)
         selection = select_features(table.values, positions, table.nominal)

@@ -10,6 +10,7 @@ from rocfront.problem.arguments import check_count
 from rocfront.problem.dob_scv import dob_folds
 from rocfront.problem.errors import InputError, counted, warn_all
 from rocfront.problem.features import FeatureTable
+from rocfront.problem.frames import aligned
 from rocfront.problem.splits import RandomState, generator
 from rocfront.problem.types import Data, Ints
 
@@ -22,15 +23,23 @@ class DOBStratifiedKFold(BaseCrossValidator):  # type: ignore[misc]
 
     Parameters
     ----------
-    n_splits : int
+    n_splits : int, default=5
         At least 2. A class's fold sizes differ by at most 1.
-    random_state : int, Generator, RandomState or None
+    random_state : int, Generator, RandomState or None, default=0
+        Seeds the row from which each chain of neighbours starts.
+
+    See Also
+    --------
+    sklearn.model_selection.StratifiedKFold : Random folds, whose estimates are unbiased.
 
     Examples
     --------
-    >>> X, y = [[0], [1], [10], [11], [5], [6]], [0, 0, 0, 0, 1, 1]
-    >>> [(test // 2).tolist() for _, test in DOBStratifiedKFold(2).split(X, y)]
-    [[0, 1, 2], [0, 1, 2]]
+    >>> from sklearn.datasets import load_wine
+    >>> from sklearn.model_selection import cross_val_score
+    >>> from sklearn.naive_bayes import GaussianNB
+    >>> scores = cross_val_score(GaussianNB(), *load_wine(return_X_y=True), cv=DOBStratifiedKFold())
+    >>> len(scores), bool(scores.min() > 0.9)
+    (5, True)
     """
 
     def __init__(self, n_splits: int = 5, *, random_state: RandomState = 0) -> None:
@@ -39,7 +48,28 @@ class DOBStratifiedKFold(BaseCrossValidator):  # type: ignore[misc]
         self.random_state = random_state
 
     def split(self, X: Data, y: Data = None, groups: Data = None) -> Iterator[tuple[Ints, Ints]]:
-        """Yield the training and test rows of each fold. ``X`` may hold text and gaps."""
+        """Yield the training and test rows of each fold.
+
+        Parameters
+        ----------
+        X : array-like or frame of shape (n, features)
+            The features, which may hold text and gaps.
+        y : array-like of shape (n,)
+            The true classes.
+        groups : None
+            Groups are refused, since these folds would part them.
+
+        Yields
+        ------
+        training, test : ndarray
+            The positions of the rows.
+        """
+        if groups is not None:
+            raise InputError(
+                "DOBStratifiedKFold would part the rows of a group. Use StratifiedGroupKFold, "
+                "or leave the groups out."
+            )
+        X, y = aligned(X=X, y=y)
         table = FeatureTable.of(X)
         sizes = np.bincount(positions := checked_labels(self, table.values, y)[1])
         if sizes.max() < self.n_splits:
@@ -49,8 +79,6 @@ class DOBStratifiedKFold(BaseCrossValidator):  # type: ignore[misc]
             )
         if sizes.min() < self.n_splits:
             warn_all([f"A class has only {counted(sizes.min(), 'row')}, so some folds lack it."])
-        if groups is not None:
-            warn_all(["DOBStratifiedKFold ignores groups, and will part their rows."])
         folds = dob_folds(table, positions, self.n_splits, generator(self.random_state))
         for fold in range(self.n_splits):
             yield np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)

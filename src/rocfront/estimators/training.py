@@ -3,53 +3,24 @@
 from typing import Any
 
 import numpy as np
-from sklearn import get_config
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
-from sklearn.frozen import FrozenEstimator
 from sklearn.model_selection import check_cv
-from sklearn.pipeline import Pipeline
 from sklearn.utils import _safe_indexing, get_tags
-from sklearn.utils.validation import check_is_fitted, has_fit_parameter
+from sklearn.utils.validation import check_is_fitted
 
+from rocfront.estimators.responses import fit_arguments, scores_of
+from rocfront.evidence.independence import dependence, names_folds
 from rocfront.problem.classes import Classes
-from rocfront.problem.errors import InputError, listing, warn_all
+from rocfront.problem.errors import InfeasibleError, InputError, listing, warn_all
+from rocfront.problem.frames import as_pandas, side_columns
 from rocfront.problem.rows import Rows
 from rocfront.problem.splits import checked_holdout, folds, held_out_rows
-from rocfront.problem.types import Data, Floats, Ints
+from rocfront.problem.types import Data, Floats, Ints, Json
 
 FOLDS = 5
 # Whole weights count as repeats up to this mean; larger ones are hardly meant so.
 _MOST_REPEATS = 10
-
-
-def scores_of(estimator: Any, X: Data) -> Floats:
-    """Return a classifier's probabilities, or else its decision function."""
-    if hasattr(estimator, "predict_proba"):
-        return np.asarray(estimator.predict_proba(X), dtype=np.float64)
-    if not hasattr(estimator, "decision_function"):
-        raise InputError(
-            f"{type(estimator).__name__} gives no scores. Use a classifier that has predict_proba "
-            "or decision_function."
-        )
-    # Three classes make three pairs, so the shape of the scores would not give it away.
-    if _scores_pairs(estimator) and len(estimator.classes_) > 2:
-        raise InputError(
-            "The estimator scores pairs of classes, not classes. Set decision_function_shape='ovr'."
-        )
-    return np.asarray(estimator.decision_function(X), dtype=np.float64)
-
-
-def _scores_pairs(estimator: Any) -> bool:
-    """Tell whether a support vector machine, however wrapped, is set to one against one."""
-    if isinstance(estimator, FrozenEstimator):
-        return _scores_pairs(estimator.estimator)
-    if isinstance(estimator, Pipeline):
-        return _scores_pairs(estimator[-1])
-    for name in ("best_estimator_", "final_estimator_", "estimator_"):
-        if hasattr(estimator, name):
-            return _scores_pairs(getattr(estimator, name))
-    return getattr(estimator, "decision_function_shape", None) == "ovo"
 
 
 class Training:
@@ -57,31 +28,37 @@ class Training:
 
     def __init__(self, estimator: Any, X: Data, y: Data, sample_weight: Data, groups: Data) -> None:
         self._estimator, self._X, self._y = estimator, X, y
-        # The sample's x is each row's position, since rows of weight 0 are left out of it.
+        # The inputs are the rows' positions, since rows of weight 0 are left out.
         positions = np.arange(len(y))
-        self._sample = Rows.checked(Classes.of(y), y, positions, sample_weight, groups)
-        self._weights = None if sample_weight is None else np.asarray(sample_weight, dtype=float)
-        self._groups = None if groups is None else np.asarray(groups)
+        self._rows = Rows.checked(Classes.of(y), y, positions, sample_weight, groups)
+        self._weights = (
+            None if sample_weight is None else np.asarray(as_pandas(sample_weight), float)
+        )
+        self._groups = None if groups is None else np.asarray(as_pandas(groups))
 
     def as_fitted(self) -> tuple[Any, Ints, Floats]:
         """Score every row with the estimator as it stands."""
         check_is_fitted(self._estimator)
         return (
             self._estimator,
-            self._sample.inputs,
-            scores_of(self._estimator, self._X)[self._sample.inputs],
+            self._rows.inputs,
+            scores_of(self._estimator, self._X)[self._rows.inputs],
         )
 
-    def once(self, holdout: float, rng: np.random.Generator) -> tuple[Any, Ints, Floats]:
+    def once(self, holdout: float, cv: Any, rng: np.random.Generator) -> tuple[Any, Ints, Floats]:
         """Fit on some rows, and score the rest."""
         if checked_holdout(holdout) == 0:
             raise InputError(
                 "A certificate needs rows that the estimator never saw. Raise holdout."
             )
         self._warn_if_fitted()
-        held = held_out_rows(self._sample, holdout, rng)
-        training, rows = self._sample.inputs[~held], self._sample.inputs[held]
+        if _is_count(cv):
+            held = held_out_rows(self._rows, holdout, rng)
+            training, rows = self._rows.inputs[~held], self._rows.inputs[held]
+        else:
+            training, rows = self._last_folds(self._splits(cv, rng), holdout)
         model = self._fit(training)
+        self._require_classes(model)
         return model, rows, scores_of(model, self._part(rows, training))
 
     def out_of_fold(self, cv: Any, rng: np.random.Generator) -> tuple[Any, Ints, Floats]:
@@ -91,38 +68,85 @@ class Training:
         rows, scores = [], []
         for training, testing in self._splits(cv, rng):
             own = self._fit(training)
-            if missing := sorted(set(model.classes_) - set(own.classes_)):
-                raise InputError(
-                    f"The class {listing(missing)} has too few rows, or groups, to be in every "
-                    "fold's training rows. Add rows of it, or leave it out."
-                )
+            self._require_classes(own)
             rows.append(testing)
             scores.append(scores_of(own, self._part(testing, training)))
         return model, np.concatenate(rows), np.concatenate(scores)
 
-    def evidence(self, rows: Ints) -> tuple[Ints, dict[str, Any]]:
-        """Return which of some scored rows to give to `pick`, and their weights and groups.
+    def evidence(self, rows: Ints, scores: Floats) -> Json:
+        """Return the arguments of `pick` that describe some scored rows.
 
         In scikit-learn a whole weight stands for repeats. The copies of a row form a group, so
         they narrow no interval; so do the scores that a row gets from repeated folds.
         """
-        taken, groups = np.arange(len(rows)), rows if self._groups is None else self._groups[rows]
         weights = None if self._weights is None else self._weights[rows]
         if weights is not None and not (weights % 1).any() and weights.mean() <= _MOST_REPEATS:
-            taken, weights = np.repeat(taken, weights.astype(np.int64)), None
-        return taken, {"sample_weight": weights, "groups": groups[taken]}
+            taken = np.repeat(np.arange(len(rows)), weights.astype(np.int64))
+            rows, scores, weights = rows[taken], scores[taken], None
+        copies = rows if len(np.unique(rows)) < len(rows) else None
+        return {
+            "y_true": self._y[rows],
+            "y_score": scores,
+            "sample_weight": weights,
+            "groups": copies if self._groups is None else self._groups[rows],
+        }
+
+    def require_independence(self, rows: Ints, scores: Floats, y: Data) -> None:
+        """Refuse to certify where a feature or an index shows that the rows repeat cases."""
+        # A column of folds among the features says nothing of how these scores were made.
+        columns = {
+            name: column[rows]
+            for name, column in side_columns((), self._X, y).items()
+            if not names_folds(name)
+        }
+        scored = Rows.checked(
+            self._rows.classes,
+            self._y[rows],
+            scores.reshape(len(rows), -1),
+            groups=None if self._groups is None else self._groups[rows],
+            others=lambda: columns,
+        )
+        if found := dependence(scored):
+            raise InfeasibleError(f"The limits cannot be certified. {found.message}")
 
     def _splits(self, cv: Any, rng: np.random.Generator) -> list[tuple[Ints, Ints]]:
+        if not _is_count(cv):
+            splitter = check_cv(cv, self._y, classifier=True)
+            positions = np.arange(len(self._y))  # A list of folds may hold masks.
+            splits = splitter.split(self._X, self._y, self._groups)
+            return [(positions[training], positions[testing]) for training, testing in splits]
         # scikit-learn would take None for five folds that part the groups.
-        cv = FOLDS if cv is None else cv
-        if not isinstance(cv, int | np.integer):
-            return list(
-                check_cv(cv, self._y, classifier=True).split(self._X, self._y, self._groups)
-            )
-        if cv < 2:
+        count = FOLDS if cv is None else int(cv)
+        if count < 2:
             raise InputError(f"cv is {cv}. Give 2 folds or more, or a splitter.")
-        fold, rows = folds(self._sample, int(cv), rng), self._sample.inputs
+        fold, rows = folds(self._rows, count, rng), self._rows.inputs
         return [(rows[fold != number], rows[fold == number]) for number in np.unique(fold)]
+
+    def _last_folds(self, splits: list[tuple[Ints, Ints]], holdout: float) -> tuple[Ints, Ints]:
+        """Join the last test folds up to about ``holdout``, and train on what all of them allow."""
+        training, held = splits.pop()
+        wanted = holdout * len(self._y)
+        for allowed, testing in reversed(splits):
+            fewer, more = np.intersect1d(training, allowed), np.union1d(held, testing)
+            if not len(fewer) or len(more) - wanted > wanted - len(held):
+                break
+            training, held = fewer, more
+        if np.isin(held, training).any():
+            raise InputError("cv tests on rows that it trains on. Give folds that keep them apart.")
+        if self._groups is not None and np.isin(self._groups[held], self._groups[training]).any():
+            raise InputError(
+                "cv puts rows of one group on both sides of a split, so they cannot certify. "
+                "Give a number of folds, or a splitter that keeps groups whole, such as GroupKFold."
+            )
+        return training, held
+
+    def _require_classes(self, model: Any) -> None:
+        present = np.array(self._rows.classes.names, dtype=object)[self._rows.support > 0]
+        if missing := sorted(set(present) - set(model.classes_)):
+            raise InputError(
+                f"The class {listing(missing)} has too few rows, or groups, to be in every "
+                "fold's training rows. Add rows of it, or leave it out."
+            )
 
     def _part(self, rows: Ints, training: Ints) -> Data:
         part = _safe_indexing(self._X, rows)
@@ -131,10 +155,9 @@ class Training:
 
     def _fit(self, rows: Ints | None) -> Any:
         X, which = (self._X, slice(None)) if rows is None else (self._part(rows, rows), rows)
-        weights = (
-            {} if self._weights is None else {_weight_name(self._estimator): self._weights[which]}
-        )
-        return clone(self._estimator).fit(X, self._y[which], **weights)
+        weights, groups = (None if c is None else c[which] for c in (self._weights, self._groups))
+        arguments = fit_arguments(self._estimator, weights, groups)
+        return clone(self._estimator).fit(X, self._y[which], **arguments)
 
     def _warn_if_fitted(self) -> None:
         try:
@@ -146,16 +169,5 @@ class Training:
         )
 
 
-def _weight_name(estimator: Any) -> str:
-    """Return the name under which an estimator, or a pipeline's last step, takes weights."""
-    if isinstance(estimator, Pipeline):
-        if get_config()["enable_metadata_routing"]:
-            return "sample_weight"  # The steps' own requests say where it goes.
-        name, last = estimator.steps[-1]
-        return f"{name}__{_weight_name(last)}"
-    if not has_fit_parameter(estimator, "sample_weight"):
-        raise InputError(
-            f"{type(estimator).__name__} takes no sample_weight. Fit it yourself, and then pass "
-            "the weights with prefit=True."
-        )
-    return "sample_weight"
+def _is_count(cv: Any) -> bool:
+    return cv is None or isinstance(cv, int | np.integer)

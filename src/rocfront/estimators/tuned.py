@@ -1,10 +1,11 @@
 """Any classifier, with its decisions tuned to costs, priors and limits."""
 
-from typing import Any, Self
+from dataclasses import replace
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.base import BaseEstimator, ClassifierMixin, MetaEstimatorMixin
+from sklearn.base import ClassifierMixin, MetaEstimatorMixin
 from sklearn.frozen import FrozenEstimator
 from sklearn.utils import Tags, get_tags, indexable
 from sklearn.utils.validation import check_is_fitted, column_or_1d
@@ -12,21 +13,30 @@ from sklearn.utils.validation import check_is_fitted, column_or_1d
 from rocfront.api.choice import Choice
 from rocfront.api.pick import pick
 from rocfront.estimators.inputs import checked_labels
-from rocfront.estimators.training import FOLDS, Training, scores_of
-from rocfront.problem.errors import InfeasibleError
+from rocfront.estimators.recoding import NamesClasses
+from rocfront.estimators.responses import scores_of
+from rocfront.estimators.scoring import mean_cost
+from rocfront.estimators.training import FOLDS, Training
+from rocfront.problem.classes import Classes
+from rocfront.problem.decisions import REFER
+from rocfront.problem.errors import InfeasibleError, InputError
+from rocfront.problem.frames import aligned, as_pandas
+from rocfront.problem.rows import Rows
 from rocfront.problem.splits import RandomState, generator
-from rocfront.problem.types import Data, Floats, Json
+from rocfront.problem.types import Data, Floats, Json, Label
 from rocfront.rules.calibration.maps import row_sums
 
-_CONDITIONS = ("costs", "priors", "limits", "min_recall", "min_precision", "max_share", "refer")
+_LIMITS = ("limits", "min_recall", "min_precision", "max_share")
+_BY_CLASS = ("costs", "priors", *_LIMITS)
+_OPTIONS = ("refer", "confidence", "certify", "randomize", "n_jobs")
 _HELD_OUT_ONLY = (
-    "These counts are of the share {:g} of the rows that the estimator does not train on, so scale "
-    "them up; or fit it on other rows, and pass prefit=True."
+    "These counts are of the share {:.2g} of the rows that the estimator does not train on, so "
+    "scale them up; or fit it on other rows, and pass prefit=True."
 )
 
 
-class TunedDecisionClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):  # type: ignore[misc]
-    """A classifier whose `predict` follows the rule that `rocfront.pick` finds for its scores.
+class TunedDecisionClassifier(ClassifierMixin, MetaEstimatorMixin, NamesClasses):  # type: ignore[misc]
+    """A classifier that decides by the cheapest rule for your costs, priors and limits.
 
     Without limits to certify, the rule is made from out-of-fold scores and the estimator is then
     fitted on all rows. With them, the estimator is fitted once, on one part of the rows; the rule
@@ -35,38 +45,81 @@ class TunedDecisionClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator
     Parameters
     ----------
     estimator : classifier
-        With ``predict_proba`` or ``decision_function``.
-    costs, priors, limits, min_recall, min_precision, max_share, refer, confidence, certify
-        As for `rocfront.pick`.
-    prefit : bool
+        Any that has ``predict_proba`` or ``decision_function``.
+    costs : mapping, array of shape (Q, Q) or labelled frame, default=None
+        The cost of each (true, called) pair. Errors not named cost 1.
+    priors : mapping, default=None
+        The class shares where the classifier will work. None takes those of the training rows.
+    limits : mapping, default=None
+        The highest rate of each (true, called) pair. Either may be ``"any"``.
+    min_recall : mapping, default=None
+        The lowest recall of each class named.
+    min_precision : mapping, default=None
+        The lowest precision of each class named.
+    max_share : mapping, default=None
+        The largest share of all rows that may get each decision named.
+    refer : float, default=None
+        Adds the option to refer a row to a person, at this cost.
+    refer_label : label, default="refer"
+        What `predict` returns for a referral. Among integer labels, -1 keeps the array's type.
+    confidence : float, default=0.95
+        Of the certificate, and of every interval.
+    certify : bool, default=True
+        If False, limits are met on out-of-fold scores, without a certificate.
+    randomize : bool, default=False
+        Allow a random mixture of rules, which can meet limits more cheaply.
+    independent : bool, default=False
+        Vouch that rows which look like repeats of one case are separate cases.
+    prefit : bool, default=False
         Take the estimator as it was fitted, on other rows, and use all rows for the rule. Inside
         a grid search, which clones, wrap it in ``sklearn.frozen.FrozenEstimator`` instead.
-    cv : int, splitter or iterable
-        The folds for out-of-fold scores. A number keeps classes even and groups whole.
-    holdout : float
-        Where limits are certified, the share of rows kept from the estimator for the rule.
-    random_state : int or Generator
-    n_jobs : int, optional
-        Threads for finding the rule.
+    cv : int, splitter or iterable, default=5
+        The folds for out-of-fold scores. A number keeps classes even and groups whole. A splitter
+        also says which rows certify: those of its last test folds, such as the latest in time.
+    holdout : float, default=0.5
+        Where limits are certified, about the share of rows kept from the estimator for the rule.
+    random_state : int, Generator, RandomState or None, default=0
+        Seeds the splits and the search.
+    n_jobs : int, default=None
+        Threads for finding the rule. None takes one for each core.
 
     Attributes
     ----------
     estimator_ : classifier
+        The fitted estimator.
     rule_ : Rule
-        It reads the estimator's scores.
+        It reads that estimator's scores, and can be saved.
     choice_ : Choice
         The rule's figures, and any certificate.
-    classes_ : ndarray
+    classes_ : ndarray of shape (Q,)
+        The sorted labels.
+
+    See Also
+    --------
+    rocfront.pick : The same for scores that you already have.
+    rocfront.cost_scorer : Ranks any classifiers by their expected cost.
 
     Examples
     --------
-    >>> from sklearn.linear_model import LogisticRegression
-    >>> from rocfront.datasets import make_three_class
-    >>> X, y = make_three_class(200)
-    >>> tuned = TunedDecisionClassifier(LogisticRegression(), costs={(2, 1): 20}).fit(X, y)
-    >>> int(tuned.estimator_.predict([[0, 0.75]])[0]), int(tuned.predict([[0, 0.75]])[0])
-    (1, 2)
+    Missing a malignant tumour costs twenty times as much as a false alarm.
+
+    >>> from sklearn.datasets import load_breast_cancer
+    >>> from sklearn.model_selection import train_test_split
+    >>> from sklearn.naive_bayes import GaussianNB
+    >>> data = load_breast_cancer()
+    >>> X, new_X, y, new_y = train_test_split(
+    ...     data.data, data.target_names[data.target], random_state=0
+    ... )
+    >>> tuned = TunedDecisionClassifier(GaussianNB(), costs={("malignant", "benign"): 20})
+    >>> tuned = tuned.fit(X, y)
+    >>> malignant = new_X[new_y == "malignant"]
+    >>> plain, wary = (np.sum(m.predict(malignant) == "benign") for m in (tuned.estimator_, tuned))
+    >>> int(plain), bool(wary < plain)
+    (5, True)
     """
+
+    __metadata_request__fit: ClassVar = {"sample_weight": True, "groups": True}
+    __metadata_request__score: ClassVar = {"sample_weight": True}
 
     def __init__(
         self,
@@ -79,8 +132,11 @@ class TunedDecisionClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator
         min_precision: Any = None,
         max_share: Any = None,
         refer: float | None = None,
+        refer_label: Label = REFER,
         confidence: float = 0.95,
         certify: bool = True,
+        randomize: bool = False,
+        independent: bool = False,
         prefit: bool = False,
         cv: Any = FOLDS,
         holdout: float = 0.5,
@@ -95,8 +151,11 @@ class TunedDecisionClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator
         self.min_precision = min_precision
         self.max_share = max_share
         self.refer = refer
+        self.refer_label = refer_label
         self.confidence = confidence
         self.certify = certify
+        self.randomize = randomize
+        self.independent = independent
         self.prefit = prefit
         self.cv = cv
         self.holdout = holdout
@@ -106,75 +165,152 @@ class TunedDecisionClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator
     def fit(self, X: Data, y: Data, sample_weight: Data = None, groups: Data = None) -> Self:
         """Fit the estimator, unless it is given fitted, and find the rule.
 
-        Rows that share a value of ``groups`` stay on one side of every split.
+        Under scikit-learn's metadata routing, every optional argument is requested by default.
+
+        Parameters
+        ----------
+        X : array-like or frame of n rows
+            The features, as the estimator takes them.
+        y : array-like of shape (n,)
+            The true classes.
+        sample_weight : array-like of shape (n,), default=None
+            For the rule and the estimator. Whole weights with a mean of at most 10 count as
+            repeats of a row, but narrow no interval.
+        groups : array-like of shape (n,), default=None
+            Rows that share a value, such as one patient's, stay on one side of every split.
+
+        Returns
+        -------
+        self
+
+        Raises
+        ------
+        InfeasibleError
+            If the limits cannot be met or certified.
         """
+        X, y, sample_weight, groups = aligned(X=X, y=y, sample_weight=sample_weight, groups=groups)
         (X,) = indexable(X)
         classes, positions = checked_labels(self, X, y)
-        y = classes[positions]
-        training = Training(self.estimator, X, y, sample_weight, groups)
+        training = Training(self.estimator, X, classes[positions], sample_weight, groups)
         rng = generator(self.random_state)
-        limits = (self.limits, self.min_recall, self.min_precision, self.max_share)
+        limits = (getattr(self, name) for name in _LIMITS)
         certifies = self.certify and any(len(given) for given in limits if given is not None)
         if self.prefit or isinstance(self.estimator, FrozenEstimator):
             self.estimator_, rows, scores = training.as_fitted()
         elif certifies:
-            self.estimator_, rows, scores = training.once(self.holdout, rng)
+            self.estimator_, rows, scores = training.once(self.holdout, self.cv, rng)
         else:
             self.estimator_, rows, scores = training.out_of_fold(self.cv, rng)
         self.classes_ = self.estimator_.classes_
         for name in ("n_features_in_", "feature_names_in_"):
             if hasattr(self.estimator_, name):
                 setattr(self, name, getattr(self.estimator_, name))
-        kept, columns = training.evidence(rows)
+        if certifies and not self.independent:
+            training.require_independence(rows, scores, y)
         try:
-            self.choice_ = self._pick(y[rows][kept], scores[kept], columns, rng)
+            self.choice_ = self._pick(training.evidence(rows, scores), rng)
         except InfeasibleError as error:
-            if certifies and self.estimator_ is not self.estimator:
-                error.args = (f"{error}\n{_HELD_OUT_ONLY.format(self.holdout)}",)
+            if error.shortfalls and certifies and self.estimator_ is not self.estimator:
+                error.args = (f"{error}\n{_HELD_OUT_ONLY.format(len(rows) / len(positions))}",)
             raise
         assert self.choice_.rule is not None
         self.rule_ = self.choice_.rule
+        self._labels()
         return self
 
-    def _pick(self, y: Data, scores: Floats, columns: Json, rng: np.random.Generator) -> Choice:
+    def _pick(self, evidence: Json, rng: np.random.Generator) -> Choice:
+        conditions = {name: getattr(self, name) for name in _BY_CLASS}
+        classes = self._class_names(self.classes_, *conditions.values())
         return pick(
-            y,
-            scores,
-            **{name: getattr(self, name) for name in _CONDITIONS},
-            **columns,
-            confidence=self.confidence,
-            certify=self.certify,
-            classes=self.classes_,
-            positive=self.classes_[1] if len(self.classes_) == 2 else None,
+            **evidence,
+            **conditions,
+            **{name: getattr(self, name) for name in _OPTIONS},
+            classes=classes,
+            positive=Classes.of(None, classes).names[1] if len(classes) == 2 else None,
             score_type="probability" if hasattr(self.estimator_, "predict_proba") else "logit",
             random_state=rng,
-            n_jobs=self.n_jobs,
         )
+
+    def _labels(self) -> NDArray[Any]:
+        """Return what `predict` says for each of the rule's decisions."""
+        decisions = self.rule_.decision_set
+        labels = decisions.decode(np.arange(len(decisions))).tolist()
+        if labels == self.classes_.tolist():
+            return np.asarray(self.classes_)
+        if self.refer_label in self.classes_.tolist():
+            raise InputError(f"refer_label is {self.refer_label!r}, as a class is. Choose another.")
+        labels = [self.refer_label if label == REFER else label for label in labels]
+        return np.array(
+            labels, dtype=object if len({isinstance(x, str) for x in labels}) > 1 else None
+        )
+
+    def _inputs(self, X: Data) -> Floats:
+        check_is_fitted(self, "rule_")
+        layout = self.rule_.model.layout  # type: ignore[attr-defined]
+        # The scores are the estimator's own, so no batch of them can be on another scale.
+        return np.asarray(replace(layout, unit_share=1).read(scores_of(self.estimator_, X)))
 
     def predict(self, X: Data) -> NDArray[Any]:
-        """Return the rule's decisions."""
-        check_is_fitted(self, "rule_")
-        decisions = self.rule_.predict(scores_of(self.estimator_, X))
-        return (
-            decisions if self.rule_.decision_set.actions else decisions.astype(self.classes_.dtype)
-        )
+        """Decide each row.
+
+        Parameters
+        ----------
+        X : array-like or frame of n rows
+            The features.
+
+        Returns
+        -------
+        ndarray of shape (n,)
+            A class for each row, or ``refer_label``.
+        """
+        inputs = self._inputs(X)
+        return np.asarray(self._labels()[self.rule_.decide(inputs, generator(None))])
 
     def predict_proba(self, X: Data) -> Floats:
-        """Return the rule's calibrated class probabilities, under the priors."""
-        check_is_fitted(self, "rule_")
+        """Give the rule's calibrated class probabilities, under the priors.
+
+        Parameters
+        ----------
+        X : array-like or frame of n rows
+            The features.
+
+        Returns
+        -------
+        ndarray of shape (n, Q)
+            In the order of ``classes_``. `predict` need not call the likeliest class.
+        """
+        inputs = self._inputs(X)
         model, conditions = self.rule_.model, self.choice_.conditions
-        posteriors = model.posteriors(model.read(scores_of(self.estimator_, X)))
+        posteriors = model.posteriors(inputs)
         if conditions.priors_given and model.trained_priors is not None:
             posteriors = posteriors * (conditions.priors / model.trained_priors) + 1e-300
         return posteriors / row_sums(posteriors)
 
     def score(self, X: Data, y: Data, sample_weight: Data = None) -> float:
-        """Return the share of rows that is called right. A referral is not.
+        """Rate the decisions, so that a grid search prefers the cheapest.
 
-        Accuracy ignores the costs, so give a grid search a scorer that knows them.
+        Parameters
+        ----------
+        X : array-like or frame of n rows
+            The features.
+        y : array-like of shape (n,)
+            The true classes.
+        sample_weight : array-like of shape (n,), default=None
+            Each row's weight.
+
+        Returns
+        -------
+        float
+            With ``costs``, minus the expected cost of a row under the priors. Without, the share
+            of rows that is called right, which a referral is not.
         """
-        right = self.predict(X).astype(object) == column_or_1d(y).astype(object)
-        return float(np.average(right, weights=sample_weight))
+        X, y, sample_weight = aligned(X=X, y=y, sample_weight=sample_weight)
+        if self.costs is None:
+            right = self.predict(X).astype(object) == column_or_1d(as_pandas(y)).astype(object)
+            return float(np.average(right, weights=as_pandas(sample_weight)))
+        called = self.rule_.decide(self._inputs(X), generator(self.random_state))
+        rows = Rows.checked(self.rule_.class_set, y, called, sample_weight)
+        return -mean_cost(rows, self.choice_.conditions)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

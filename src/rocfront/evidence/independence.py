@@ -74,9 +74,14 @@ def dependence(
     return None
 
 
+def names_folds(column: str) -> bool:
+    """Tell whether a column is named as the fold of a cross-validation."""
+    return " ".join(words(column)) in _FOLD_NAMES
+
+
 def _folds(columns: Mapping[str, Data]) -> Dependence | None:
     for name, values in columns.items():
-        if " ".join(words(name)) in _FOLD_NAMES and value_codes(values).max() > 0:
+        if names_folds(name) and value_codes(values).max() > 0:
             return Dependence(
                 f"The column {name!r} shows scores pooled from the models of several folds, and "
                 "none of them is the model that the rule will follow. Certify on one model's "
