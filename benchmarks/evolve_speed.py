@@ -21,8 +21,8 @@ from threadpoolctl import threadpool_limits
 import rocfront
 from rocfront.io.columns.features import read_features
 from rocfront.rules.architectures import Prototypes
+from rocfront.search.evolution.families import PrototypeFamily
 from rocfront.search.evolution.rows import prepare_rows
-from rocfront.search.evolution.starts import start_for
 
 POPULATION = 100
 
@@ -47,7 +47,7 @@ class PrototypeErrors(Problem):
 def with_pymoo(X, y, size, evaluations, seed):
     rng = np.random.default_rng(seed)
     rows = prepare_rows(X, y, rng).training
-    start = start_for(Prototypes(2, rows.inputs.shape[1], size), rows, len(rows), rng)
+    start = PrototypeFamily().start(Prototypes(2, rows.inputs.shape[1], size), rows, len(rows), rng)
     drawn = rng.uniform(*start.drawn, (POPULATION - len(start.seeds), start.seeds.shape[1]))
     problem = PrototypeErrors(rows.inputs, rows.y, *start.searched)
     algorithm = NSGA2(POPULATION, sampling=np.vstack([start.seeds, drawn]).clip(*start.searched))
@@ -58,7 +58,12 @@ def with_pymoo(X, y, size, evaluations, seed):
 
 
 def with_rocfront(X, y, size, evaluations, seed, n_jobs=1):
-    settings = {"size": size, "evaluations": evaluations, "random_state": seed}
+    settings = {
+        "model": "prototypes",
+        "size": size,
+        "evaluations": evaluations,
+        "random_state": seed,
+    }
     started = time.perf_counter()
     front = rocfront.evolve_front(X, y, smoothing=0, holdout=0, n_jobs=n_jobs, **settings)
     seconds = time.perf_counter() - started
@@ -75,7 +80,7 @@ def training_part(name, folder):
         (X, y), share, size = rocfront.datasets.make_irregular_chess(), 0.4, 12
     else:
         file = read_features(folder / "paper" / f"{name}.csv")
-        X, y, share, size = file.X.to_numpy(), np.asarray(file.y), 0.5, 8
+        X, y, share, size = file.inputs.to_numpy(), np.asarray(file.y_true), 0.5, 8
     rows = np.random.default_rng(0).permutation(len(y))[: round(share * len(y))]
     return X[rows], y[rows], size
 

@@ -1,4 +1,4 @@
-"""The held-out AEC of the default search, against the same search without smoothing.
+"""The held-out AEC of the search of prototypes, against the same search without smoothing.
 
 Run as ``python -m benchmarks.smoothing DATA``, where ``DATA/paper`` holds ``blood.csv``,
 ``diabetes.csv``, ``german_numeric.csv`` and ``estate.csv``.
@@ -16,6 +16,7 @@ from rocfront.io.columns.features import read_features
 
 REAL = ("blood", "diabetes", "german_numeric", "estate")
 CHESS = {"irregular-chess": make_irregular_chess, "gaussian-chess": make_gaussian_chess}
+SEARCH = {"model": "prototypes", "rivals": False, "n_jobs": 1}
 
 
 def cost_ratio(name, X, y, splits):
@@ -23,7 +24,7 @@ def cost_ratio(name, X, y, splits):
     costs = np.array(
         [
             [
-                float(rocfront.evolve_front(X, y, smoothing=width, random_state=seed, n_jobs=1).aec)
+                float(rocfront.evolve_front(X, y, smoothing=width, random_state=seed, **SEARCH).aec)
                 for width in ("auto", 0)
             ]
             for seed in range(splits)
@@ -47,7 +48,9 @@ def main():
     for name, make in CHESS.items():
         cost_ratio(name, *make(), options.splits)
     files = {name: read_features(options.data / "paper" / f"{name}.csv") for name in REAL}
-    ratios = [cost_ratio(name, file.X, file.y, options.splits) for name, file in files.items()]
+    ratios = [
+        cost_ratio(name, file.inputs, file.y_true, options.splits) for name, file in files.items()
+    ]
     print(f"Geometric mean over the real sets: {gmean(ratios) - 1:+.1%}")
 
 

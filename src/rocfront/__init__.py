@@ -17,6 +17,7 @@ _HOMES = {
     "Estimate": "measures.estimate",
     "Front": "api.front",
     "GLVQClassifier": "estimators.glvq",
+    "ModelFamily": "rules.model_family",
     "ParetoPrototypeClassifier": "estimators.pareto",
     "Performance": "api.performance",
     "Rule": "api.rule",
@@ -59,6 +60,7 @@ if TYPE_CHECKING:
     from rocfront.measures.estimate import Estimate as Estimate
     from rocfront.measures.expected_cost import average_expected_cost as average_expected_cost
     from rocfront.measures.gini import gini as gini
+    from rocfront.rules.model_family import ModelFamily as ModelFamily
 else:
 
     def __getattr__(name: str) -> Any:

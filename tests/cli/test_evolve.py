@@ -21,7 +21,7 @@ def table(cli):
     "name", ["paper/diabetes.csv", "multiclass/vehicle.csv", "as-found/labor.arff"]
 )
 def test_evolve_pick_and_apply_run_through_a_real_table(cli, real_data, name):
-    record = cli.json("evolve", real_data / name, *QUICK)
+    record = cli.json("evolve", real_data / name, *QUICK, "--no-rivals")
     assert record["aec"] < record["baselines"]["best_constant"]
     cli("pick", "out/front.npz", "--out=rule.json")
     cli("apply", "rule.json", real_data / name, "--out=decisions.csv")
@@ -43,7 +43,9 @@ def test_the_command_equals_the_function(cli, table):
 
 
 def test_a_test_file_is_held_out_and_the_summary_shows_the_baseline(cli, table):
-    pd.read_csv(table).iloc[:50, ::-1].to_csv("test.csv", index=False)
+    frame = pd.read_csv(table)
+    frame[:70].to_csv(table, index=False)
+    frame.iloc[70:, ::-1].to_csv("test.csv", index=False)
     result = cli("evolve", table, *QUICK, "--test=test.csv", "--features=dose", "--smoothing=0")
     assert "measured on 50 rows" in result.stdout
     assert "threshold moved" in result.stdout
@@ -61,6 +63,6 @@ def test_the_rows_of_a_knn_rule_stay_out_of_the_report(cli, table):
 def test_bad_flags_write_nothing(cli, table):
     assert "Give 'auto', or a width" in cli.refusal("evolve", table, "--smoothing=lots")
     assert "Choose one of" in cli.refusal("evolve", table, "--model=tree")
-    assert "no feature 'age'" in cli.refusal("evolve", table, "--features=dose,age")
+    assert "no column 'age'" in cli.refusal("evolve", table, "--features=dose,age")
     Path(table).rename("front.csv")
     assert "would be overwritten" in cli.refusal("evolve", "front.csv", "--out=.")

@@ -8,9 +8,10 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.spatial.distance import cdist
 from scipy.special import softmax
 
-from rocfront.kernels import rating
 from rocfront.problem.classes import Classes
 from rocfront.problem.rows import Rows
+from rocfront.rules.architectures import Linear, Neighbours, Network, Prototypes
+from rocfront.search.evolution.families import NAMED_FAMILIES
 from rocfront.search.evolution.rater import Rater
 
 Q, WIDTH, HIDDEN, PROTOTYPES = 3, 6, 4, 7
@@ -35,11 +36,18 @@ def neighbours(x, genes):
 
 
 MODELS = {
-    rating.PROTOTYPES: (prototypes, PROTOTYPES * WIDTH),
-    rating.LINEAR: (layer, Q * (WIDTH + 1)),
-    rating.NETWORK: (network, HIDDEN * (WIDTH + 1) + Q * (HIDDEN + 1)),
-    rating.NEIGHBOURS: (neighbours, 2),
+    "prototypes": (prototypes, Prototypes(Q, WIDTH, PROTOTYPES)),
+    "linear": (layer, Linear(Q, WIDTH, 0)),
+    "mlp": (network, Network(Q, WIDTH, HIDDEN)),
+    "knn": (neighbours, Neighbours(Q, 1, WIDTH // Q, None, None)),
 }
+
+
+def rated(rows, model, parameters, stage="highest", settings=None, n_jobs=1):
+    layers, none = NAMED_FAMILIES[model].layers(MODELS[model][1], parameters), parameters[:, :0]
+    offsets, costs = (settings if stage == name else none for name in ("offsets", "costs"))
+    with closing(Rater(rows, n_jobs)) as rater:
+        return rater.counts(layers, offsets, costs)
 
 
 def least_risk(logits, settings):
@@ -49,9 +57,9 @@ def least_risk(logits, settings):
 
 
 STAGES = {
-    rating.HIGHEST: (lambda logits, _: logits.argmax(axis=1), 0),
-    rating.OFFSETS: (lambda logits, offsets: (logits - np.r_[0, offsets]).argmax(axis=1), Q - 1),
-    rating.COSTS: (least_risk, Q * (Q - 1)),
+    "highest": (lambda logits, _: logits.argmax(axis=1), 0),
+    "offsets": (lambda logits, offsets: (logits - np.r_[0, offsets]).argmax(axis=1), Q - 1),
+    "costs": (least_risk, Q * (Q - 1)),
 }
 
 
@@ -66,32 +74,25 @@ def test_every_model_and_stage_equals_numpy(model, stage):
     rng = np.random.default_rng(0)
     # More than a block, exactly a tile, and a single row.
     sample = rows(rng, [1100, 32, 1], rng.uniform(0.5, 2, 1133))
-    (logits, n_genes), (decide, n_settings) = MODELS[model], STAGES[stage]
-    parameters = rng.normal(size=(4, n_genes))[[0, 0, 1, 2, 2, 2, 3]]
-    if model == rating.NEIGHBOURS:
+    (logits, architecture), (decide, n_settings) = MODELS[model], STAGES[stage]
+    parameters = rng.normal(size=(4, architecture.n_parameters))[[0, 0, 1, 2, 2, 2, 3]]
+    if model == "knn":
         parameters[:, 0] = [1, 1, 1.6, 1.4, 1.4, 1.4, 2]
     settings = rng.random((7, n_settings))
     expected = [
         sample.count(decide(logits(sample.inputs, genes), dials))
         for genes, dials in zip(parameters, settings, strict=True)
     ]
-    with closing(Rater(sample, model, HIDDEN, 1)) as rater:
-        assert_allclose(rater.counts(parameters, stage, settings), expected, rtol=1e-5)
+    assert_allclose(rated(sample, model, parameters, stage, settings), expected, rtol=1e-5)
 
 
 def test_ties_go_to_the_first_class():
-    sample, same = rows(np.random.default_rng(0), [5, 4, 3]), np.ones((1, Q * WIDTH))
-    with closing(Rater(sample, rating.PROTOTYPES, 0, 1)) as rater:
-        counts = rater.counts(same, rating.HIGHEST, same[:, :0])
-    assert counts.tolist() == [[[5, 0, 0], [4, 0, 0], [3, 0, 0]]]
+    sample, same = rows(np.random.default_rng(0), [5, 4, 3]), np.ones((1, PROTOTYPES * WIDTH))
+    assert rated(sample, "prototypes", same).tolist() == [[[5, 0, 0], [4, 0, 0], [3, 0, 0]]]
 
 
 def test_threads_change_no_count():
     rng = np.random.default_rng(0)
     sample = rows(rng, [2000] * 3, rng.random(6000))
     genes = rng.normal(size=(100, PROTOTYPES * WIDTH))
-    counts = []
-    for n_jobs in (1, 3):
-        with closing(Rater(sample, rating.PROTOTYPES, 0, n_jobs)) as rater:
-            counts.append(rater.counts(genes, rating.HIGHEST, genes[:, :0]))
-    assert_array_equal(*counts)
+    assert_array_equal(*(rated(sample, "prototypes", genes, n_jobs=n_jobs) for n_jobs in (1, 3)))

@@ -11,7 +11,7 @@ ROWS = RNG.normal(size=(600, 4))
 
 
 def logits(architecture, parameters, rows=ROWS):
-    return architecture.logits(np.array([parameters], float), architecture.encode(rows))[0].T
+    return architecture.logits(np.array([parameters], float), architecture.encode(rows))[0]
 
 
 def test_the_worked_prototype_scores():
@@ -45,11 +45,11 @@ def test_neighbours_vote_as_scikit_learns_do():
     architecture, peer = Neighbours(3, 4, 20, known, y), KNeighborsClassifier(7).fit(known, y)
     parameters = np.array([6.6, np.log(2)])
     assert_allclose(logits(architecture, parameters), 2 * peer.predict_proba(ROWS))
-    without_itself = architecture.logits(parameters[None], architecture.encode_known(None))[0].T
+    without_itself = architecture.logits(parameters[None], architecture.encode_known(None))[0]
     assert_allclose(without_itself, 2 * np.eye(3)[y[peer.kneighbors()[1]]].mean(axis=1))
 
 
 def test_a_known_row_has_no_neighbour_in_its_own_group():
     architecture = Neighbours(2, 1, 1, np.array([[0.0], [0], [5], [5]]), np.array([0, 0, 1, 1]))
-    assert architecture.encode_known(None).argmax(axis=0).tolist() == [0, 0, 1, 1]
-    assert architecture.encode_known(architecture.y).argmax(axis=0).tolist() == [1, 1, 0, 0]
+    assert architecture.encode_known(None).argmax(axis=1).tolist() == [0, 0, 1, 1]
+    assert architecture.encode_known(architecture.y).argmax(axis=1).tolist() == [1, 1, 0, 0]

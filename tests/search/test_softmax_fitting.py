@@ -11,9 +11,7 @@ from rocfront.search.softmax_fitting import fit_softmax
 
 def posteriors(architecture, sample):
     fitted = fit_softmax(architecture, sample, len(sample), np.random.default_rng(0))
-    return softmax(
-        architecture.logits(fitted[None], architecture.encode(sample.inputs))[0].T, axis=1
-    )
+    return softmax(architecture.logits(fitted[None], architecture.encode(sample.inputs))[0], axis=1)
 
 
 def test_the_linear_fit_is_scikit_learns_balanced_one():

@@ -1,9 +1,11 @@
 """Confusion counts of many candidate classifiers, in float32: the inner loop of evolution.
 
 Rows come in tiles of 32 and tiles in blocks of one true class. A block stays in the cache while
-every candidate reads it. A model turns a tile into one logit per class, and a decision stage
-turns logits into calls. Counts that are reported never come from here, but from the rules' own
-float64 arithmetic, which can differ for a row within rounding error of a boundary.
+every candidate reads it. Layers of affine units turn a tile into one logit per class, and a
+decision stage turns logits into calls.
+
+Counts that are reported never come from here, but from the rules' own float64 arithmetic, which
+can differ for a row within rounding error of a boundary.
 """
 
 import numpy as np
@@ -26,17 +28,6 @@ from rocfront.kernels.lanes import (
 from rocfront.problem.types import Floats, Ints
 
 TILES_PER_BLOCK = 32
-
-# Models, and the layout of their parameters. Unit i of the last layer votes for class i mod Q.
-PROTOTYPES = 0  # A row of coordinates for each prototype.
-LINEAR = 1  # For each class, a row of weights and then a bias.
-NETWORK = 2  # Such a row for each hidden unit, then one for each class.
-NEIGHBOURS = 3  # k and log(beta). The tiles hold the class shares for k = 1, 2, and so on.
-
-# Decision stages, and the layout of their settings.
-HIGHEST = 0  # None: call the class with the highest logit.
-OFFSETS = 1  # Amounts taken off the logits of classes 1 to Q - 1.
-COSTS = 2  # The off-diagonal costs, row by row: call the class with the least risk.
 
 
 @kernel
@@ -83,10 +74,8 @@ def _layer(inputs: Tiles, first: int, stop: int, units: Tiles, outputs: Tiles) -
 
 
 @kernel
-def _as_units(parameters: Floats, model: int, width: int) -> Tiles:
+def prototype_units(parameters: Floats, width: int) -> Tiles:
     """Make prototypes affine: the nearest p to x has the highest 2 p.x - p.p."""
-    if model != PROTOTYPES:
-        return parameters.astype(np.float32)
     n_prototypes = parameters.shape[1] // width
     units = np.empty((len(parameters), n_prototypes * (width + 1)), np.float32)
     for row in range(len(parameters)):
@@ -119,15 +108,6 @@ def _tanh(values: Tiles, size: int) -> None:
         for unit in range(values.shape[1]):
             doubled = minimum(load(values, (tile, unit)) * 2.0, 20.0)
             store(values, (tile, unit), 1.0 - 2.0 / (_exp(doubled) + 1.0))
-
-
-@kernel
-def _neighbour_logits(tiles: Tiles, first: int, stop: int, genes: Floats, logits: Tiles) -> None:
-    n_classes = logits.shape[1]
-    start, beta = (int(genes[0] + 0.5) - 1) * n_classes, np.exp(genes[1])
-    for tile in range(first, stop):
-        for j in range(n_classes):
-            store(logits, (tile - first, j), load(tiles, (tile, start + j)) * beta)
 
 
 @kernel
@@ -183,50 +163,51 @@ def rate_candidates(
     tiles: Tiles,
     weights: Tiles,
     blocks: Ints,
-    model: int,
-    n_hidden: int,
-    stage: int,
-    parameters: Floats,
-    settings: Floats,
+    hidden_units: Tiles,
+    units: Tiles,
+    are_prototypes: bool,
+    offsets: Tiles,
+    costs: Tiles,
     counts: Floats,
 ) -> None:
     """Add each candidate's weighted confusion counts to ``counts``, of shape (candidates, Q, Q).
 
-    A row of ``blocks`` is a true class and a range of tiles. A candidate is a row of
-    ``parameters`` and one of ``settings``. Neighbours with equal parameters share their logits.
+    A row of ``blocks`` is a true class and a range of tiles. A candidate is a row of each of the
+    next arrays, of which all but ``units`` may have no columns. A unit is its weights and then a
+    bias, and unit i of the last layer votes for class i mod Q. ``offsets`` come off the logits of
+    classes 1 to Q - 1. With ``costs``, the off-diagonal ones row by row, the least risk is called.
     """
-    n_classes, width = counts.shape[1], tiles.shape[1]
-    units, dials = _as_units(parameters, model, width), settings.astype(np.float32)
+    n_classes, n_hidden = counts.shape[1], hidden_units.shape[1] // (tiles.shape[1] + 1)
     hidden = empty_tiles((TILES_PER_BLOCK, n_hidden))
     logits = empty_tiles((TILES_PER_BLOCK, n_classes))
     calls = empty_tiles((TILES_PER_BLOCK,))
-    split = n_hidden * (width + 1)
-    is_new = np.zeros(len(parameters), np.bool_)
-    for row in range(len(parameters)):
-        for gene in range(parameters.shape[1]):
-            if row == 0 or parameters[row, gene] != parameters[row - 1, gene]:
-                is_new[row] = True
-                break
+    has_costs = costs.shape[1] > 0
+    # A candidate with the units of the one before shares its logits.
+    is_new = np.zeros(len(units), np.bool_)
+    for layer in (hidden_units, units):
+        for row in range(len(layer)):
+            for column in range(layer.shape[1]):
+                if row == 0 or layer[row, column] != layer[row - 1, column]:
+                    is_new[row] = True
+                    break
     for block in range(len(blocks)):
         true, first, stop = blocks[block, 0], blocks[block, 1], blocks[block, 2]
         size = stop - first
-        for row in range(len(parameters)):
+        for row in range(len(units)):
             if is_new[row]:
-                if model == NEIGHBOURS:
-                    _neighbour_logits(tiles, first, stop, parameters[row], logits)
-                elif model == NETWORK:
-                    _layer(tiles, first, stop, units[row, :split], hidden)
+                if n_hidden:
+                    _layer(tiles, first, stop, hidden_units[row], hidden)
                     _tanh(hidden, size)
                     # A literal 0 would have the layer compiled a second time.
-                    _layer(hidden, np.int64(0), size, units[row, split:], logits)  # type: ignore[arg-type]
+                    _layer(hidden, np.int64(0), size, units[row], logits)  # type: ignore[arg-type]
                 else:
                     _layer(tiles, first, stop, units[row], logits)
-                if model == PROTOTYPES and stage != HIGHEST:
+                if are_prototypes and (has_costs or offsets.shape[1] > 0):
                     _to_distances(tiles, first, stop, logits)
-                if stage == COSTS:
+                if has_costs:
                     _to_odds(logits, size)
-            if stage == COSTS:
-                _call_least_risk(logits, size, dials[row], calls)
+            if has_costs:
+                _call_least_risk(logits, size, costs[row], calls)
             else:
-                _call_highest(logits, size, dials[row], calls)
+                _call_highest(logits, size, offsets[row], calls)
             _tally(calls, weights, first, stop, counts[row, true])

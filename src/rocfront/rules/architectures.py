@@ -1,10 +1,6 @@
-"""The kinds of classifier that can be evolved: how a flat vector of parameters gives logits.
+"""The kinds of classifier that a rule can hold: how a flat vector of parameters gives logits."""
 
-Each works in two steps. ``encode`` does what the parameters have no part in, once for all the
-members of a front, and ``logits`` does the rest, for a stack of vectors: (vectors, Q, rows).
-``entries`` names the parts of one vector, or of a stack of them, as a saved rule does.
-"""
-
+from abc import abstractmethod
 from dataclasses import dataclass
 from typing import ClassVar, Self
 
@@ -14,26 +10,66 @@ from rocfront.kernels.logits import affine, class_distances, nearest_rows
 from rocfront.problem import records
 from rocfront.problem.errors import InputError
 from rocfront.problem.types import Floats, Ints, Json
+from rocfront.rules.model_family import ModelFamily
+
+_LEAST_BETA, _MOST_BETA = 0.1, 100.0
 
 
 @dataclass(frozen=True, eq=False)
-class _Shape:
+class Architecture(ModelFamily):
+    """A model family of one size, and how a rule file writes it.
+
+    `encode` does what the parameters have no part in, once for all the members of a front.
+    `logits` does the rest, on the encoded rows.
+    """
+
+    kind: ClassVar[str]
+    # The first version of the rule file that has this kind.
+    version: ClassVar[int] = 1
+    holds_rows: ClassVar[bool] = False
+    # Whether it is our own code, which a rule file can name and threads can share.
+    built_in: ClassVar[bool] = True
     n_classes: int
     n_inputs: int
     size: int
 
-    def encode(self, rows: Floats) -> Floats:
-        return np.ascontiguousarray(rows.T)
+    @property
+    def n_parameters(self) -> int:
+        return 0
+
+    def bounds(self, n_features: int, n_classes: int) -> tuple[Floats, Floats]:
+        return np.full(self.n_parameters, -np.inf), np.full(self.n_parameters, np.inf)
+
+    def encode(self, inputs: Floats) -> Floats:
+        """Return the rows as `logits` takes them. Its kernels read a column at a time."""
+        return np.asfortranarray(inputs)
+
+    @abstractmethod
+    def logits(self, parameters: Floats, X: Floats) -> Floats: ...
+
+    def entries(self, parameters: Floats) -> dict[str, Floats]:
+        """Name the parts of one vector, or of a stack of them, as a rule file does."""
+        return {}
 
     def shared_entries(self) -> Json:
+        """Return the rule file's entries that are no parameters."""
         return {}
+
+    @classmethod
+    def from_json(cls, record: Json, n_classes: int, n_inputs: int) -> tuple[Self, Floats]:
+        """Return the architecture and its parameters."""
+        raise NotImplementedError
+
+
+def _columns(X: Floats) -> Floats:
+    return np.ascontiguousarray(X.T)
 
 
 def _matrices(parameters: Floats, n_rows: int) -> Floats:
     return np.ascontiguousarray(parameters).reshape(*parameters.shape[:-1], n_rows, -1)
 
 
-class Prototypes(_Shape):
+class Prototypes(Architecture):
     """``size`` points, of which number i stands for class i mod Q. A logit is minus a distance."""
 
     kind: ClassVar[str] = "prototypes"
@@ -42,8 +78,9 @@ class Prototypes(_Shape):
     def n_parameters(self) -> int:
         return self.size * self.n_inputs
 
-    def logits(self, parameters: Floats, encoded: Floats) -> Floats:
-        return -class_distances(encoded, _matrices(parameters, self.size), self.n_classes)
+    def logits(self, parameters: Floats, X: Floats) -> Floats:
+        prototypes = _matrices(parameters, self.size)
+        return -class_distances(_columns(X), prototypes, self.n_classes).swapaxes(1, 2)
 
     def entries(self, parameters: Floats) -> dict[str, Floats]:
         return {"prototypes": _matrices(parameters, self.size)}
@@ -56,7 +93,7 @@ class Prototypes(_Shape):
         return cls(n_classes, n_inputs, len(prototypes)), prototypes.ravel()
 
 
-class Linear(_Shape):
+class Linear(Architecture):
     """Multinomial logistic regression: for each class, a row of weights and then a bias."""
 
     kind: ClassVar[str] = "linear"
@@ -65,8 +102,8 @@ class Linear(_Shape):
     def n_parameters(self) -> int:
         return self.n_classes * (self.n_inputs + 1)
 
-    def logits(self, parameters: Floats, encoded: Floats) -> Floats:
-        return affine(encoded[np.newaxis], _matrices(parameters, self.n_classes))
+    def logits(self, parameters: Floats, X: Floats) -> Floats:
+        return affine(_columns(X)[np.newaxis], _matrices(parameters, self.n_classes)).swapaxes(1, 2)
 
     def entries(self, parameters: Floats) -> dict[str, Floats]:
         return {"output": _matrices(parameters, self.n_classes)}
@@ -77,7 +114,7 @@ class Linear(_Shape):
         return cls(n_classes, n_inputs, 0), output.ravel()
 
 
-class Network(_Shape):
+class Network(Architecture):
     """A layer of ``size`` tanh units, and then a linear layer."""
 
     kind: ClassVar[str] = "mlp"
@@ -86,9 +123,9 @@ class Network(_Shape):
     def n_parameters(self) -> int:
         return self.size * (self.n_inputs + 1) + self.n_classes * (self.size + 1)
 
-    def logits(self, parameters: Floats, encoded: Floats) -> Floats:
+    def logits(self, parameters: Floats, X: Floats) -> Floats:
         hidden, output = self.entries(parameters).values()
-        return affine(np.tanh(affine(encoded[np.newaxis], hidden)), output)
+        return affine(np.tanh(affine(_columns(X)[np.newaxis], hidden)), output).swapaxes(1, 2)
 
     def entries(self, parameters: Floats) -> dict[str, Floats]:
         split = self.size * (self.n_inputs + 1)
@@ -103,19 +140,26 @@ class Network(_Shape):
 
 
 @dataclass(frozen=True, eq=False)
-class Neighbours(_Shape):
+class Neighbours(Architecture):
     """Probabilistic k-nn: a logit is beta times the class's share of the k nearest known rows.
 
     The parameters are k, which is rounded and at most ``size``, and the logarithm of beta.
     """
 
     kind: ClassVar[str] = "knn"
-    n_parameters: ClassVar[int] = 2
+    holds_rows: ClassVar[bool] = True
     rows: Floats
     y: Ints
 
-    def encode(self, rows: Floats) -> Floats:
-        return self._shares(rows, np.full(len(rows), -1), np.zeros(len(self.rows), np.int64))
+    @property
+    def n_parameters(self) -> int:
+        return 2
+
+    def bounds(self, n_features: int, n_classes: int) -> tuple[Floats, Floats]:
+        return np.array([1.0, np.log(_LEAST_BETA)]), np.array([self.size, np.log(_MOST_BETA)])
+
+    def encode(self, inputs: Floats) -> Floats:
+        return self._shares(inputs, np.full(len(inputs), -1), np.zeros(len(self.rows), np.int64))
 
     def encode_known(self, groups: Ints | None) -> Floats:
         """Encode the known rows themselves, each without itself and the rest of its group."""
@@ -123,20 +167,18 @@ class Neighbours(_Shape):
         return self._shares(self.rows, groups, groups)
 
     def _shares(self, rows: Floats, own: Ints, groups: Ints) -> Floats:
-        """Return the share of class j among the k nearest, at index ``(k - 1) * Q + j``."""
+        """Return the share of class j among the k nearest, in column ``(k - 1) * Q + j``."""
         known = np.ascontiguousarray(self.rows.T)
         nearest = nearest_rows(np.ascontiguousarray(rows), known, self.size, own, groups)
         votes = self.y[nearest.T][:, np.newaxis] == np.arange(self.n_classes)[:, np.newaxis]
         ks = np.arange(1.0, self.size + 1)[:, np.newaxis, np.newaxis]
         shares: Floats = votes.cumsum(axis=0) / ks
-        return shares.reshape(self.size * self.n_classes, len(rows))
+        return shares.reshape(self.size * self.n_classes, len(rows)).T
 
-    def logits(self, parameters: Floats, encoded: Floats) -> Floats:
+    def logits(self, parameters: Floats, X: Floats) -> Floats:
         k, log_beta = self.entries(parameters).values()
-        shares = encoded.reshape(self.size, self.n_classes, encoded.shape[1])[
-            k.astype(np.int64) - 1
-        ]
-        return np.asarray(np.exp(log_beta)[:, np.newaxis, np.newaxis] * shares)
+        shares = X.T.reshape(self.size, self.n_classes, len(X))[k.astype(np.int64) - 1]
+        return np.asarray(np.exp(log_beta)[:, np.newaxis, np.newaxis] * shares).swapaxes(1, 2)
 
     def entries(self, parameters: Floats) -> dict[str, Floats]:
         return {"k": np.floor(parameters[..., 0] + 0.5), "log_beta": parameters[..., 1]}
@@ -155,8 +197,8 @@ class Neighbours(_Shape):
         return cls(n_classes, n_inputs, size, rows, y), np.array([k, log_beta])
 
 
-Architecture = Prototypes | Linear | Network | Neighbours
+class GivenLogits(Architecture):
+    """A model that is fitted and has no parameters left to search: its encoded rows are logits."""
 
-ARCHITECTURES: dict[str, type[Architecture]] = {
-    architecture.kind: architecture for architecture in (Prototypes, Linear, Network, Neighbours)
-}
+    def logits(self, parameters: Floats, X: Floats) -> Floats:
+        return np.repeat(X.T[np.newaxis], len(parameters), axis=0).swapaxes(1, 2)

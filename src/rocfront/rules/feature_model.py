@@ -7,6 +7,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from rocfront.kernels.compiled import plain_floats
 from rocfront.kernels.logits import count_calls
 from rocfront.kernels.threads import map_threads
 from rocfront.problem import records
@@ -15,13 +16,16 @@ from rocfront.problem.errors import InputError
 from rocfront.problem.preparation import Preparation
 from rocfront.problem.rows import Rows
 from rocfront.problem.types import Data, Floats, Ints, Json
-from rocfront.rules.architectures import ARCHITECTURES, Architecture, Neighbours
+from rocfront.rules.architectures import Architecture, Linear, Neighbours, Network, Prototypes
+from rocfront.rules.blend import Blend
 from rocfront.rules.calibration.maps import softmax
 from rocfront.rules.model import Model, Policy
 from rocfront.rules.policies import LeastRisk, Thresholds, count_thresholds
 
 # An offset that no logit overcomes.
 NEVER = 1e300
+
+_SAVED_KINDS = {kind.kind: kind for kind in (Prototypes, Linear, Network, Neighbours, Blend)}
 
 # Models are counted in stacks whose logits about fit in the cache.
 _VALUES_AT_ONCE = 500_000
@@ -31,9 +35,9 @@ _VALUES_AT_ONCE = 500_000
 class FeatureModel(Model):
     """Prepares a row's features and gives a logit for each class.
 
-    Its posteriors are the softmax of the logits. Evolution rewards decisions and not calibration,
-    so in general they serve the loss matrix that was evolved with them, and no other. ``priors``,
-    the class shares of the training rows, is set only where they can be taken as probabilities.
+    Its posteriors are the softmax of the logits. A search of parameters rewards decisions and not
+    calibration, so in general they serve the loss matrix that was evolved with them, and no other.
+    ``priors``, the class shares of the training rows, is set only where they are probabilities.
     """
 
     kind = "features"
@@ -57,7 +61,17 @@ class FeatureModel(Model):
 
     @property
     def holds_rows(self) -> bool:
-        return isinstance(self.architecture, Neighbours)
+        return self.architecture.holds_rows
+
+    @property
+    def savable(self) -> bool:
+        """Whether a rule file can hold it. If not, `to_json` refuses and says why."""
+        return self.architecture.built_in
+
+    @property
+    def version(self) -> int:
+        """The first version of the rule file that can hold it."""
+        return self.architecture.version
 
     def read(self, rows: Data) -> Floats:
         return self.preparation.read(rows)
@@ -72,50 +86,47 @@ class FeatureModel(Model):
 
     def logits_of(self, encoded: Floats) -> Floats:
         """Return the same for rows that the architecture has encoded."""
-        return np.asarray(self.architecture.logits(self.parameters[np.newaxis], encoded)[0])
+        return np.asarray(self.architecture.logits(self.parameters[np.newaxis], encoded)[0].T)
 
     def posteriors(self, x: NDArray[Any]) -> Floats:
-        return _posteriors(self.logits(x))
+        return _posteriors(self.logits(x).T)
 
     def margin(self, x: NDArray[Any]) -> Floats:
         return _margin(self.logits(x))
 
     def count_variants(
-        self, policy: Policy, fields: Mapping[str, Floats], sample: Rows, n_jobs: int | None
+        self, policy: Policy, fields: Mapping[str, Floats], rows: Rows, n_jobs: int | None
     ) -> Floats:
-        return self.count_encoded(
-            policy, fields, sample, self.architecture.encode(sample.inputs), n_jobs
-        )
+        encoded = replace(rows, inputs=self.architecture.encode(rows.inputs))
+        return self.count_encoded(policy, fields, encoded, n_jobs)
 
     def count_encoded(
-        self,
-        policy: Policy,
-        fields: Mapping[str, Floats],
-        sample: Rows,
-        encoded: Floats,
-        n_jobs: int | None,
+        self, policy: Policy, fields: Mapping[str, Floats], rows: Rows, n_jobs: int | None
     ) -> Floats:
         """Count a `RuleSet` on encoded rows. Members with equal parameters share their logits."""
+        encoded = np.asfortranarray(rows.inputs)
         if isinstance(policy, Thresholds) and set(fields) == {"policy.cuts"}:
             margin = _margin(self.logits_of(encoded))
-            return count_thresholds(sample, margin, fields["policy.cuts"], policy.calls)
-        size, n_classes = len(next(iter(fields.values()))), len(sample.classes)
+            return count_thresholds(rows, margin, fields["policy.cuts"], policy.calls)
+        size, n_classes = len(next(iter(fields.values()))), len(rows.classes)
         settings = _settings(policy, fields, size)
         distinct, models = self._distinct(fields, size)
-        weights = np.ones(len(sample)) if sample.weights is None else sample.weights
+        weights = np.ones(len(rows)) if rows.weights is None else rows.weights
         counts = np.zeros((size, n_classes, n_classes))
         width = n_classes + self.architecture.size
-        step = max(1, _VALUES_AT_ONCE // (width * len(sample) + 1))
+        step = max(1, _VALUES_AT_ONCE // (width * len(rows) + 1))
 
         def count(first: int) -> None:
             members = np.flatnonzero((first <= models) & (models < first + step))
             scores = self.architecture.logits(distinct[first : first + step], encoded)
             if isinstance(policy, LeastRisk):
-                scores = np.ascontiguousarray(_posteriors(scores).swapaxes(1, 2))
-            own = models[members] - first
-            counts[members] = count_calls(scores, own, settings[members], sample.y, weights)
+                scores = _posteriors(scores)
+            scores, own = plain_floats(scores.swapaxes(1, 2)), models[members] - first
+            counts[members] = count_calls(scores, own, settings[members], rows.y, weights)
 
-        map_threads(count, range(0, len(distinct), step), n_jobs)
+        map_threads(
+            count, range(0, len(distinct), step), n_jobs if self.architecture.built_in else 1
+        )
         return counts
 
     def _distinct(self, fields: Mapping[str, Floats], size: int) -> tuple[Floats, Ints]:
@@ -143,7 +154,7 @@ class FeatureModel(Model):
     @classmethod
     def from_json(cls, record: Json, classes: Classes) -> Self:
         preparation = Preparation.from_json(record)
-        kind = ARCHITECTURES[records.one_of(record, "architecture", ARCHITECTURES)]
+        kind = _SAVED_KINDS[records.one_of(record, "architecture", _SAVED_KINDS)]
         size = len(classes)
         architecture, parameters = kind.from_json(record, size, len(preparation.input_names))
         priors = records.optional_shares(record, "priors", size)
@@ -166,16 +177,15 @@ class HighestLogit(Policy):
         return calls
 
     def count_variants(
-        self, model: Model, fields: Mapping[str, Floats], sample: Rows, n_jobs: int | None
+        self, model: Model, fields: Mapping[str, Floats], rows: Rows, n_jobs: int | None
     ) -> Floats | None:
-        return model.count_variants(self, fields, sample, n_jobs)
+        return model.count_variants(self, fields, rows, n_jobs)
 
     def describe(self, model: Model, decisions: tuple[str, ...]) -> str:
         possible = np.flatnonzero(self.offsets < NEVER)
         if len(possible) == 1:
             return f"Every row is called {decisions[possible[0]]}."
-        architecture = getattr(model, "architecture", None)
-        if architecture is not None and architecture.kind == "prototypes":
+        if isinstance(architecture := getattr(model, "architecture", None), Prototypes):
             offset = ", after adding an offset for each class" if self.offsets.any() else ""
             return f"Decide the class of the nearest of {architecture.size} prototypes{offset}."
         offset = ", less an offset for each class" if self.offsets.any() else ""
@@ -190,8 +200,8 @@ class HighestLogit(Policy):
 
 
 def _posteriors(logits: Floats) -> Floats:
-    """Turn logits of shape (..., Q, rows) into posteriors of shape (..., rows, Q)."""
-    by_row = np.ascontiguousarray(logits.swapaxes(-1, -2))
+    """Turn logits of shape (..., rows, Q) into posteriors."""
+    by_row = np.ascontiguousarray(logits)
     return softmax(by_row.reshape(-1, by_row.shape[-1])).reshape(by_row.shape)
 
 

@@ -11,16 +11,16 @@ from scipy.special import log_softmax
 from rocfront.problem.rows import Rows
 from rocfront.problem.splits import thinned
 from rocfront.problem.types import Floats
-from rocfront.rules.architectures import Linear, Network
+from rocfront.rules.architectures import Architecture
 
 _FITTING_ROWS = 8_000
 _ITERATIONS = 300
 # A network's weights must grow large before its units bend.
-_PENALTIES = {"linear": 1.0, "mlp": 0.1}
+_LINEAR_PENALTY, _NETWORK_PENALTY = 1.0, 0.1
 
 
 def fit_softmax(
-    architecture: Linear | Network, sample: Rows, n_rows: int, rng: np.random.Generator
+    architecture: Architecture, sample: Rows, n_rows: int, rng: np.random.Generator
 ) -> Floats:
     """Return parameters fitted with the classes counting equally, as they do in error rates.
 
@@ -30,7 +30,7 @@ def fit_softmax(
     n_classes, n_inputs, n_hidden = len(rows.classes), rows.inputs.shape[1], architecture.size
     weights = (1.0 if rows.weights is None else rows.weights) / (n_classes * rows.totals[rows.y])
     inputs, truth = _with_ones(rows.inputs.T), np.eye(n_classes)[:, rows.y]
-    penalty = _PENALTIES[architecture.kind] / n_rows
+    penalty = (_NETWORK_PENALTY if n_hidden else _LINEAR_PENALTY) / n_rows
 
     def loss(parameters: Floats) -> tuple[float, Floats]:
         layers = list(architecture.entries(parameters).values())

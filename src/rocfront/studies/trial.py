@@ -15,7 +15,8 @@ from rocfront.problem.types import Bools, Json
 from rocfront.rules.architectures import Linear
 from rocfront.rules.feature_model import FeatureModel
 from rocfront.search.evolution.baseline import moved
-from rocfront.search.evolution.engine import CountedRules, counted_on, evolve
+from rocfront.search.evolution.counted_rules import CountedRules, counted_on
+from rocfront.search.evolution.engine import evolve
 from rocfront.search.evolution.recipe import Recipe
 from rocfront.search.softmax_fitting import fit_softmax
 from rocfront.studies.curves import Curve

@@ -15,7 +15,8 @@ from rocfront.search.evolution.front import front_of
 from rocfront.search.evolution.recipe import Recipe
 from rocfront.search.evolution.rows import prepare_rows
 
-QUICK = {"evaluations": 300, "smoothing": 0}
+QUICK = {"evaluations": 300, "smoothing": 0, "rivals": False}
+PROTOTYPES = {"model": "prototypes", "rivals": False}
 
 
 def ward(seed, size=120, n_classes=3):
@@ -69,7 +70,7 @@ def test_the_default_optimiser_follows_the_number_of_classes(n_classes, optimize
 
 def test_held_out_rows_shape_nothing():
     X, y = ward(0, n_classes=2)
-    settings = {"evaluations": 300, "select_features": True}
+    settings = {"evaluations": 300, "select_features": True, **PROTOTYPES}
     one, other = (evolve_front(X, y, test=ward(s, n_classes=2)[::-1], **settings) for s in (1, 2))
     assert [rule.to_json() for rule in one] == [rule.to_json() for rule in other]
     assert (one.held_out_counts != other.held_out_counts).any()
@@ -77,13 +78,15 @@ def test_held_out_rows_shape_nothing():
 
 def test_noise_is_no_better_than_chance_on_held_out_rows():
     X, y = np.random.default_rng(0).normal(size=(400, 10)), np.arange(400) % 2
-    front = evolve_front(X, y, evaluations=5000, smoothing=0)
+    front = evolve_front(X, y, evaluations=5000, smoothing=0, **PROTOTYPES)
     assert float(rocfront.average_expected_cost(front.selection_rates)) < 0.22
     assert float(front.aec) > 0.24
 
 
 def test_with_few_prototypes_the_front_beats_a_moved_threshold_on_irregular_chess():
-    front = evolve_front(*make_irregular_chess(), size=4, evaluations=10_000, smoothing=0)
+    front = evolve_front(
+        *make_irregular_chess(), size=4, evaluations=10_000, smoothing=0, **PROTOTYPES
+    )
     assert float(front.aec) < 0.9 * float(front.baselines["moved_threshold"])
 
 
@@ -97,7 +100,7 @@ def test_the_logistic_front_of_three_classes_has_thousands_of_members():
 
 def test_false_positive_objectives_keep_far_fewer_members():
     X, y = make_three_class()
-    settings = {"model": "linear", "evaluations": 5000, "smoothing": 0}
+    settings = {"model": "linear", "evaluations": 5000, "smoothing": 0, "rivals": False}
     pooled = evolve_front(X, y, objectives="false-positives", **settings)
     assert len(pooled) < len(evolve_front(X, y, **settings)) / 2
 
@@ -106,7 +109,8 @@ def test_smoothing_lowers_the_held_out_cost_of_a_small_wide_table():
     rng, y = np.random.default_rng(0), np.arange(3000) % 2
     X = rng.normal(size=(3000, 10)) + 0.4 * y[:, None]
     plain, smooth = (
-        evolve_front(X, y, holdout=0.96, evaluations=3000, smoothing=s) for s in (0, "auto")
+        evolve_front(X, y, holdout=0.96, evaluations=3000, smoothing=s, **PROTOTYPES)
+        for s in (0, "auto")
     )
     assert float(smooth.aec) < 0.95 * float(plain.aec)
     assert not smooth.selection.independent
@@ -115,9 +119,9 @@ def test_smoothing_lowers_the_held_out_cost_of_a_small_wide_table():
 
 def test_naming_the_chosen_width_repeats_the_search():
     X, y = ward(0, n_classes=2)
-    chosen = evolve_front(X, y, evaluations=200)
+    chosen = evolve_front(X, y, evaluations=200, **PROTOTYPES)
     width = float(" ".join(chosen.notes).split("at width ")[1].split(",")[0])
-    named = evolve_front(X, y, evaluations=200, smoothing=width)
+    named = evolve_front(X, y, evaluations=200, smoothing=width, **PROTOTYPES)
     assert_array_equal(named.selection_counts, chosen.selection_counts)
 
 
@@ -158,11 +162,14 @@ def test_the_seed_alone_fixes_the_result_in_any_thread_and_after_a_fork():
         assert pool.apply_async(fingerprint, [2]).get(timeout=60) == expected
 
 
-def test_the_order_of_the_rows_changes_no_in_sample_result():
+@pytest.mark.parametrize("model", ["auto", "prototypes"])
+def test_the_order_of_the_rows_changes_no_in_sample_result(model):
     X, y = make_three_class(40)
     X[::7, 0], weights = np.nan, np.arange(120) % 3 + 1.0
     first, second = (
-        evolve_front(X[rows], y[rows], sample_weight=weights[rows], evaluations=500, holdout=0)
+        evolve_front(
+            X[rows], y[rows], sample_weight=weights[rows], model=model, evaluations=500, holdout=0
+        )
         for rows in (np.arange(120), np.random.default_rng(0).permutation(120))
     )
     assert_array_equal(first.reported.counts, second.reported.counts)
@@ -211,7 +218,8 @@ def test_an_interrupt_keeps_the_front_so_far():
     before = signal.signal(signal.SIGINT, signal.default_int_handler)
     front = front_of(Recipe(evaluations=10_000, smoothing=0), rows, rng, 1, press_control_c)
     assert signal.signal(signal.SIGINT, before) is signal.default_int_handler
-    assert "interrupted after 500 of 10,000" in front.warnings[-1]
+    assert "interrupted after 500 evaluations" in front.warnings[-1]
+    assert list(front.baseline_fronts) == ["moved_threshold"]
     short = evolve_front(*ward(0, n_classes=2), evaluations=500, smoothing=0)
     assert_array_equal(front.held_out_counts, short.held_out_counts)
 
@@ -230,7 +238,8 @@ def test_what_happened_to_the_columns_is_said():
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
-        ({"model": "forest"}, "Choose one of 'prototypes'"),
+        ({"model": "forest"}, "Choose one of 'auto', 'prototypes'"),
+        ({"model": object()}, "methods bounds and logits"),
         ({"optimizer": ""}, "Choose one of 'msops'"),
         ({"objectives": "sum"}, "Choose one of 'all'"),
         ({"size": 2}, "at least 3"),

@@ -23,8 +23,13 @@ def evolve(
         Path, typer.Option(metavar="DIR", help="The folder for the report and the front.")
     ] = Path("rocfront-report"),
     model: Annotated[
-        str, _search_option(metavar="NAME", help="prototypes, linear, mlp or knn.")
-    ] = "prototypes",
+        str,
+        _search_option(
+            metavar="NAME",
+            help="auto fits a model, chosen on the training rows, and searches its decisions. "
+            "prototypes, linear, mlp and knn have their parameters searched.",
+        ),
+    ] = "auto",
     size: Annotated[
         int | None,
         _search_option(
@@ -32,8 +37,11 @@ def evolve(
         ),
     ] = None,
     evaluations: Annotated[
-        int, _search_option(metavar="N", help="How many classifiers to rate.")
-    ] = 100_000,
+        int | None,
+        _search_option(
+            metavar="N", help="How many classifiers to rate: 10,000 for auto, else 100,000."
+        ),
+    ] = None,
     optimizer: Annotated[
         str | None,
         _search_option(
@@ -55,6 +63,9 @@ def evolve(
             metavar="WHICH", help="all error rates, or the false-positives rate of each class."
         ),
     ] = "all",
+    rivals: Annotated[
+        bool, _search_option(help="Fit logistic regression and boosting for comparison.")
+    ] = True,
     select_features: Annotated[
         bool, _search_option("--select-features", help="Keep the features that CFS chooses.")
     ] = False,
@@ -78,6 +89,9 @@ def evolve(
 ) -> None:
     """Evolve classifiers from a table of features, one for each trade-off among the mistakes.
 
+    The size, optimizer, smoothing, offsets and objectives belong to a search of parameters, so
+    with any of them the default model is prototypes.
+
     Ctrl-C ends the search early, and keeps the front found so far.
     """
     from rocfront.cli import summary
@@ -95,19 +109,21 @@ def evolve(
     terminal, rng = Terminal(quiet), generator(seed)
     recipe = Recipe(model, size, optimizer, evaluations, _width(smoothing), offsets, objectives)
     refuse_overwriting(summary.front_files(out), [table, test])
-    file = read_features(table, label=label, weight=weight, group=group)
+    file = read_features(
+        table, features=name_list(features), label=label, weight=weight, group=group
+    )
     more = None if test is None else read_more_features(test, file, weight=weight, group=group)
     for read in filter(None, (file, more)):
         terminal.notes(read.notes)
     rows = prepare_rows(
-        file.X,
-        file.y,
+        file.inputs,
+        file.y_true,
         rng,
         select_features=select_features,
         features=name_list(features),
         holdout=holdout,
-        test=None if more is None else (more.y, more.X, more.sample_weight, more.groups),
-        classes=natural_order(file.y.categories),
+        test=None if more is None else (more.y_true, more.inputs, more.sample_weight, more.groups),
+        classes=natural_order(file.y_true.categories),
         sample_weight=file.sample_weight,
         groups=file.groups,
     )
@@ -116,15 +132,13 @@ def evolve(
     )
     title = "standard input" if table == "-" else Path(table).name
     with terminal.progress() as progress:
-        front = front_of(recipe, rows, rng, jobs, progress)
+        front = front_of(recipe, rows, rng, jobs, progress, rivals=rivals)
         progress("Writing the report", 0.0)
         summary.write_front(front, out, title, jobs)
     archive = summary.front_files(out)[1]
     if front[0].model.holds_rows:
         front = replace(front, warnings=(*front.warnings, HOLDS_ROWS.format(archive)))
     terminal.notes(front.notes)
-    if model == "prototypes" and len(front.classes) > 2:
-        terminal.notes(["Past two classes, --model linear often costs less: try it too."])
     terminal.warnings(front.warnings)
     if as_json:
         terminal.json(summary.front_json(front))

@@ -1,4 +1,4 @@
-"""The rival of an evolved front: one model, with its threshold or class weights moved."""
+"""The papers' baseline: one member of a front, with its threshold or class weights moved."""
 
 from dataclasses import replace
 
@@ -28,7 +28,7 @@ def moved(model: FeatureModel, rows: Rows, rng: np.random.Generator, n_jobs: int
 
     ``rows`` are as the model's architecture encodes them.
     """
-    logits = model.logits_of(np.ascontiguousarray(rows.inputs.T))
+    logits = model.logits_of(rows.inputs)
     if len(rows.classes) == 2:
         cuts = every_cut(logits[1] - logits[0])
         template = RuleRecord(Decisions(rows.classes), model, Thresholds(np.zeros(1), (0, 1)))

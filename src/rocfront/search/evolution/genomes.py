@@ -9,7 +9,6 @@ from functools import cached_property
 
 import numpy as np
 
-from rocfront.kernels import rating
 from rocfront.measures.rates import as_matrices
 from rocfront.problem.decisions import Decisions
 from rocfront.problem.rows import Rows
@@ -18,17 +17,12 @@ from rocfront.rules.feature_model import NEVER, FeatureModel, HighestLogit
 from rocfront.rules.policies import LeastRisk, constant_losses
 from rocfront.rules.rule import RuleRecord
 from rocfront.rules.rule_set import RuleSet
+from rocfront.search.evolution.counted_rules import counted_on
+from rocfront.search.evolution.families import Start
 from rocfront.search.evolution.rater import Rater
 from rocfront.search.evolution.recipe import Recipe
-from rocfront.search.evolution.starts import Start
 from rocfront.search.optimizers.interface import Problem
 
-_KERNEL_MODELS = {
-    "prototypes": rating.PROTOTYPES,
-    "linear": rating.LINEAR,
-    "mlp": rating.NETWORK,
-    "knn": rating.NEIGHBOURS,
-}
 # With every cost at zero, no decision would be better than another.
 _LEAST_COST = 1e-6
 
@@ -51,25 +45,29 @@ class Genomes:
     n_jobs: int | None
 
     @cached_property
-    def _stage(self) -> int:
-        # The k-nn model's own parameters cannot favour a class, so it always needs costs.
-        if self.recipe.optimizer_for(len(self.rows.classes)) == "es" or self.recipe.model == "knn":
-            return rating.COSTS
-        return rating.OFFSETS if self.recipe.offsets else rating.HIGHEST
+    def _has_costs(self) -> bool:
+        optimizer = self.recipe.optimizer_for(len(self.rows.classes))
+        return optimizer == "es" or self.recipe.family.needs_costs
 
     @cached_property
     def _rater(self) -> Rater:
-        n_hidden = self.model.architecture.size if self.recipe.model == "mlp" else 0
-        return Rater(self.rows, _KERNEL_MODELS[self.recipe.model], n_hidden, self.n_jobs)
+        return Rater(self.rows, self.n_jobs)
 
     def close(self) -> None:
         """End the threads that rate them."""
-        self._rater.close()
+        if "_rater" in vars(self):
+            self._rater.close()
 
     def counts(self, genomes: Floats) -> Floats:
-        """Return each genome's confusion counts, in the search's fast arithmetic."""
+        """Return each genome's confusion counts, by the family's fast path if it has one."""
         split = len(self.model.parameters)
-        return self._rater.counts(genomes[:, :split], self._stage, genomes[:, split:])
+        layers = self.recipe.family.layers(self.model.architecture, genomes[:, :split])
+        if layers is None:
+            rules = self.rules(genomes).take(np.arange(len(genomes)))
+            return counted_on(rules, self.rows, self.n_jobs).counts
+        settings, none = genomes[:, split:], genomes[:, :0]
+        offsets, costs = (none, settings) if self._has_costs else (settings, none)
+        return self._rater.counts(layers, offsets, costs)
 
     def problem(self, start: Start) -> Problem:
         """State the search: minimise the recipe's objectives around ``start``."""
@@ -89,7 +87,7 @@ class Genomes:
 
         def draw(count: int, rng: np.random.Generator) -> Floats:
             parameters = rng.uniform(*start.drawn, (count, len(self.model.parameters)))
-            if self._stage == rating.COSTS:
+            if self._has_costs:
                 return np.hstack([parameters, rng.dirichlet(np.ones(len(neutral)), count)])
             return np.hstack([parameters, rng.uniform(least / 2, most / 2, (count, len(neutral)))])
 
@@ -106,10 +104,10 @@ class Genomes:
     def _settings_range(self) -> tuple[Floats, Floats, Floats]:
         """Return the least, neutral and greatest values of the decision stage's genes."""
         size = len(self.rows.classes)
-        if self._stage == rating.COSTS:
+        if self._has_costs:
             ones = np.ones(size * (size - 1))
             return _LEAST_COST * ones, ones / len(ones), ones
-        ones = np.ones(size - 1 if self._stage == rating.OFFSETS else 0)
+        ones = np.ones(size - 1 if self.recipe.offsets else 0)
         # An offset is a distance, so its range follows the spread of the rows.
         reach = float(np.sqrt(self.rows.inputs.var(axis=0).sum()))
         return -reach * ones, 0 * ones, reach * ones
@@ -121,12 +119,12 @@ class Genomes:
         model = replace(self.model, parameters=parameters[0])
         entries = model.architecture.entries(parameters)
         fields = {f"model.{name}": np.ascontiguousarray(each) for name, each in entries.items()}
-        if self._stage == rating.COSTS:
+        if self._has_costs:
             losses = np.vstack([as_matrices(genomes[:, split:]), constant_losses(size, size)])
             template = RuleRecord(Decisions(self.rows.classes), model, LeastRisk(losses[0]))
             return RuleSet(template, fields | {"policy.loss": losses})
         offsets = np.zeros((len(genomes), size))
-        if self._stage == rating.OFFSETS:
+        if self.recipe.offsets:
             offsets[:, 1:] = genomes[:, split:]
         offsets = np.vstack([offsets, constant_offsets(size)])
         template = RuleRecord(Decisions(self.rows.classes), model, HighestLogit(offsets[0]))

@@ -1,10 +1,11 @@
 """Rating whole batches of candidate classifiers on one set of rows."""
 
 from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
 
 import numpy as np
 
-from rocfront.kernels.lanes import LANES, empty_tiles
+from rocfront.kernels.lanes import LANES, Tiles, empty_tiles
 from rocfront.kernels.rating import TILES_PER_BLOCK, rate_candidates
 from rocfront.kernels.threads import thread_count
 from rocfront.problem.rows import Rows
@@ -14,28 +15,36 @@ from rocfront.problem.types import Floats
 _WORK_A_THREAD = 6_000_000
 
 
+class Layers(NamedTuple):
+    """Models as `rocfront.kernels.rating` takes them, with a row of units for each."""
+
+    hidden: Floats
+    output: Floats | Tiles
+    are_prototypes: bool = False
+
+
 class Rater:
-    """The rows, packed for `rocfront.kernels.rating`, and the kind of model that reads them.
+    """The rows, packed for `rocfront.kernels.rating`.
 
     Batches take about a millisecond, so its threads wait between them, until `close`.
     """
 
-    def __init__(self, sample: Rows, model: int, n_hidden: int, n_jobs: int | None) -> None:
-        self._model, self._n_hidden, self._threads = model, n_hidden, thread_count(n_jobs)
+    def __init__(self, rows: Rows, n_jobs: int | None) -> None:
+        self._threads = thread_count(n_jobs)
         self._helpers = ThreadPoolExecutor(self._threads)
-        self._n_classes, self._n_rows = len(sample.classes), len(sample)
+        self._n_classes, self._n_rows = len(rows.classes), len(rows)
         # Relative to its class's mean, any weight fits in a float32.
-        self._mean_weights = sample.totals / sample.support
-        weights = np.ones(len(sample)) if sample.weights is None else sample.weights
-        ends = np.cumsum(-(-sample.support // LANES))
-        self._tiles = empty_tiles((int(ends[-1]), sample.inputs.shape[1]))
+        self._mean_weights = rows.totals / rows.support
+        weights = np.ones(len(rows)) if rows.weights is None else rows.weights
+        ends = np.cumsum(-(-rows.support // LANES))
+        self._tiles = empty_tiles((int(ends[-1]), rows.inputs.shape[1]))
         self._weights = empty_tiles((int(ends[-1]),))
         self._tiles[:], self._weights[:] = 0, 0
         blocks = []
         for code, (start, end) in enumerate(zip([0, *ends[:-1]], ends, strict=True)):
-            members = np.flatnonzero(sample.y == code)
+            members = np.flatnonzero(rows.y == code)
             tiles, lanes = np.divmod(start * LANES + np.arange(len(members)), LANES)
-            self._tiles[tiles, :, lanes] = sample.inputs[members]
+            self._tiles[tiles, :, lanes] = rows.inputs[members]
             self._weights[tiles, lanes] = weights[members] / self._mean_weights[code]
             firsts = range(start, end, TILES_PER_BLOCK)
             blocks += [(code, first, min(first + TILES_PER_BLOCK, end)) for first in firsts]
@@ -44,25 +53,28 @@ class Rater:
     def close(self) -> None:
         self._helpers.shutdown()
 
-    def counts(self, parameters: Floats, stage: int, settings: Floats) -> Floats:
-        """Return the confusion counts of each row of parameters and settings: (n, Q, Q)."""
-        parameters, settings = np.ascontiguousarray(parameters), np.ascontiguousarray(settings)
-        counts = np.zeros((len(parameters), self._n_classes, self._n_classes))
+    def counts(self, layers: Layers, offsets: Floats, costs: Floats) -> Floats:
+        """Return the confusion counts of each model with its offsets or costs: (n, Q, Q)."""
+        hidden, units, shifts, prices = (
+            np.ascontiguousarray(each, np.float32)
+            for each in (layers.hidden, layers.output, offsets, costs)
+        )
+        counts = np.zeros((len(units), self._n_classes, self._n_classes))
 
         def rate(part: slice) -> None:
             rate_candidates(
                 self._tiles,
                 self._weights,
                 self._blocks,
-                self._model,
-                self._n_hidden,
-                stage,
-                parameters[part],
-                settings[part],
+                hidden[part],
+                units[part],
+                layers.are_prototypes,
+                shifts[part],
+                prices[part],
                 counts[part],
             )
 
-        work = self._n_rows * (parameters.size + settings.size)
+        work = self._n_rows * (hidden.size + units.size + prices.size)
         step = -(-len(counts) // min(self._threads, 1 + work // _WORK_A_THREAD))
         others = [
             self._helpers.submit(rate, slice(start, start + step))

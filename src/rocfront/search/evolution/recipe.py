@@ -1,19 +1,22 @@
 """What to evolve and how: the user's choices, checked."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from numbers import Real
 from typing import Any, Literal
 
 from rocfront.problem.arguments import check_choice, check_count
 from rocfront.problem.capacity import MAX_SURFACE_CLASSES
 from rocfront.problem.errors import InputError
+from rocfront.rules.model_family import ModelFamily
+from rocfront.search.evolution.families import NAMED_FAMILIES, Family, UserFamily
 
-MODELS = ("prototypes", "linear", "mlp", "knn")
+AUTO = "auto"
+MODELS = tuple(NAMED_FAMILIES)
 OPTIMIZERS = ("msops", "es", "weighted-sum")
 OBJECTIVES = ("all", "false-positives")
 
 EVALUATIONS = 100_000
-_DEFAULT_SIZES = {"prototypes": 8, "linear": 0, "mlp": 5, "knn": 50}
 
 Smoothing = float | Literal["auto"]
 
@@ -22,10 +25,10 @@ Smoothing = float | Literal["auto"]
 class Recipe:
     """The arguments of `rocfront.evolve_front` that shape the search."""
 
-    model: str = "prototypes"
+    model: str | ModelFamily = "prototypes"
     size: int | None = None
     optimizer: str | None = None
-    evaluations: int = EVALUATIONS
+    evaluations: int | None = None
     smoothing: Smoothing = "auto"
     offsets: bool = False
     objectives: str = "all"
@@ -33,51 +36,71 @@ class Recipe:
     summed: bool = False
 
     def __post_init__(self) -> None:
-        check_choice("model", self.model, MODELS)
+        family = self.family
         if self.optimizer is not None:
             check_choice("optimizer", self.optimizer, OPTIMIZERS)
         check_choice("choice of objectives", self.objectives, OBJECTIVES)
-        check_count("number of evaluations", self.evaluations)
+        if self.evaluations is not None:
+            check_count("number of evaluations", self.evaluations)
         if self.size is not None:
             check_count("size", self.size)
-            if self.model == "linear":
-                raise InputError("The linear model has no size. Leave the size out.")
+            if family.default_size is None:
+                raise InputError(f"The {family.name} model has no size. Leave the size out.")
         width: Any = self.smoothing
         if width != "auto" and not (isinstance(width, Real) and 0 <= float(width) <= 1):
             raise InputError(f"The smoothing is {width!r}. Give 'auto', or a width from 0 to 1.")
-        if self.model == "knn" and width not in ("auto", 0):
+        if family.leaves_one_out and width not in ("auto", 0):
             raise InputError(
-                "The knn model takes no smoothing: each row is rated without itself, which has "
-                "the same purpose. Leave the smoothing out."
+                f"The {family.name} model takes no smoothing: each row is rated without itself, "
+                "which has the same purpose. Leave the smoothing out."
             )
-        if self.offsets and (self.model != "prototypes" or self.optimizer == "es"):
+        if self.offsets and (not family.takes_offsets or self.optimizer == "es"):
             raise InputError(
                 "Offsets go with prototypes under the msops or weighted-sum optimizer. The other "
                 "models and es already evolve biases or costs. Leave the offsets out."
             )
 
+    @cached_property
+    def family(self) -> Family:
+        """The family whose parameters are searched, unless the recipe `fits_blend`."""
+        model: Any = self.model
+        if isinstance(model, str):
+            check_choice("model", model, (AUTO, *MODELS))
+            return NAMED_FAMILIES["prototypes" if model == AUTO else model]
+        if isinstance(model, type) or not isinstance(model, ModelFamily):
+            raise InputError(
+                f"The model is {model!r}. Give a built-in model's name, or an instance of a class "
+                "with the methods bounds and logits (see rocfront.ModelFamily). For a model that "
+                "is already fitted, give its scores to roc_front."
+            )
+        return UserFamily(model)
+
+    @property
+    def is_automatic(self) -> bool:
+        return isinstance(self.model, str) and self.model == AUTO
+
+    @property
+    def search_options(self) -> list[str]:
+        """The options that were given and that only a search of a model's parameters can use."""
+        defaults = Recipe()
+        names = ("size", "optimizer", "smoothing", "offsets", "objectives")
+        return [name for name in names if getattr(self, name) != getattr(defaults, name)]
+
+    @property
+    def fits_blend(self) -> bool:
+        """Whether the model is chosen and fitted first, so that only decisions are searched."""
+        return self.is_automatic and not self.search_options
+
     def optimizer_for(self, n_classes: int) -> str:
-        """Return the optimiser that was asked for, or the one that did best in our studies."""
-        for_prototypes = "msops" if n_classes == 2 else "weighted-sum"
-        return self.optimizer or (for_prototypes if self.model == "prototypes" else "es")
+        return self.optimizer or self.family.optimizer(n_classes)
 
     def gives_probabilities(self, n_classes: int) -> bool:
         """Tell whether members start from a fit by log loss, and stay near it."""
-        return self.model in ("linear", "mlp") and self.optimizer_for(n_classes) == "es"
+        return self.family.fitted_by_log_loss and self.optimizer_for(n_classes) == "es"
 
     def size_for(self, n_classes: int) -> int:
         """Return the number of prototypes, of hidden units, or the most neighbours."""
-        if self.model == "linear":
-            return 0
-        least = n_classes if self.model == "prototypes" else 1
-        if self.size is None:
-            return max(_DEFAULT_SIZES[self.model], 2 * least)
-        if self.size < least:
-            raise InputError(
-                f"{self.size} prototypes cannot stand for {n_classes} classes. "
-                f"Give a size of at least {n_classes}."
-            )
-        return int(self.size)
+        return self.family.size(self.size, n_classes)
 
 
 def check_class_count(n_classes: int) -> None:

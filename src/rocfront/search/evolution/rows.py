@@ -11,12 +11,15 @@ from rocfront.problem.capacity import check_cells
 from rocfront.problem.classes import Classes
 from rocfront.problem.errors import counted, listing
 from rocfront.problem.features import FeatureTable, usable_columns
+from rocfront.problem.frames import aligned
 from rocfront.problem.matching import spelling_key
 from rocfront.problem.preparation import MOST_LEVELS, Preparation
 from rocfront.problem.reuse import vetted
 from rocfront.problem.rows import Rows
 from rocfront.problem.splits import checked_holdout, split
-from rocfront.problem.types import Data, Floats
+from rocfront.problem.types import Data
+from rocfront.rules.feature_model import FeatureModel
+from rocfront.rules.rule_set import RuleSet
 from rocfront.search.evolution.recipe import check_class_count
 
 
@@ -29,6 +32,22 @@ class PreparedRows:
     held_out: Rows | None
     notes: tuple[str, ...]
     warnings: tuple[str, ...]
+
+    def as_read_by(self, rules: RuleSet, rows: Rows) -> Rows:
+        """Keep the inputs that the rules read, since a model may have left some out."""
+        model = rules.template.model
+        assert isinstance(model, FeatureModel)
+        if model.preparation == self.preparation:
+            return rows
+        places = {key: place for place, key in enumerate(_input_keys(self.preparation))}
+        kept = [places[key] for key in _input_keys(model.preparation)]
+        return replace(rows, inputs=rows.inputs[:, kept])
+
+
+def _input_keys(preparation: Preparation) -> Iterator[tuple[str, str | None]]:
+    for feature in preparation.features:
+        for level in getattr(feature, "levels", [None]):
+            yield feature.name, level
 
 
 def prepare_rows(
@@ -45,19 +64,20 @@ def prepare_rows(
     groups: Data = None,
 ) -> PreparedRows:
     """Check and split the rows, and learn their preparation from the training side alone."""
-    table, known = FeatureTable.of(X), Classes.of(y, classes)
+    y, X, sample_weight, groups = aligned(y=y, X=X, sample_weight=sample_weight, groups=groups)
+    features = [features] if isinstance(features, str) else features
+    table, known = FeatureTable.of(X, chosen=features), Classes.of(y, classes)
     check_class_count(len(known))
-    # Until they are prepared, the rows go by their numbers.
-    numbered = Rows.checked(known, y, np.arange(len(table)), sample_weight, groups)
-    numbered.require_every_class()
-    columns, warnings = usable_columns(table, [features] if isinstance(features, str) else features)
+    raw = Rows.checked(known, y, table.values, sample_weight, groups)
+    raw.require_every_class()
+    columns, warnings = usable_columns(table, features)
     warnings += _respelt_classes(known)
     checked_holdout(holdout, has_test_rows=test is not None)
     if holdout > 0 and test is None:
-        training, held_out = split(numbered, holdout, rng)
+        training, held_out = split(raw, holdout, rng)
     else:
-        training, held_out = _sorted_by_content(numbered, table.values[:, columns]), None
-    seen = table.take(training.inputs)
+        training, held_out = _sorted_by_content(raw, columns), None
+    seen = replace(table, values=training.inputs)
     preparation = Preparation.fit(seen, columns)
     notes = list(_preparation_notes(preparation, seen, columns))
     if select_features:
@@ -69,7 +89,8 @@ def prepare_rows(
     )
     training = replace(training, inputs=preparation.transform(seen))
     if held_out is not None:
-        held_out = replace(held_out, inputs=preparation.transform(table.take(held_out.inputs)))
+        unseen = replace(table, values=held_out.inputs)
+        held_out = replace(held_out, inputs=preparation.transform(unseen))
     elif test is not None:
         held_out = vetted(_test_rows(test, known, preparation), training)
         warnings += held_out.warnings
@@ -85,12 +106,12 @@ def _respelt_classes(classes: Classes) -> list[str]:
     ] * bool(alike)
 
 
-def _sorted_by_content(numbered: Rows, values: Floats) -> Rows:
+def _sorted_by_content(raw: Rows, columns: Sequence[int]) -> Rows:
     """Put the rows in an order of their own, so that the file's steers no search."""
-    weights = [] if numbered.weights is None else [numbered.weights]
-    content = np.column_stack([values[numbered.inputs], numbered.y, *weights])
+    weights = [] if raw.weights is None else [raw.weights]
+    content = np.column_stack([raw.inputs[:, columns], raw.y, *weights])
     # With the high bytes first, a number's last digit seldom moves its row.
-    return numbered.take(np.argsort(row_keys(content.astype(">f8"))))
+    return raw.take(np.argsort(row_keys(content.astype(">f8"))))
 
 
 def _test_rows(test: tuple[Data, ...], classes: Classes, preparation: Preparation) -> Rows:

@@ -1,0 +1,1 @@
+"""Fitting the default evolved model, whose parts and sizes are chosen by cross-validation."""
