@@ -25,6 +25,7 @@ _HOMES = {
     "average_expected_cost": "measures.expected_cost",
     "compare": "api.compare",
     "confusion_counts": "api.confusion_counts",
+    "cost_scorer": "estimators.scoring",
     "evolve_front": "api.evolve_front",
     "gini": "measures.gini",
     "load": "api.load",
@@ -54,6 +55,7 @@ if TYPE_CHECKING:
     from rocfront.api.study import study as study
     from rocfront.estimators.glvq import GLVQClassifier as GLVQClassifier
     from rocfront.estimators.pareto import ParetoPrototypeClassifier as ParetoPrototypeClassifier
+    from rocfront.estimators.scoring import cost_scorer as cost_scorer
     from rocfront.estimators.selection import CFSSelector as CFSSelector
     from rocfront.estimators.splitting import DOBStratifiedKFold as DOBStratifiedKFold
     from rocfront.estimators.tuned import TunedDecisionClassifier as TunedDecisionClassifier

@@ -100,6 +100,7 @@ def evolve(
     from rocfront.io.columns.features import read_features, read_more_features
     from rocfront.io.saved.files import HOLDS_ROWS
     from rocfront.io.writing.atomic import refuse_overwriting
+    from rocfront.io.writing.names import refuse_foreign
     from rocfront.problem.classes import natural_order
     from rocfront.problem.splits import generator
     from rocfront.search.evolution.front import front_of
@@ -109,6 +110,7 @@ def evolve(
     terminal, rng = Terminal(quiet), generator(seed)
     recipe = Recipe(model, size, optimizer, evaluations, _width(smoothing), offsets, objectives)
     refuse_overwriting(summary.front_files(out), [table, test])
+    refuse_foreign(summary.front_files(out))
     file = read_features(
         table, features=name_list(features), label=label, weight=weight, group=group
     )
