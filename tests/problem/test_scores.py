@@ -161,7 +161,7 @@ def test_a_frame_may_hold_other_columns_but_no_forgotten_weights():
     ("labels", "scores", "cause"),
     [
         (BINARY, 1 - P, "taken to mean '1', but goes with '0'"),
-        (WORDS, pd.DataFrame({"prob_no": P, "prob_yes": 1 - P}), "goes with 'no'"),
+        (WORDS, pd.DataFrame({"prob_no": P, "prob_yes": 1 - P}), "fit the classes 'yes', 'no'"),
         (Y, SHARES[:, [1, 0, 2]], "taken for '0', '1' fit the classes '1', '0'"),
         (Y, LOGITS[:, [1, 2, 0]], "fit the classes '1', '2', '0'"),
         (Y, 20 - LOGITS, "negate them"),
@@ -201,3 +201,30 @@ def test_rows_are_paired_by_their_index():
     rows = Predictions.checked(labels, scores[::-1], sample_weight=weights.sort_values()).sample
     assert_array_equal(rows.inputs[:, 0], P)
     assert rows.weights == pytest.approx(1 + P)
+
+
+def test_an_array_beside_ordered_categories_must_show_its_order():
+    names = ["low", "medium", "high"]
+    labels = pd.Series(pd.Categorical.from_codes(Y, names, ordered=True))
+    assert layout(labels, SHARES[:, [2, 0, 1]]).columns == ("high", "low", "medium")
+    with pytest.raises(InputError, match="fit the classes"):
+        layout(labels, SHARES)
+    with pytest.raises(InputError, match="Say which with classes="):
+        layout(labels[:9], SHARES[:9])
+    assert layout(labels[:9], SHARES[:9], classes=names).columns == tuple(names)
+
+
+def test_confusion_counts_reads_scores_as_the_rest_do():
+    costs, names = 1 - np.eye(3), pd.Index([f"case {k}" for k in range(600)])
+    plain = rocfront.confusion_counts(Y, SHARES, costs)
+    labels, frame = pd.Series(Y, names), pd.DataFrame(SHARES, names)
+    assert_array_equal(rocfront.confusion_counts(labels, frame[::-1], costs), plain)
+    with pytest.raises(InputError, match="fit the classes"):
+        rocfront.confusion_counts(Y, SHARES[:, ::-1], costs)
+    with pytest.raises(InputError, match="cost matrices have no names"):
+        rocfront.confusion_counts(labels, frame[[2, 0, 1]], costs)
+
+
+def test_a_rule_from_costs_for_logits_refuses_probabilities():
+    with pytest.raises(InputError, match="made from logits"):
+        rocfront.Rule.from_costs(1 - np.eye(3), score_type="logit").predict(SHARES)

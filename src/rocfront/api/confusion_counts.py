@@ -4,10 +4,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from rocfront.kernels.counting import RiskCounter
-from rocfront.problem.classes import Classes
-from rocfront.problem.errors import InputError
-from rocfront.problem.predictions import typed_scores
+from rocfront.problem.errors import InputError, listing, warn_all
+from rocfront.problem.frames import aligned, as_pandas
 from rocfront.problem.rows import Rows
+from rocfront.problem.score_matching import MatchedScores
 from rocfront.problem.types import Data, Floats, Ints, Label
 from rocfront.rules.score_model import ScoreModel
 
@@ -45,24 +45,33 @@ def confusion_counts(
     >>> confusion_counts([0, 0, 1], [0.1, 0.3, 0.8], [[[0, 1], [1, 0]], [[0, 1], [4, 0]]]).tolist()
     [[[2, 0], [0, 1]], [[1, 1], [0, 1]]]
     """
-    known = Classes.of(y_true, classes)
-    layout, scores, _, _ = typed_scores(known, y_score, positive, score_type)
-    sample = Rows.checked(known, y_true, scores, sample_weight)
+    y_true, y_score, sample_weight = aligned(
+        y_true=y_true, y_score=y_score, sample_weight=sample_weight
+    )
+    matched = MatchedScores.of(y_true, y_score, classes, positive, score_type)
+    layout, known = matched.layout, matched.layout.classes
+    if known.order is not None:
+        raise InputError(
+            f"The cost matrices have no names, and their order could be {listing(known.names)} "
+            f"or {listing(known.order)}. Say which with classes=[...]."
+        )
+    rows = Rows.checked(known, y_true, matched.scores, sample_weight)
+    warn_all(matched.check_fit(rows))
     model = ScoreModel(layout, None)
     if not model.has_posteriors:
         raise InputError(
             "The Bayes rule needs probabilities or logits, and these look like plain scores. "
             "Say what they are with score_type=, or use roc_front, which calibrates them."
         )
-    as_given = layout.score_type == "probability" and scores.shape[1] > 1
-    posteriors = sample.inputs if as_given else model.raw_posteriors(sample.inputs)
+    as_given = layout.score_type == "probability" and len(layout.scored) > 1
+    posteriors = rows.inputs if as_given else model.raw_posteriors(rows.inputs)
     losses, size = _checked_costs(costs, len(known)), len(known)
-    counter = RiskCounter(sample.y, posteriors, sample.weights, n_jobs)
+    counter = RiskCounter(rows.y, posteriors, rows.weights, n_jobs)
     counts = counter(losses.reshape(-1, size, size)).reshape(losses.shape)
     if sample_weight is None:
         return counts.astype(np.int64)
-    # Equal weights are dropped from a sample, since they change no rate.
-    return counts if sample.weights is not None else counts * float(np.max(sample_weight))
+    # Equal weights are dropped from the rows, since they change no rate.
+    return counts if rows.weights is not None else counts * float(np.max(as_pandas(sample_weight)))
 
 
 def _checked_costs(costs: ArrayLike, size: int) -> Floats:

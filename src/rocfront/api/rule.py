@@ -15,7 +15,7 @@ from rocfront.problem.classes import Classes
 from rocfront.problem.conditions import Conditions, parse_costs, parse_priors
 from rocfront.problem.decisions import Decisions
 from rocfront.problem.errors import InputError, listing, warn_all
-from rocfront.problem.predictions import custom_positive
+from rocfront.problem.score_matching import custom_positive
 from rocfront.problem.score_types import checked_score_type
 from rocfront.problem.scores import ScoreLayout
 from rocfront.problem.splits import RandomState, generator

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rocfront.evidence.repeats import RowSample, are_multiples, row_hashes, value_codes
+from rocfront.evidence.repeats import RowSample, are_multiples, value_codes
 from rocfront.problem.matching import words
+from rocfront.problem.reuse import row_hashes
 from rocfront.problem.rows import Rows
 from rocfront.problem.types import Data, Floats, Ints
 

@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import bdtr, fdtrc
 
+from rocfront.problem.reuse import row_hashes
 from rocfront.problem.rows import Rows
 from rocfront.problem.types import Bools, Data, Floats, Ints
 
@@ -195,10 +196,3 @@ def _ordered_codes(values: Data) -> Ints:
         parts = [_FIRST_NUMBER.split(f"{value} 0", maxsplit=1) for value in distinct]
         order = sorted(range(len(parts)), key=lambda k: (parts[k][0], float(parts[k][1])))
     return np.append(np.argsort(order), -1)[codes]
-
-
-def row_hashes(scores: Floats) -> NDArray[np.uint64]:
-    """Return a number for each row, the same for equal rows."""
-    bits = np.ascontiguousarray(scores, np.float64).view(np.uint64)
-    mixers = np.random.default_rng(0).integers(2**63, size=bits.shape[1], dtype=np.uint64) * 2 + 1
-    return np.asarray((bits ^ (bits >> 32)) @ mixers)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rocfront.problem.errors import counted, listing
 from rocfront.problem.rows import Rows
@@ -32,12 +33,18 @@ def vetted(test: Rows, used: Rows) -> Rows:
     return test
 
 
-def _fingerprints(sample: Rows) -> Floats:
-    mixer = np.random.default_rng(0).random(sample.inputs.shape[1])
-    return np.asarray(np.einsum("ij,j->i", sample.inputs, mixer) + sample.y)
+def row_hashes(inputs: Floats) -> NDArray[np.uint64]:
+    """Return a number for each row, the same for equal rows."""
+    bits = np.ascontiguousarray(inputs + 0.0, np.float64).view(np.uint64)  # -0.0 + 0.0 is 0.0.
+    mixers = np.random.default_rng(0).integers(2**63, size=bits.shape[1], dtype=np.uint64) * 2 + 1
+    return np.asarray((bits ^ (bits >> 32)) @ mixers)
 
 
-def _repeats(test: Floats, used: Floats) -> bool:
+def _fingerprints(rows: Rows) -> NDArray[np.uint64]:
+    return row_hashes(rows.inputs) + rows.y.astype(np.uint64)
+
+
+def _repeats(test: NDArray[np.uint64], used: NDArray[np.uint64]) -> bool:
     """Tell repeated rows from scores that take few values, and so recur by chance.
 
     Of n used rows, let n2 values occur twice. A new row then matches one of the values that

@@ -43,7 +43,7 @@ class ScoreLayout:
         The class that a single unnamed column belongs to, where that is known.
     total : float
         What certainty is written as: 1, or 100 for percentages.
-    unit_share : float
+    unit_share : float or None
         About the share of the rule's own rows that lay from 0 to 1, or more.
     by_name_only : bool
         Whether the user had the columns in another order, which makes an array ambiguous.
@@ -55,7 +55,7 @@ class ScoreLayout:
     columns: tuple[str, ...]
     lone: int | None = None
     total: float = 1.0
-    unit_share: float = field(default=1.0, compare=False)
+    unit_share: float | None = field(default=None, compare=False)
     by_name_only: bool = field(default=False, compare=False)
 
     def read(self, y_score: Data) -> Floats:
@@ -99,9 +99,10 @@ class ScoreLayout:
     def _check_scale(self, scores: Floats) -> None:
         """Refuse probabilities, where the rule was made from other numbers."""
         is_rescaled = self.score_type == "probability" and len(self.scored) > 1
-        if is_rescaled or self.unit_share >= 1:
+        share = self.unit_share or (0.5 if self.score_type == "logit" else 1)
+        if is_rescaled or share >= 1:
             return
-        if look_like_probabilities(scores, _LOG_UNLIKELY / np.log(self.unit_share)):
+        if look_like_probabilities(scores, _LOG_UNLIKELY / np.log(share)):
             raise self._other_scale()
 
     def _other_scale(self) -> InputError:
@@ -212,7 +213,7 @@ class ScoreLayout:
         return replace(layout, unit_share=_saved_unit_share(layout, record))
 
 
-def _saved_unit_share(layout: ScoreLayout, record: Json) -> float:
+def _saved_unit_share(layout: ScoreLayout, record: Json) -> float | None:
     """Bound the share of a saved rule's rows that lay from 0 to 1, by what its file tells."""
     if layout.score_type == "score":
         # These are the median, and half the range of the middle two thirds.
@@ -222,7 +223,7 @@ def _saved_unit_share(layout: ScoreLayout, record: Json) -> float:
         # The scored class's own rows seldom get under 1%.
         priors = records.optional_shares(record, "priors", 2)
         return 0.5 if priors is None else max(0.5, 1 - float(priors[layout.scored[0]]))
-    return 0.5 if layout.score_type == "logit" else 1.0
+    return None
 
 
 def column_names(table: Data, classes: Classes, known: tuple[str, ...] = ()) -> list[str] | None:
