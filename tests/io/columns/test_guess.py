@@ -231,6 +231,15 @@ CLEAR = {
         [CODES],
         lambda m: {"y": m.truth, **m.each("top_idx_{}", m.order), **m.each("probs_{}")},
     ),
+    "a confidence numbered by its rank": (
+        [BITS],
+        lambda m: {"y": m.truth, "pred_1": m.call, "prob_1": m.confidence},
+    ),
+    "long with the true row marked": (
+        ALL,
+        lambda m: m.long().assign(truth=lambda t: (t["truth"] == t["class"]) * 1),
+    ),
+    "long with logits": (THREE, lambda m: m.long().assign(logit=lambda t: np.log(t["prob"]))),
     "long by case": (ALL, lambda m: m.long()),
     "long by class": (ALL, lambda m: m.long(by_class=True)),
     "long without ids": (ALL, lambda m: m.long(by_class=True).drop(columns="id")),
@@ -254,6 +263,31 @@ UNCLEAR = {
         [BITS],
         lambda m: {"Class": m.at(0.2), "Probability": m.score},
         "just what the scores predict",
+    ),
+    "calls named target": (
+        ALL,
+        lambda m: {"target": m.call, **m.each("p_{}")},
+        "just what the scores predict",
+    ),
+    "calls from tied votes": (
+        [BITS],
+        lambda m: {"class": (m.score > 0.5) * 1, "p": (m.score * 4).round() / 4},
+        "just what the scores predict",
+    ),
+    "a confidence at a threshold, alone": (
+        [BITS],
+        lambda m: {"Label": m.at(0.7), "Score": m.confidence_at(0.7)},
+        "no column clearly holds",
+    ),
+    "a confidence without calls": (
+        [BITS],
+        lambda m: {"y": m.truth, "score": m.confidence},
+        "never below 0.5",
+    ),
+    "a confidence in percent": (
+        [BITS],
+        lambda m: {"Churn": m.truth, "Label": m.call, "Score": 100 * m.confidence},
+        "never below 50",
     ),
     "weighted calls": (
         THREE,
@@ -283,7 +317,7 @@ UNCLEAR = {
     "a confidence alone": (
         TWO,
         lambda m: {"label": m.call, "score": m.confidence},
-        "confidence in the predicted class",
+        "no column clearly holds",
     ),
     "a confidence of three classes": (
         THREE,
@@ -350,7 +384,7 @@ UNCLEAR = {
         lambda m: {"y": m.truth, **m.each("a_prob_{}"), **m.each("b_prob_{}", m.p[::-1])},
         "Two sets",
     ),
-    "a long table with a gap": (ALL, lambda m: m.long().iloc[1:], "lack a class"),
+    "a long table with a gap": (ALL, lambda m: m.long().iloc[1:], "some are missing for 1 case"),
     "row weights": (
         [BITS],
         lambda m: {"y": m.truth, "p": m.score, "age": m.age, "sample_weight": m.own},
@@ -412,11 +446,42 @@ def test_weak_evidence_is_refused(tmp_path, title, names):
         read_predictions(save(lay_out(Output(names)), tmp_path / "table"))
 
 
-@pytest.mark.parametrize("name", ["y", "truth", "target", "y_true"])
+@pytest.mark.parametrize("name", ["y", "truth", "y_true"])
 def test_a_perfect_model_keeps_its_plainly_named_truth(tmp_path, name):
     model = Output(TREES)
     file = read_predictions(save({name: model.call, **model.each("{}")}, tmp_path / "table"))
     assert list(file.y_true) == list(model.call)
+
+
+@pytest.mark.parametrize("names", ALL)
+def test_a_target_is_the_truth_if_the_scores_part_it_clearly(tmp_path, names):
+    model = Output(names)
+    scores = 0.7 * np.eye(len(names))[model.y] + 0.3 * model.p
+    file = read_predictions(
+        save({"target": model.truth, **model.each("p_{}", scores)}, tmp_path / "t")
+    )
+    assert list(file.y_true) == list(model.truth)
+
+
+@pytest.mark.parametrize("name", ["y", "label", "ill"])
+def test_matched_pairs_are_no_long_table(tmp_path, name):
+    y, pair = np.arange(200) % 2, np.arange(200) // 2
+    score = 0.3 * y + 0.7 * np.random.default_rng(0).random(200)
+    path = save({"pair_id": pair, "flag": 0, "sex": pair % 2, name: y, "p": score}, tmp_path / "t")
+    assert len(read_predictions(path, label=name).y_true) == 200
+    if name == "label":
+        with pytest.raises(InputError, match="'sex' or 'label', with --label"):
+            read_predictions(path)
+    else:
+        assert len(read_predictions(path).y_true) == 200
+
+
+def test_a_batch_of_high_scores_is_no_confidence(tmp_path):
+    model, path = Output(BITS), tmp_path / "table"
+    columns = pd.DataFrame({"label": model.truth, "score": model.score})
+    layout = layout_of(read_predictions(save(columns, path)), BITS)
+    alerts = columns[model.score > 0.5]
+    assert_allclose(applied(save(alerts, path), layout).iloc[:, 0], alerts["score"])
 
 
 def test_calls_are_the_truth_only_if_the_user_says_so(tmp_path):

@@ -43,7 +43,9 @@ def auc(score: Floats, is_class: Bools) -> float:
 def _is_above(score: Floats, is_class: Bools) -> bool:
     """Tell whether some threshold parts a class from the rest, but for a few rounded scores."""
     low, high = score[is_class].min(), score[~is_class].max()
-    return bool(low > high or (low == high and (score == low).mean() < 0.1))
+    return bool(
+        low > high or (low == high and (score == low).mean() < (0.3 if low == 0.5 else 0.1))
+    )
 
 
 def follows(y: Ints, scores: Floats) -> bool:
@@ -62,9 +64,20 @@ def follows(y: Ints, scores: Floats) -> bool:
     leads = np.array(
         [(values[y == k, k, None] - values[y == k][:, rest]).min(axis=0) for k in rest]
     )
-    allows_ties = len(np.unique(values[:_MOST_ROWS])) > 10
+    allows_ties = len(np.unique(values[:_MOST_ROWS])) > 10 or (
+        (leads >= 0).all() and np.ptp(values, axis=1).any()
+    )
     gaps = leads + leads.T + np.eye(len(rest)) if rest else np.ones(1)
     return bool((gaps >= 0 if allows_ties else gaps > 0).all())
+
+
+def has_margin(y: Ints, scores: Floats) -> bool:
+    """Tell whether no row lies near a boundary between classes, as some do among predicted ones."""
+    if scores.shape[1] == 1:
+        ends = [(side.min(), side.max()) for side in (scores[y == 0], scores[y == 1])]
+        return bool(np.diff(np.sort(np.ravel(ends)))[1] > 0.05 * np.ptp(scores))
+    leads = np.diff(np.sort(scores, axis=1)[:, -2:])
+    return bool((scores.argmax(axis=1) == y).all() and leads.min() > 0.05 * np.median(leads))
 
 
 def mean_auc(y: Ints, scores: Floats) -> float:

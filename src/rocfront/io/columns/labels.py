@@ -173,9 +173,11 @@ def one_hot_columns(table: Table, columns: Sequence[str]) -> dict[str, str]:
             at for at, letter in enumerate(column) if letter in "_.= " and not label_rank(column)
         ]
         plain = column.lower().replace("onehot", "y" + "_" * 5).replace("one_hot", "y" + "_" * 6)
-        if heads := [at for at in cuts if label_rank(plain[:at])]:
+        if heads := [at for at in cuts if label_rank(plain[:at]) > 1]:
             families[column[: heads[-1]], ""][column[heads[-1] + 1 :]] = column
-        elif tails := [at for at in cuts if label_rank(column[at:])]:
+        elif tails := [
+            at for at in cuts if label_rank(column[at:]) > 1 and column[at + 1 :] != "True"
+        ]:
             families["", column[tails[0] :]][column[: tails[0]]] = column
     found = [family for family in families.values() if are_marks(table, family.values())]
     return max(found, key=lambda family: label_rank(_stem(family)), default={})

@@ -58,8 +58,7 @@ class Calls:
         likely = [c for c in possible if label_rank(c) or mentions(c, columns)]
         found = {
             column: class_positions(rows.texts[column], classes)
-            for column in named
-            + likely * (rows.count >= ROWS_TO_JUDGE and len(columns) + has_truth > 1)
+            for column in named + likely * (rows.count >= ROWS_TO_JUDGE)
         }
         self._calls = {column: calls for column, calls in found.items() if calls.max() >= 0}
         varied = [c for c in named if c in self._calls and {0, 1} <= set(np.unique(found[c]))]
@@ -67,10 +66,10 @@ class Calls:
             self._calls = {column: found[column] for column in varied}
         self.certain = varied if rows.count >= ROWS_TO_JUDGE else []
 
-    def decided_by(self, column: str) -> bool:
+    def decided_by(self, column: str, owner: int) -> bool:
         """Tell whether a threshold on a column gives, or nearly gives, the predicted classes."""
         links = (
-            link(self._rows.numbers(column), calls, 1, roughly=True)
+            link(self._rows.numbers(column), calls, owner, roughly=True)
             for calls in self._calls.values()
         )
         return any(found in (Link.FIRST, Link.SECOND) for found in links)
@@ -86,7 +85,7 @@ class Calls:
                 is_call = (
                     says_predicted(call) or self._has_truth or order(call) + 1 == order(column)
                 )
-                if is_call and is_named:
+                if is_call and (is_named or mentions(column, list(self._rows.texts))):
                     owner = self._classes[1 if self._positive is None else self._positive]
                     return Reading(column, call, owner, Confidence(column, call, owner))
             elif found and call in self.certain:
@@ -108,7 +107,7 @@ def _is_share(values: Floats) -> bool:
 
 def _is_named(rows: Rows, column: str) -> bool:
     """Tell whether a column is named as a model's score, with values to suit a doubtful name."""
-    is_hinted = says_score(column) or says_predicted(column) or column.startswith("$")
+    is_hinted = says_score(column) or says_predicted(column)
     return says_only_score(column) or (is_hinted and _is_share(rows.numbers(column)))
 
 
@@ -142,15 +141,13 @@ def find_lone_score(
         )
     best = _one_model(rows, readings)
     values = rows.numbers(best.column)
-    if (
-        best.call is None
-        and rows.count >= ROWS_TO_JUDGE
-        and 0.5 <= values.min() <= values.max() <= 1
-    ):
+    total = 100 if named and values.max() > 1.001 else 1
+    is_high = total / 2 <= values.min() <= values.max() <= total
+    if is_high and best.call is None and rows.count >= ROWS_TO_JUDGE:
         raise InputError(
-            f"Column {best.column!r} is never below 0.5, so it looks like the confidence in the "
-            "predicted class, and the file must then hold both that class and the true one. If it "
-            f"scores one fixed class, say so with --scores CLASS={best.column}."
+            f"Column {best.column!r} is never below {total / 2:g}, so it looks like the "
+            "confidence in the predicted class. Export the probability of one class, or if it "
+            f"scores one fixed class already, say so with --scores CLASS={best.column}."
         )
     others = possible_features(table, [*taken, best.column]) or list(
         filter(says_predicted, rows.texts)

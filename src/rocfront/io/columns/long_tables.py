@@ -1,12 +1,20 @@
 """Turning a table with a row for each case and class into one with a row for each case."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator
+from functools import cache
 
 import numpy as np
 import pandas as pd
 
-from rocfront.io.columns.column_roles import label_rank, says_identifier, says_predicted
-from rocfront.io.columns.labels import ROWS_TO_JUDGE, class_columns, measurements
+from rocfront.io.columns.column_roles import (
+    label_rank,
+    says_bookkeeping,
+    says_identifier,
+    says_predicted,
+    says_truth,
+)
+from rocfront.io.columns.labels import ROWS_TO_JUDGE, Labels, class_columns, measurements
 from rocfront.io.columns.layouts import Columns, as_labels, as_numbers, memory_table, whole_columns
 from rocfront.io.tables import Table
 from rocfront.problem.errors import InputError, counted
@@ -16,77 +24,105 @@ from rocfront.problem.types import Ints
 _KEY_WORDS = {"class", "label", "variable", "name", "level", "key", "category", "candidate"}
 
 
-def one_row_a_case(table: Table) -> Table:
-    """Spread a long table's scores over columns such as ``prob[cat]``. Leave any other alone."""
-    candidates = class_columns(table)
-    for key in (c for c in candidates if _may_list_classes(table, c)):
-        for truth in candidates:
-            is_likely = truth != key and _ignores_truth(table, key, truth)
-            if is_likely and (wide := _widened(table, whole_columns(table), key, truth)):
+def one_row_a_case(table: Table, label: str | None) -> Table:
+    """Spread a long table's scores over columns such as ``prob[cat]``. Leave any other alone.
+
+    A key column runs through the classes. The truth is the same in a case's rows, or marks one.
+    """
+    candidates = [c for c in class_columns(table) if not says_bookkeeping(c)]
+    keys = [c for c in candidates if c != label and not says_truth(c) and _may_be_key(table, c)]
+    first_rows = cache(lambda column: as_labels(table.sample[column]))
+    everything = cache(lambda: whole_columns(table))
+    for key in keys:
+        for truth in (c for c in candidates if c != key and not says_predicted(c)):
+            sample = first_rows(key), first_rows(truth)
+            is_in_blocks = np.count_nonzero(np.diff(sample[0].codes)) < len(sample[0].categories)
+            if label not in (None, truth) or not (is_in_blocks or _is_even(*sample, noise=2)):
+                continue
+            spelt = best_families(list(sample[0].categories), list(sample[1].categories))
+            if not spelt and not (_is_mark(sample[1]) and _is_named(key)):
+                continue
+            is_named = bool(label) or label_rank(truth) >= label_rank(key)
+            if wide := _widened(table, everything(), key, truth, is_named):
                 return wide
     return table
 
 
-def _may_list_classes(table: Table, column: str) -> bool:
-    counts = pd.Series(table.sample[column]).value_counts()
-    is_even = len(counts) > 1 and counts.max() - counts.min() <= 1
-    return is_even or bool(_KEY_WORDS.intersection(words(column)))
+def _is_named(key: str) -> bool:
+    return not _KEY_WORDS.isdisjoint(words(key))
 
 
-def _ignores_truth(table: Table, key: str, truth: str) -> bool:
-    """Tell whether a column runs through the classes, in turn or in blocks, whatever the truth."""
-    keys, labels = (as_labels(table.sample[column]) for column in (key, truth))
-    if says_predicted(truth) or label_rank(truth) < label_rank(key) == 3:
-        return False
-    spelt = best_families(list(keys.categories), list(labels.categories))
-    if not spelt or 2 * len(spelt[0].columns) < len(keys.categories):
-        return False
-    if np.count_nonzero(np.diff(keys.codes)) < len(keys.categories):
+def _may_be_key(table: Table, column: str) -> bool:
+    counts = Counter(table.sample[column]).values()
+    return _is_named(column) or (len(counts) > 1 and max(counts) - min(counts) <= 1)
+
+
+def _is_mark(labels: Labels) -> bool:
+    return [name.lower() for name in labels.categories] in (["0", "1"], ["false", "true"])
+
+
+def _is_even(keys: Labels, labels: Labels, noise: float = 0) -> bool:
+    """Tell whether each class meets every key about equally often, or one row a case is marked."""
+    size = len(keys.categories)
+    cells = labels.codes.astype(np.int64) * size + keys.codes
+    counts = np.bincount(cells, minlength=size * len(labels.categories)).reshape(-1, size)
+    if (
+        _is_mark(labels)
+        and np.ptp(counts.sum(axis=0)) <= 1
+        and abs(counts[1].sum() - len(keys) / size) <= 1
+    ):
         return True
-    counts = pd.crosstab(labels.codes, keys.codes).to_numpy()
-    is_whole = len(keys) == table.expected_rows()
-    slack = 1 + 0.02 * counts.max(axis=1) + (0 if is_whole else 2 * counts.max(axis=1) ** 0.5)
-    return bool((np.ptp(counts, axis=1) <= slack).all())
+    most = counts.max(axis=1)
+    return bool((np.ptp(counts, axis=1) <= 1 + 0.02 * most + noise * np.sqrt(most)).all())
 
 
-def _widened(table: Table, columns: Columns, key: str, truth: str) -> Table | None:
+def _groupings(columns: Columns, ids: list[str], keys: Labels) -> Iterator[Ints]:
+    """Number the cases by each column in turn, by all of them, and by their order in each class."""
+    codes = pd.DataFrame({column: columns[column].codes for column in ids})
+    for names in [[c] for c in sorted(ids, key=says_identifier, reverse=True)] + [ids] * bool(ids):
+        yield np.asarray(codes.groupby(names, sort=False).ngroup(), dtype=np.int64)
+    yield np.asarray(pd.Series(keys.codes).groupby(keys.codes).cumcount(), dtype=np.int64)
+
+
+def _widened(table: Table, columns: Columns, key: str, truth: str, is_named: bool) -> Table | None:
     keys, labels = as_labels(columns[key]), as_labels(columns[truth])
     size, numbers = len(keys.categories), measurements(table, table.columns)
-    ids = [c for c in table.columns if c not in (key, truth, *numbers)]
-    groupings = [[c] for c in sorted(ids, key=says_identifier, reverse=True)] + [ids] * bool(ids)
-    # Without an id, the nth row of each class belongs to the nth case.
-    in_turn = pd.Series(keys.codes).groupby(keys.codes).cumcount().to_numpy()
-    for cases in (*(_cases(columns, grouping) for grouping in groupings), in_turn):
+    if min(size, len(labels.categories)) < 2 or not _is_even(keys, labels):
+        return None
+    values = {column: as_numbers(columns[column]) for column in numbers}
+    for cases in _groupings(columns, [c for c in columns if c not in (key, truth, *numbers)], keys):
         count = int(cases.max()) + 1
-        if size < 2 or len(cases) < 0.75 * count * size:
+        if count < 3 or len(cases) < 0.75 * count * size:
             continue
         places = np.full((count, size), -1)
         places[cases, keys.codes] = np.arange(len(cases))
         first = places.max(axis=1)
-        if (places >= 0).sum() < len(cases) or (labels.codes != labels.codes[first][cases]).any():
+        is_marked = _is_mark(labels) and (np.bincount(cases, labels.codes) == 1).all()
+        if (places >= 0).sum() < len(cases) or not (
+            is_marked or (labels.codes == labels.codes[first][cases]).all()
+        ):
             continue
-        values = {c: as_numbers(columns[c]) for c in numbers}
         scores = [c for c, v in values.items() if not np.array_equal(v, v[first][cases], True)]
         add_up = any(np.allclose(np.bincount(cases, values[c]), 1, atol=0.02) for c in scores)
-        # Predicted classes can fall so by chance, in a few rows or in sorted ones.
-        is_plain = cases is not in_turn and len(cases) >= ROWS_TO_JUDGE
-        if not scores or not (add_up or is_plain or (count > 50 and not says_predicted(key))):
+        # Matched pairs of cases, and rows that alternate, can fall into this pattern too.
+        if not add_up and (is_marked or not (scores and _is_named(key)) or count < ROWS_TO_JUDGE):
             continue
+        subject = f"{table.name} seems to have a row for each case and each class in {key!r}"
+        if not (add_up or is_named):
+            raise InputError(
+                f"{subject}. Name the true classes, {truth!r} or {key!r}, with --label."
+            )
         if (short := (places < 0).any(axis=1)).any():
             raise InputError(
-                f"{table.name} has a row for each case and each class in {key!r}, but "
-                f"{counted(short.sum(), 'case')} lack a class, such as that in "
-                f"{table.place(int(first[short].min()))}. Give each case a row for every class."
+                f"{subject}, but some are missing for {counted(short.sum(), 'case')}, first that "
+                f"of {table.place(int(first[short].min()))}. Give each case a row for every class."
             )
         table.note(f"The rows for each class in {key!r} are joined into {counted(count, 'case')}.")
         wide = {c: columns[c][first] for c in table.columns if c not in (key, *scores)}
+        if is_marked:
+            wide[truth] = keys[places[labels.codes[places] == 1]]
         for column in scores:
             names = (f"{column}[{name}]" for name in keys.categories)
             wide |= dict(zip(names, values[column][places].T, strict=True))
         return memory_table(table, wide)
     return None
-
-
-def _cases(columns: Columns, ids: Sequence[str]) -> Ints:
-    codes = pd.DataFrame({column: columns[column].codes for column in ids})
-    return np.asarray(codes.groupby(list(ids), sort=False).ngroup(), dtype=np.int64)

@@ -112,7 +112,8 @@ def plain_table(
 ) -> tuple[Table, Roles]:
     """Give a table one row for each case, one column for each score, and its labels."""
     if expected is not None:
-        table = one_row_a_case(Layout(table, expected).whole())
+        table, label = Layout(table, expected).whole(), names.get("label")
+        table = one_row_a_case(table, table.find(label) if label else None)
     if label_file is not None:
         table, names = label_file.join(table, names)
     roles = Roles.find(table, names)

@@ -10,7 +10,7 @@ import pandas as pd
 from rocfront.io.columns.calls import Confidence
 from rocfront.io.columns.column_roles import label_rank
 from rocfront.io.columns.feature_columns import feature_frame
-from rocfront.io.columns.labels import ROWS_TO_JUDGE, Labels, class_columns, measurements, renamed
+from rocfront.io.columns.labels import Labels, class_columns, measurements, renamed
 from rocfront.io.columns.layouts import Layout, as_numbers, memory_table
 from rocfront.io.columns.lone_score import Calls
 from rocfront.io.columns.score_columns import pair_requested, requested_columns
@@ -180,12 +180,7 @@ def _confidence(
         if is_plain and reading and reading.owner == owner:
             return None
         found = Confidence(columns[0], call or "", owner)
-    elif (
-        reading
-        and reading.confidence
-        and rows.count >= ROWS_TO_JUDGE
-        and np.ptp(rows.texts[reading.confidence.call].codes)
-    ):
+    elif reading and reading.confidence and reading.call in calls.certain:
         found = reading.confidence
     elif former:
         raise _lacking(table, [former.call], " pair the score as --scores CLASS=COLUMN,")

@@ -12,7 +12,7 @@ from rocfront.io.columns.column_roles import (
     says_predicted,
     says_score,
 )
-from rocfront.io.columns.labels import ROWS_TO_JUDGE, Labels, are_marks, measurements
+from rocfront.io.columns.labels import ROWS_TO_JUDGE, Labels, measurements
 from rocfront.io.columns.lone_score import IF_FEATURES, Calls, Reading, find_lone_score
 from rocfront.io.tables import Rows, Table
 from rocfront.problem.errors import InputError, listing
@@ -128,13 +128,18 @@ def find_scores(
     table, classes = rows.table, list(labels.categories)
     hinted = [c for c in measurements(table, numeric) if says_score(c) or says_predicted(c)]
     is_lone = len(classes) == 2 and list(requested.values()) == [None]
+    family = (
+        None
+        if requested
+        else _family(rows, [c for c in numeric if c not in table.unnamed], classes)
+    )
     if is_lone and not match_columns(numeric, classes):
         found = _lone(
             rows, calls.explained_by(numeric[0]) or Reading(numeric[0]), classes, positive
         )
     elif requested:
         found = pair_requested(requested, classes, positive)
-    elif family := _family(rows, [c for c in numeric if c not in table.unnamed], classes):
+    elif family and not _is_first_choice(family, classes, calls):
         found = ScoreColumns(dict(family.columns), _classes_without_rows(rows, family, numeric))
         _check_family(rows, found, calls)
     elif len(numeric) == len(classes) and table.unnamed == {*numeric}:
@@ -175,11 +180,13 @@ def _lone(
 def _family(rows: Rows, columns: list[str], classes: Sequence[str]) -> ColumnFamily | None:
     """Find the columns named after the classes; of one model's several, its probabilities."""
     table, families = rows.table, best_families(columns, classes)
+    # Columns of 0 and 1 are one-hot classes, unless the file has no other numbers to offer.
+    has_fractions = bool(measurements(table, columns))
     spare = [
         column
         for family in families
-        if not family.says_score and are_marks(table, family.columns.values())
-        if not family.is_bare or measurements(table, columns)
+        if {*np.unique(_values(rows, family.columns.values()))} == {0, 1}
+        if has_fractions or not (family.is_bare or family.says_score)
         for column in family.columns.values()
     ]
     shares = [family for family in families if _add_up(rows, family.columns.values())]
@@ -198,6 +205,17 @@ def _family(rows: Rows, columns: list[str], classes: Sequence[str]) -> ColumnFam
     return found if found and (found.is_plain or found.says_score or found in shares) else None
 
 
+def _is_first_choice(family: ColumnFamily, classes: Sequence[str], calls: Calls) -> bool:
+    """Tell whether a lone ``prob_1`` is numbered by its rank, since it does not give the calls."""
+    (name, column), *more = family.columns.items()
+    if more or not name.isdecimal() or not calls.certain:
+        return False
+    reading = calls.explained_by(column)
+    return bool(reading and reading.confidence) and not calls.decided_by(
+        column, classes.index(name)
+    )
+
+
 def _lead_alike(first: Floats, second: Floats) -> bool:
     return len(first) >= ROWS_TO_JUDGE and (first.argmax(1) == second.argmax(1)).mean() > 0.99
 
@@ -209,7 +227,7 @@ def _check_family(rows: Rows, found: ScoreColumns, calls: Calls) -> None:
         return
     is_numbered = all(map(str.isdecimal, found.columns))
     is_ranked = is_numbered and (np.diff(_values(rows, columns, rows.count)) <= 0).all()
-    if is_ranked and (len(columns) > 2 or (calls.certain and not calls.decided_by(columns[0]))):
+    if is_ranked and (len(columns) > 2 or (calls.certain and not calls.decided_by(columns[0], 0))):
         cause = "fall from first to last in every row, so they seem to be in order of rank"
     elif (
         is_numbered

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from rocfront.io.columns.calls import follows, is_predicted_well, mean_auc
+from rocfront.io.columns.calls import follows, has_margin, is_predicted_well, mean_auc
 from rocfront.io.columns.column_roles import (
     label_rank,
     says_bookkeeping,
@@ -20,7 +20,7 @@ from rocfront.io.tables import Rows, Table
 from rocfront.io.tables.numbers import is_number
 from rocfront.problem.capacity import MAX_CLASSES
 from rocfront.problem.errors import InputError, listing
-from rocfront.problem.matching import best_families, spelling_key
+from rocfront.problem.matching import best_families, spelling_key, words
 from rocfront.problem.types import Ints
 
 _ANSWERS = {"yes", "no", "y", "n", "true", "false", "t", "f"}
@@ -32,8 +32,8 @@ class TruthSearch:
     Attributes
     ----------
     ranks : dict
-        How well each one's name speaks for it: as `label_rank`, or 2.5 for a name that the model's
-        output repeats or that the truth had in an earlier file.
+        How well each one's name speaks for it: `label_rank`, or 1.5 for a name that the model's
+        output repeats, and 2.5 for the name that the truth had in an earlier file.
     """
 
     def __init__(self, table: Table, columns: Sequence[str], earlier: Collection[str] = ()) -> None:
@@ -46,8 +46,10 @@ class TruthSearch:
         ]
         outputs = [c for c in table.columns if says_predicted(c) or says_score(c)]
         known = {c for output in outputs for c in mentions(output, possible) if not is_number(c)}
-        known = {c for c in known if not label_rank(c)} | {table.find(c) or c for c in earlier}
-        self.ranks = {c: max(label_rank(c), 2.5 * (c in known)) for c in possible}
+        usual = set(map(table.find, earlier))
+        self.ranks = {
+            c: max(label_rank(c), 1.5 * (c in known), 2.5 * (c in usual)) for c in possible
+        }
 
     def classes_column(self, rows: Rows) -> str:
         """Choose a column that shows what the classes are, though it may prove to be predicted."""
@@ -110,7 +112,12 @@ class TruthSearch:
             raise self._none()
         if values is None or max(ranks[c] for c in distinct) == 3:
             return self._by_name(distinct) or self._last(list(distinct), used)
-        predicted = [c for c, y in distinct.items() if not says_truth(c) and follows(y, values)]
+        predicted = [
+            column
+            for column, y in distinct.items()
+            if "y" not in words(column) and follows(y, values)
+            if not (says_truth(column) and has_margin(y, values))
+        ]
         live = {c: y for c, y in distinct.items() if c not in predicted}
         named = self._by_name(live)
         if named and len(live) == 1:
@@ -118,7 +125,10 @@ class TruthSearch:
         fitting = [c for c, y in live.items() if is_predicted_well(y, values, lone)]
         if named:
             rivals = [c for c in fitting if c != named and not follows(live[c], values)]
-            if rivals and ranks[named] <= 2 and mean_auc(live[named], values) > 0.995:
+            is_weak = ranks[named] < 2 and named not in fitting
+            if rivals and (
+                is_weak or (ranks[named] <= 2 and mean_auc(live[named], values) > 0.995)
+            ):
                 raise self._several([named, *rivals])
             return named
         if len(live) == 1:
