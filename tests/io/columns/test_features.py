@@ -50,6 +50,17 @@ def test_weights_and_groups_are_not_features(read):
     assert (file.sample_weight.tolist(), list(file.groups)) == ([2, 4], ["s", "t"])
 
 
+def test_columns_that_are_not_chosen_are_not_read(read):
+    text = "a,b,class" + " / 1,2,x" * 30 + " / 2,oops,y"
+    assert list(read(text, features=["a"]).inputs) == ["a"]
+
+
+def test_labels_that_differ_in_spacing_are_one_class(read):
+    file = read("x,class / 1,Low_Rate / 2,Low Rate / 3,Low Rate / 4,LowRate / 5,I-II / 6,III")
+    assert list(file.y_true.categories) == ["I-II", "III", "Low Rate"]
+    assert "'Low_Rate'" in file.warnings[0]
+
+
 def test_columns_without_names_go_by_number(read):
     assert list(read("a,1,2.5 / b,3,4.5 / a,5,6.5", label="1").y_true) == ["a", "b", "a"]
 
@@ -66,6 +77,9 @@ def test_spellings_that_may_be_one_category_are_pointed_out(read):
     [
         ("a,b / 1,.5 / 2,.7", "does not look like classes"),
         ("class,target,x / a,c,1 / b,d,2", "'class', 'target'"),
+        ("x,churn,prediction / 1,a,a / 2,b,a", "does not look like classes"),
+        ("kind,Label,Score" + " / a,0,.2 / a,1,.7 / b,1,.9" * 9, "predicted classes"),
+        ("x,sample_weight,class / 1,2,a / 3,4,b", "--weight none"),
         ("class / a / b / a", "no features"),
         ("class,x,sex / ,1,m / ,2,f", "column 'class' is empty"),
         ("x,x,class / 1,2,a / 3,4,b", "more than one column"),

@@ -363,6 +363,7 @@ UNCLEAR = {
         lambda m: {"y": m.truth, "pred": m.call, "l": -np.log(m.own)},
         "lack the model's scores",
     ),
+    "the labels' codes": ([ANSWERS], lambda m: {"label": m.truth, "is_yes": m.y}, "holds scores"),
     "a loss alone": ([BITS], lambda m: {"y": m.truth, "loss": -np.log(m.own)}, "holds scores"),
     "a feature among others": (
         [BITS],

@@ -47,6 +47,11 @@ def says_predicted(name: str) -> bool:
     return not _PREDICTED.isdisjoint(words(name))
 
 
+def says_prediction(name: str) -> bool:
+    """Tell whether a column is named so beyond doubt, as one named ``decision`` is not."""
+    return any(word.startswith("pred") for word in _PREDICTED.intersection(words(name)))
+
+
 def says_score(name: str) -> bool:
     """Tell whether a column is named as a score, and not merely as a prediction."""
     return not (SCORE_WORDS - _PREDICTED).isdisjoint(words(name))

@@ -4,13 +4,23 @@ from collections.abc import Sequence
 from typing import Unpack
 
 import numpy as np
+import pandas as pd
 
-from rocfront.io.columns.column_roles import label_rank, says_identifier, says_row_weight
+from rocfront.io.columns.calls import follows
+from rocfront.io.columns.column_roles import (
+    label_rank,
+    says_identifier,
+    says_prediction,
+    says_row_weight,
+    says_score,
+    says_truth,
+)
 from rocfront.io.columns.feature_columns import feature_frame, holds_measurements
 from rocfront.io.columns.known_classes import KnownClasses
 from rocfront.io.columns.labelled import LabelledFile, RoleNames, Roles
 from rocfront.io.columns.labels import (
     ROWS_TO_JUDGE,
+    Labels,
     check_class_count,
     check_classes,
     could_be_classes,
@@ -21,6 +31,7 @@ from rocfront.io.tables import FileName, Rows, Table, read_table
 from rocfront.problem.capacity import MAX_FEATURES
 from rocfront.problem.classes import Classes
 from rocfront.problem.errors import InputError, listing
+from rocfront.problem.matching import best_families
 
 
 def read_features(
@@ -64,6 +75,8 @@ def read_features(
         X = X.drop(columns=empty)
         table.note(f"Left out the columns with no values: {listing(empty, 8)}.")
         _check_feature_count(table, X.shape[1])
+    if not (roles.label or table.label or says_truth(label)):
+        _check_not_predicted(table, label, labels, X)
     return LabelledFile.read(
         rows, roles, labels, X, {c: c for c in X.columns}, [label], warnings + spelling
     )
@@ -140,10 +153,24 @@ def _guess_label(table: Table, columns: list[str]) -> str:
     return label
 
 
+def _check_not_predicted(table: Table, column: str, labels: Labels, X: pd.DataFrame) -> None:
+    """Refuse labels that the scores of an earlier model, left in the table, decide."""
+    classes, scores = list(labels.categories), X.select_dtypes(float).dropna(axis=1)
+    named = list(filter(says_score, scores.columns))
+    sets = [[*f.columns.values()] for f in best_families(named, classes) if [*f.columns] == classes]
+    for found in [[c] for c in named] if len(classes) == 2 else sets:
+        if follows(np.asarray(labels.codes), scores[found].to_numpy()):
+            raise InputError(
+                f"{table.name}: {column!r} is just what {listing(found, 4)} predicts in every row, "
+                "so it seems to hold predicted classes. Name the true classes with --label."
+            )
+
+
 def _looks_like_labels(table: Table, column: str) -> bool:
     cells = table.sample[column]
     repeats = len(cells) < ROWS_TO_JUDGE or len(set(cells)) <= len(cells) / 2
-    return repeats and could_be_classes(cells) and not says_identifier(column)
+    is_other = says_identifier(column) or says_prediction(column)
+    return repeats and could_be_classes(cells) and not is_other
 
 
 def _check_feature_count(table: Table, count: int) -> None:

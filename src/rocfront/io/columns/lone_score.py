@@ -119,7 +119,9 @@ def find_lone_score(
     possible = [
         column
         for column in candidates
-        if not (says_bookkeeping(column) or says_from_truth(column) or _is_constant(rows, column))
+        if column in table.numeric
+        and not (says_bookkeeping(column) or says_from_truth(column))
+        and _varies(rows, column)
         and not _numbers_the_rows(rows, column)
     ]
     named = [column for column in possible if _is_named(rows, column)]
@@ -187,9 +189,12 @@ def _one_model(rows: Rows, readings: list[Reading]) -> Reading:
     )
 
 
-def _is_constant(rows: Rows, column: str) -> bool:
+def _varies(rows: Rows, column: str) -> bool:
+    """Tell a score from a constant, and from a flag or the code of a class."""
+    if column in rows.texts and len(set(rows.texts[column].categories) - {""}) <= 2:
+        return says_score(column) and says_only_score(column)
     values = rows.numbers(column)
-    return bool((values == values[0]).all()) and not says_only_score(column)
+    return bool((values != values[0]).any()) or says_only_score(column)
 
 
 def _numbers_the_rows(rows: Rows, column: str) -> bool:

@@ -80,7 +80,7 @@ def read_predictions(
     calls = Calls(rows, class_like, classes, positive, bool(roles.label or one_hot))
     taken = [*roles.taken, *truths]
     try:
-        found = find_scores(rows, labels, requested, numeric, alike, calls, taken, positive)
+        found = find_scores(rows, labels, requested, numeric, calls, taken, positive)
     except InputError as error:
         raise InputError(f"{table.name}: {error}") from None
     y_score = rows.frame(found.columns, masked=True)
@@ -110,7 +110,7 @@ def read_predictions(
 def plain_table(
     table: Table, expected: Collection[str] | None, label_file: LabelFile | None, names: RoleNames
 ) -> tuple[Table, Roles]:
-    """Give a table one row for each case, one column for each score, and its labels."""
+    """Give a table its labels and, unless ``expected`` is None, plain columns of scores."""
     if expected is not None:
         table, label = Layout(table, expected).whole(), names.get("label")
         table = one_row_a_case(table, table.find(label) if label else None)
@@ -121,11 +121,13 @@ def plain_table(
 
 
 def one_hot_labels(table: Table, roles: Roles, columns: Sequence[str]) -> dict[str, str]:
+    """Find one-hot labels among these columns, unless one column is named as the labels."""
     is_named = roles.label or any(label_rank(column) > 1 for column in columns)
     return {} if is_named else one_hot_columns(table, [c for c in columns if not says_predicted(c)])
 
 
 def check_one_hot(table: Table, columns: Sequence[str], y: Ints, scores: Floats) -> None:
+    """Refuse one-hot labels that only repeat the predicted class."""
     if not any(map(says_truth, words(columns[0]))) and follows(y, scores):
         raise InputError(
             f"{table.name}: {listing(columns, 4)} mark just what the scores predict in every row, "
@@ -134,6 +136,7 @@ def check_one_hot(table: Table, columns: Sequence[str], y: Ints, scores: Floats)
 
 
 def check_weights(table: Table, roles: Roles, used: Collection[str]) -> None:
+    """Refuse to pass over row weights beside these columns."""
     roles.check_unused_weights(table, used, bool(possible_features(table, {*used, *roles.taken})))
 
 

@@ -8,10 +8,7 @@ from rocfront.io.columns.column_roles import label_rank
 from rocfront.io.columns.joining import LabelFile
 from rocfront.io.columns.known_classes import KnownClasses
 from rocfront.io.columns.labelled import LabelledFile, RoleNames
-from rocfront.io.columns.labels import (
-    read_labels,
-    read_one_hot,
-)
+from rocfront.io.columns.labels import read_labels, read_one_hot
 from rocfront.io.columns.predictions import (
     check_one_hot,
     check_weights,
@@ -59,9 +56,8 @@ def read_rows_like(
     **names: Unpack[RoleNames],
 ) -> LabelledFile:
     """Read more rows of known classes and columns. ``earlier`` names the first file's labels."""
-    table, is_scores = open_table(source, inputs), isinstance(inputs, ScoreLayout)
-    expected = inputs.columns if isinstance(inputs, ScoreLayout) else None
-    table, roles = plain_table(table, expected, label_file, names)
+    table, layout = open_table(source, inputs), inputs if isinstance(inputs, ScoreLayout) else None
+    table, roles = plain_table(table, layout.columns if layout else None, label_file, names)
     found = RuleColumns.locate(table, inputs, {roles.label, roles.weight, roles.group}, scores)
     known, used = KnownClasses(classes), [*roles.taken, *found.numbers, *found.texts]
     free = [column for column in table.columns if column not in used]
@@ -75,19 +71,17 @@ def read_rows_like(
 
     values = found.frame(rows)
     truths = list(one_hot.values()) or [*filter(None, [roles.label])]
-    if isinstance(inputs, ScoreLayout) and not truths:
-        options = {c: KnownClasses(inputs.classes).positions(rows.texts[c]) for c in fitting}
-        truths = [
-            TruthSearch(table, fitting, earlier).choose(options, values, inputs.scored[0], used)
-        ]
-    elif not truths:
-        options = {c: known.positions(rows.texts[c]) for c in fitting}
-        truths = [TruthSearch(table, fitting, earlier).choose(options, None, 0, used)]
+    if not truths:
+        search = TruthSearch(table, fitting, earlier)
+        scored = KnownClasses(layout.classes) if layout else known
+        options = {column: scored.positions(rows.texts[column]) for column in fitting}
+        lone = layout.scored[0] if layout else 0
+        truths = [search.choose(options, values if layout else None, lone, used)]
     if not roles.label:
         table.note(f"The true classes are read from {listing(truths, 4)}.")
     written = read_one_hot(rows, one_hot) if one_hot else read_labels(rows, truths[0])
     labels, warnings = known.respell(rows, truths[0], written)
-    if one_hot and is_scores:
+    if one_hot and layout:
         check_one_hot(table, truths, known.positions(labels), values.to_numpy())
     check_weights(table, roles, [*truths, *used])
     warnings += found.warnings.values()

@@ -1,33 +1,24 @@
 """Finding the column that scores each class."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from rocfront.io.columns.calls import Confidence
-from rocfront.io.columns.column_roles import (
-    label_rank,
-    says_bookkeeping,
-    says_predicted,
-    says_score,
-)
-from rocfront.io.columns.labels import ROWS_TO_JUDGE, Labels, measurements
+from rocfront.io.columns.column_roles import says_predicted, says_score
+from rocfront.io.columns.labels import Labels, measurements
 from rocfront.io.columns.lone_score import IF_FEATURES, Calls, Reading, find_lone_score
+from rocfront.io.columns.score_families import (
+    add_up,
+    check_numbering,
+    classes_without_rows,
+    find_family,
+    is_first_choice,
+)
 from rocfront.io.tables import Rows, Table
 from rocfront.problem.errors import InputError, listing
-from rocfront.problem.matching import (
-    ColumnFamily,
-    best_families,
-    lone_score_class,
-    match_columns,
-    match_family,
-    name_finder,
-)
-from rocfront.problem.types import Floats
-
-_ROWS_TO_SUM = 2000
-_SUMMARIES = frozenset({"max", "min", "sum", "mean", "std", "top", "value"})
+from rocfront.problem.matching import lone_score_class, match_columns, name_finder
 
 
 @dataclass(frozen=True)
@@ -119,45 +110,34 @@ def find_scores(
     labels: Labels,
     requested: dict[str, str | None],
     numeric: Sequence[str],
-    alike: Sequence[str],
     calls: Calls,
     taken: Sequence[str],
     positive: str | None,
 ) -> ScoreColumns:
-    """Find the scores among columns of numbers, of which those in ``alike`` also hold classes."""
+    """Find the scores among columns of numbers: by their names, else by their values."""
     table, classes = rows.table, list(labels.categories)
     hinted = [c for c in measurements(table, numeric) if says_score(c) or says_predicted(c)]
     is_lone = len(classes) == 2 and list(requested.values()) == [None]
-    family = (
-        None
-        if requested
-        else _family(rows, [c for c in numeric if c not in table.unnamed], classes)
-    )
+    family = None if requested else find_family(rows, numeric, classes)
     if is_lone and not match_columns(numeric, classes):
-        found = _lone(
-            rows, calls.explained_by(numeric[0]) or Reading(numeric[0]), classes, positive
-        )
+        reading = calls.explained_by(numeric[0]) or Reading(numeric[0])
+        found = _lone(rows, reading, classes, positive)
     elif requested:
         found = pair_requested(requested, classes, positive)
-    elif family and not _is_first_choice(family, classes, calls):
-        found = ScoreColumns(dict(family.columns), _classes_without_rows(rows, family, numeric))
-        _check_family(rows, found, calls)
+    elif family and not is_first_choice(family, classes, calls):
+        found = ScoreColumns(dict(family.columns), classes_without_rows(rows, family, numeric))
+        check_numbering(rows, family, found.without_rows.values(), calls)
     elif len(numeric) == len(classes) and table.unnamed == {*numeric}:
         found = ScoreColumns(dict(zip(classes, numeric, strict=True)))
-        table.note(
-            f"The scores have no names, so they are read in the order {listing(classes, 6)}."
-        )
-    elif len(hinted) == len(classes) and _add_up(rows, hinted) and not calls.certain:
+        table.note(f"The unnamed scores are read in the order {listing(classes, 6)}.")
+    elif len(hinted) == len(classes) and add_up(rows, hinted) and not calls.certain:
         pairs = ",".join(f"CLASS={column}" for column in hinted[:3])
         raise InputError(
             f"The labels are {listing(classes, 6)}, but the scores are named otherwise: "
             f"{listing(hinted, 6)}. Use those names as labels, or give --scores {pairs}."
         )
     elif len(classes) == 2:
-        candidates = [
-            c for c in numeric if c in table.numeric and (c not in alike or says_score(c))
-        ]
-        found = _lone(rows, find_lone_score(rows, candidates, calls, taken), classes, positive)
+        found = _lone(rows, find_lone_score(rows, numeric, calls, taken), classes, positive)
     else:
         found = ScoreColumns({})
     _check_every_class(rows, found, labels)
@@ -177,111 +157,6 @@ def _lone(
     )
 
 
-def _family(rows: Rows, columns: list[str], classes: Sequence[str]) -> ColumnFamily | None:
-    """Find the columns named after the classes; of one model's several, its probabilities."""
-    table, families = rows.table, best_families(columns, classes)
-    # Columns of 0 and 1 are one-hot classes, unless the file has no other numbers to offer.
-    has_fractions = bool(measurements(table, columns))
-    spare = [
-        column
-        for family in families
-        if {*np.unique(_values(rows, family.columns.values()))} == {0, 1}
-        if has_fractions or not (family.is_bare or family.says_score)
-        for column in family.columns.values()
-    ]
-    shares = [family for family in families if _add_up(rows, family.columns.values())]
-    if len(families) > 1 and not spare and shares:
-        # Ties aside, logits and their probabilities put the same class first.
-        first = _values(rows, shares[0].columns.values())
-        for family in families:
-            other = _values(rows, family.columns.values())
-            is_same = family not in shares or np.allclose(first, other, atol=1e-3)
-            if family is not shares[0] and is_same and _lead_alike(first, other):
-                spare += family.columns.values()
-    if spare:
-        return _family(rows, [column for column in columns if column not in spare], classes)
-    found = match_family(columns, classes)
-    # With classes 0 and 1, x0 and x1 are more likely features than scores.
-    return found if found and (found.is_plain or found.says_score or found in shares) else None
-
-
-def _is_first_choice(family: ColumnFamily, classes: Sequence[str], calls: Calls) -> bool:
-    """Tell whether a lone ``prob_1`` is numbered by its rank, since it does not give the calls."""
-    (name, column), *more = family.columns.items()
-    if more or not name.isdecimal() or not calls.certain:
-        return False
-    reading = calls.explained_by(column)
-    return bool(reading and reading.confidence) and not calls.decided_by(
-        column, classes.index(name)
-    )
-
-
-def _lead_alike(first: Floats, second: Floats) -> bool:
-    return len(first) >= ROWS_TO_JUDGE and (first.argmax(1) == second.argmax(1)).mean() > 0.99
-
-
-def _check_family(rows: Rows, found: ScoreColumns, calls: Calls) -> None:
-    """Refuse numbered columns whose numbers are not those of classes."""
-    columns = found.sources
-    if len(columns) < 2 or rows.count < ROWS_TO_JUDGE:
-        return
-    is_numbered = all(map(str.isdecimal, found.columns))
-    is_ranked = is_numbered and (np.diff(_values(rows, columns, rows.count)) <= 0).all()
-    if is_ranked and (len(columns) > 2 or (calls.certain and not calls.decided_by(columns[0], 0))):
-        cause = "fall from first to last in every row, so they seem to be in order of rank"
-    elif (
-        is_numbered
-        and len(found.without_rows) > 0
-        and columns[0].isdecimal()
-        and not _add_up(rows, columns)
-    ):
-        cause = "have numbers for names and outnumber the classes, so they may be features"
-    else:
-        return
-    raise InputError(
-        f"The columns {listing(columns, 4)} {cause}. Export one score for each class, or pair "
-        "them as --scores CLASS=COLUMN,CLASS=COLUMN."
-    )
-
-
-def _classes_without_rows(rows: Rows, family: ColumnFamily, named: Sequence[str]) -> dict[str, str]:
-    """Find the further columns that clearly score a class."""
-    strays = {
-        name: column
-        for name, column in family.strays(named).items()
-        if not (label_rank(name) or says_bookkeeping(name) or name.casefold() in _SUMMARIES)
-        and column not in rows.table.unnamed
-    }
-    own = list(family.columns.values())
-    shares = {name: column for name, column in strays.items() if _is_share(rows, column)}
-    if shares and not _add_up(rows, own):
-        for extra in (shares, *({name: column} for name, column in shares.items())):
-            if _add_up(rows, [*own, *extra.values()]):
-                return extra
-    elif shares and _add_up(rows, [*own, *shares.values()]):
-        return shares
-    if family.is_bare:
-        return {name: column for name, column in strays.items() if name.isdecimal()}
-    return {} if _add_up(rows, own) else strays
-
-
-def _values(rows: Rows, columns: Iterable[str], count: int = _ROWS_TO_SUM) -> Floats:
-    return np.column_stack([rows.numbers(column)[:count] for column in columns])
-
-
-def _is_share(rows: Rows, column: str) -> bool:
-    values = rows.numbers(column)[:_ROWS_TO_SUM]
-    return bool(((values >= 0) & (values <= 100)).all())
-
-
-def _add_up(rows: Rows, columns: Iterable[str]) -> bool:
-    """Tell whether the columns sum to 1, or to 100, up to rounding."""
-    with np.errstate(all="ignore"):
-        totals = _values(rows, columns).sum(axis=1)
-    totals = totals[np.isfinite(totals)]
-    return any(np.allclose(totals, whole, rtol=0.025) for whole in (1, 100))
-
-
 def _check_every_class(rows: Rows, found: ScoreColumns, labels: Labels) -> None:
     """Refuse a label with no score column, naming the first such row."""
     classes = list(labels.categories)
@@ -296,11 +171,7 @@ def _check_every_class(rows: Rows, found: ScoreColumns, labels: Labels) -> None:
             "The table has no column names. Add a header that names each score after its class, "
             "or pair classes with column numbers as --scores CLASS=2,CLASS=3."
         )
-    elif (
-        len(named := list(filter(says_score, table.columns))) < len(classes)
-        and named
-        and not scored
-    ):
+    elif not scored and 0 < sum(map(says_score, table.columns)) < len(classes):
         fix = (
             "Past two classes, the confidence in the top class or classes is not enough: export "
             "the probability of every class, in a list or as columns such as prob_CLASS."
