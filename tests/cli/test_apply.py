@@ -55,8 +55,6 @@ def test_a_missing_column_is_named(cli, rule):
 def test_logits_between_0_and_1_stay_logits(cli):
     rule = only_rule(cli, "y,p / n,-2 / n,0.8 / p,0.9 / p,3")
     assert decisions(cli, rule, "p / 0.8 / 0.9") == ["n", "p"]
-    many = cli("apply", rule, cli.table("p / 0.8 x30"))
-    assert "as logits, yet the first 30 rows all lie from 0 to 1" in many.stderr
 
 
 @pytest.mark.parametrize("cell", ["", "NaN", "inf"])

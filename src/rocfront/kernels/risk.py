@@ -10,7 +10,7 @@ from rocfront.kernels.compiled import kernel, plain_floats
 from rocfront.kernels.threads import over_slices
 from rocfront.problem.types import Floats, Ints
 
-_MANY_CLASSES, _PRODUCT_ROWS = 32, 2_048
+_FEW_CLASSES, _MANY_CLASSES, _PRODUCT_ROWS, _ARRAY_ROWS = 5, 32, 2_048, 8_192
 _TINY = 1e-300
 
 
@@ -21,6 +21,8 @@ def least_risk(posteriors: Floats, loss: Floats, n_jobs: int | None = None) -> I
     decisions = np.empty(len(posteriors), dtype=np.int64)
     by_product = len(loss) >= _MANY_CLASSES and min(loss.min(), posteriors.min(initial=0)) >= 0
     decide = _decide_by_product if by_product else _decide
+    if len(loss) <= _FEW_CLASSES:
+        decide = _decide_by_columns
     over_slices(
         lambda rows: decide(posteriors[rows], loss, decisions[rows]),
         len(posteriors),
@@ -28,6 +30,14 @@ def least_risk(posteriors: Floats, loss: Floats, n_jobs: int | None = None) -> I
         least=1 + 2_000_000 // loss.size,
     )
     return decisions
+
+
+def _decide_by_columns(posteriors: Floats, loss: Floats, decisions: Ints) -> None:
+    """Sum in NumPy, which for few classes keeps up with the kernel, and needs no loading."""
+    for start in range(0, len(posteriors), _ARRAY_ROWS):
+        columns = posteriors[start : start + _ARRAY_ROWS].T.copy()
+        risks = sum(costs[:, None] * column for costs, column in zip(loss, columns, strict=True))
+        decisions[start : start + _ARRAY_ROWS] = np.argmin(risks, axis=0)
 
 
 def _decide_by_product(posteriors: Floats, loss: Floats, decisions: Ints) -> None:

@@ -41,7 +41,7 @@ def map_threads(
     work: Callable[[_Item], _Result], items: Sequence[_Item], n_jobs: int | None
 ) -> list[_Result]:
     """Apply ``work`` to each item, keeping their order."""
-    threads = min(thread_count(n_jobs), len(items))
+    threads = min(thread_count(n_jobs), len(items)) if len(items) > 1 or n_jobs is not None else 1
     if threads <= 1:
         return [work(item) for item in items]
     # A pool that outlived the call would have no threads after a fork.
@@ -53,6 +53,8 @@ def over_slices(
     work: Callable[[slice], object], size: int, n_jobs: int | None, least: int = 1
 ) -> None:
     """Call ``work`` on slices that together cover ``range(size)``, each at least ``least`` long."""
+    if size <= least and n_jobs is None:  # Spares counting the cores.
+        n_jobs = 1
     step = max(least, -(-size // (thread_count(n_jobs) * _SLICES_PER_THREAD)))
     map_threads(work, [slice(start, start + step) for start in range(0, size, step)], n_jobs)
 

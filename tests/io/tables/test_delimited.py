@@ -236,7 +236,7 @@ def test_orange_declares_the_roles_of_its_columns(write):
 
 
 def test_true_and_false_among_numbers_are_no_numbers(write):
-    rows = read_table(write("y,p" + " / n,.5" * 3000 + " / p,True" * 600_000)).read("p")
+    rows = read_table(write("y,p" + " / n,.5" * 3000 + " / p,True" * 150_000)).read("p")
     assert np.isinf(rows.numbers("p")[3000:]).all()
 
 

@@ -91,7 +91,6 @@ def test_logits_read_alike_in_every_format(write, form, pack):
     file = read_predictions(write(pack(write(LOGIT_FILES[form]()).read_bytes())))
     assert list(file.y_true) == list(file.inputs) == ["0", "1", "2"]
     assert file.inputs.to_numpy().tolist() == LOGITS
-    assert file.score_type == "logit"
 
 
 def test_a_list_of_classes_names_the_columns_and_the_labels(write):

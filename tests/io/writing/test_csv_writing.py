@@ -22,7 +22,7 @@ def test_formulas_are_neutralised(cell):
     assert neutralised(cell) == "'" + cell
 
 
-@pytest.mark.parametrize("cell", ["-1", "+1", "-0,5", "-2e-05", "-5%", "-", "a=b", ""])
+@pytest.mark.parametrize("cell", ["-1", "+1", "-0,5", "-2e-05", "-5%", "-", "a=b", "", "'-1'"])
 def test_numbers_and_plain_text_are_left_alone(cell):
     assert neutralised(cell) == cell
 

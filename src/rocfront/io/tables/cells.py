@@ -74,7 +74,8 @@ def as_categories(cells: Cells) -> "pd.Categorical[str]":
 def unguarded(text: Cells) -> list[str]:
     """List texts without the apostrophe that keeps a spreadsheet from running them."""
     if pc.any(pc.starts_with(text, "'")).as_py():
-        text = pc.replace_substring_regex(text, f"^'({FORMULA})", r"\1")
+        bare = pc.replace_substring_regex(text, f"^'({FORMULA})", r"\1")
+        text = pc.if_else(pc.ends_with(text, "'"), text, bare)  # As in '-1', which is quoted.
     return list(text.to_pylist())
 
 

@@ -6,21 +6,22 @@ The ``csv`` module only looks: at the first rows, for the layout, and at rows th
 import csv
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import accumulate, islice, pairwise
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
+from rocfront.io.tables.cells import Cells, stores_numbers
 from rocfront.io.tables.grid import GridTable, is_fence
 from rocfront.io.tables.header import Hints
 from rocfront.io.tables.quotes import requoted
 from rocfront.io.tables.separators import DECLARED, NONE, SPACES, find_separator, space_splitter
 from rocfront.io.tables.table import Part, Record
 from rocfront.io.tables.text import Text
+from rocfront.problem.errors import InputError
 
 _FEWEST_SNIFFED_LINES, _MOST_SNIFFED_LINES = 10, 200
 _SNIFFED_CHARACTERS = 1_000_000
@@ -47,13 +48,13 @@ class DelimitedTable(GridTable):
     def expected_rows(self) -> int:
         return self._text.line_count - self.first_line + 1
 
-    def _pieces(self, size: int, first_line: int) -> Iterator[tuple[range, str]]:
+    def _pieces(self, size: int, first_line: int, width: int = 2) -> Iterator[tuple[range, str]]:
         pieces = self._text.pieces(size, first_line)
         if split := self._split:
             pieces = ("".join("\t".join(split(s)) + "\n" for s in _lines(p)) for p in pieces)
         elif self._separator == NONE:  # So pandas writes a lone column's gap.
             pieces = (re.sub(r'(?m)^""(?=\r?$)', "NaN", piece) for piece in pieces)
-        return requoted(pieces, self._separator, self._text.name, first_line)
+        return requoted(pieces, self._separator, self._text.name, first_line, width)
 
     def _rows(self, numbers: range, lines: list[str]) -> Iterator[Record]:
         reader, at = csv.reader(lines, delimiter=self._separator), 0
@@ -61,34 +62,51 @@ class DelimitedTable(GridTable):
             yield numbers.start + at, cells or [""]
             at = reader.line_num
 
-    def _body(self) -> Iterator[Part]:
+    def parts(self, positions: Sequence[int]) -> Iterator[Part]:
+        return self._parts_to_convert(positions, ())
+
+    def _parts_to_convert(self, positions: Sequence[int], numbers: Sequence[int]) -> Iterator[Part]:
+        plain = [at for at in numbers if self.marks[self.columns[at]] != ","]
+        return self._data_rows(self._body(plain), positions)
+
+    def _body(self, floats: Sequence[int]) -> Iterator[Part]:
         size = min(max(_PIECE, _PIECE_PER_COLUMN * len(self.columns)), _LARGEST_PIECE)
-        for numbers, piece in self._pieces(size, self.first_line):
-            try:
-                columns = self._parse(piece, size // _BLOCKS_PER_PIECE)
-            except pa.ArrowInvalid:
-                columns = self._parse(self._evened(numbers, piece))
+        for numbers, piece in self._pieces(size, self.first_line, len(self.columns)):
+            columns = self._parse(piece, floats, size // _BLOCKS_PER_PIECE) if floats else []
+            if not columns:  # From the first cell that is no plain number on, all is text.
+                floats, columns = (), self._parse(piece, (), size // _BLOCKS_PER_PIECE)
+            columns = columns or self._parse(self._evened(numbers, piece))
             lines = np.arange(len(columns[0])) + numbers.start
             if len(lines) < len(numbers):  # Some cells hold line ends.
-                held = sum(np.asarray(pc.count_substring_regex(c, "\r\n?|\n")) for c in columns)
+                held = sum(
+                    np.asarray(pc.count_substring_regex(c, "\r\n?|\n"))
+                    for c in columns
+                    if not stores_numbers(c)
+                )
                 lines += np.cumsum(held) - held
             yield Part(columns, lines)
 
-    def _parse(self, piece: str, block_size: int | None = None) -> list[Any]:
-        """Split rows into columns of text, each block on a thread of its own."""
+    def _parse(self, piece: str, floats: Sequence[int] = (), block_size: int = 0) -> list[Cells]:
+        """Split rows into columns. Given a block size, use threads, and give nothing on failure."""
         names = list(map(str, range(len(self.columns))))
         # A buffer of Arrow's own, which its threads can free without Python.
         content = pa.scalar(piece, pa.large_string()).as_buffer()
-        table = pyarrow.csv.read_csv(
-            pa.BufferReader(content),
-            pyarrow.csv.ReadOptions(column_names=names, block_size=block_size or content.size),
-            pyarrow.csv.ParseOptions(
-                delimiter=self._separator, newlines_in_values='"' in piece, ignore_empty_lines=False
-            ),
-            pyarrow.csv.ConvertOptions(
-                check_utf8=False, column_types=dict.fromkeys(names, pa.string())
-            ),
-        )
+        types = dict.fromkeys(names, pa.string()) | {names[at]: pa.float64() for at in floats}
+        try:
+            table = pyarrow.csv.read_csv(
+                pa.BufferReader(content),
+                pyarrow.csv.ReadOptions(column_names=names, block_size=block_size or content.size),
+                pyarrow.csv.ParseOptions(
+                    delimiter=self._separator,
+                    newlines_in_values='"' in piece,
+                    ignore_empty_lines=False,
+                ),
+                pyarrow.csv.ConvertOptions(check_utf8=False, column_types=types, null_values=[]),
+            )
+        except pa.ArrowInvalid as error:
+            if block_size:
+                return []
+            raise InputError(f"{self.name} cannot be read as a table ({error}).") from error
         return [column.combine_chunks() for column in table.columns]
 
     def _evened(self, numbers: range, piece: str) -> str:

@@ -1,7 +1,6 @@
 """Tables of text cells, in which titles, names and empty rows must be told from the data."""
 
 import re
-from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
@@ -9,8 +8,9 @@ import numpy as np
 import pyarrow.compute as pc
 
 from rocfront.io.columns.column_roles import says_identifier
-from rocfront.io.tables.cells import Cells
+from rocfront.io.tables.cells import Cells, stores_numbers
 from rocfront.io.tables.header import Hints, find_header
+from rocfront.io.tables.numbers import parse_number
 from rocfront.io.tables.table import Part, Record, Table, check_width
 from rocfront.problem.errors import InputError, counted
 from rocfront.problem.types import Bools
@@ -57,10 +57,6 @@ class GridTable(Table):
         labels = [column for column, role in roles.items() if role in ("c", "class")]
         self.label = labels[0] if len(labels) == 1 else None
 
-    @abstractmethod
-    def _body(self) -> Iterator[Part]:
-        """Yield every column of the rows from ``first_line`` on, empty ones included."""
-
     def _headings(self, body: list[list[str]], width: int) -> list[str]:
         if not self._names_row:
             return [""] * width
@@ -77,10 +73,11 @@ class GridTable(Table):
             names.pop()
         return names
 
-    def parts(self, positions: Sequence[int]) -> Iterator[Part]:
+    def _data_rows(self, body: Iterator[Part], positions: Sequence[int]) -> Iterator[Part]:
+        """Take some columns of the rows from ``first_line`` on, but for empty rows and names."""
         # Names that are numbers could equal a row of data.
         may_recur = any(cell.strip()[:1].isalpha() for cell in self._names_row)
-        for columns, lines, _ in self._body():
+        for columns, lines, _ in body:
             skipped = _rows_of(columns, [""] * len(columns))
             trailing = np.logical_and.accumulate(skipped[::-1])[::-1]
             if len(columns) == 1:  # Amid the data of a lone column, an empty row is a gap.
@@ -123,7 +120,10 @@ def _rows_of(columns: Sequence[Cells], texts: Sequence[str]) -> Bools:
     """Mark the rows that hold just these texts."""
     same = np.ones(len(columns[0]), dtype=bool)
     for cells, text in zip(columns, texts, strict=False):
-        same &= np.asarray(pc.equal(pc.utf8_trim_whitespace(cells), text.strip()))
+        if stores_numbers(cells):
+            same &= np.asarray(cells) == parse_number(text)
+        else:
+            same &= np.asarray(pc.equal(pc.utf8_trim_whitespace(cells), text.strip()))
         if not same.any():
             break
     return same

@@ -49,6 +49,7 @@ class JsonTable(Table):
             for path in self._shapes
             if not self._spreads(path) and all(self._spreads(path[:at]) for at in range(len(path)))
         ]
+        self.fields = [path[0] for path in self._paths]
         super().__init__(text.name, list(map(joined_name, self._paths)), text.notes)
 
     def expected_rows(self) -> int:

@@ -47,12 +47,12 @@ class ParquetTable(Table):
             keys = [
                 key for key in next(iter(self._files.values())) if key not in self._schema.names
             ]
-            self._fields = [*self._schema.names, *keys]
+            self.fields = [*self._schema.names, *keys]
             empty = self._with_keys(
                 pa.table([pa.nulls(0, field.type) for field in self._schema], self._schema.names),
                 dict.fromkeys(keys),
             )
-            self._paths = list(self._spread(empty, self._fields))
+            self._paths = list(self._spread(empty, self.fields))
             pandas = self._schema.pandas_metadata or {}
             index = [name for name in pandas.get("index_columns", ()) if isinstance(name, str)]
             coded = {f.name for f in self._schema if pa.types.is_dictionary(f.type)} | {

@@ -16,9 +16,12 @@ _LINE_END = re.compile(r"[\r\n]|\Z")
 
 
 def requoted(
-    pieces: Iterator[str], separator: str, name: str, line: int
+    pieces: Iterator[str], separator: str, name: str, line: int, width: int
 ) -> Iterator[tuple[range, str]]:
-    """Yield pieces of whole rows in which every quote is as RFC 4180 has it, with their lines."""
+    """Yield pieces of whole rows in which every quote is as RFC 4180 has it, with their lines.
+
+    ``width`` is the number of cells in a row, or a lower bound.
+    """
     inner = rf"[^{re.escape(separator)}\r\n]"
     plain = re.compile(rf'[^"]*(?:(?<!{inner})"[^"\r\n]*(?:""[^"\r\n]*)*"(?!{inner})[^"]*){{,999}}')
     exact = re.compile(rf'("[^"]*(?:""[^"]*)*") *(?!{inner})')
@@ -33,11 +36,13 @@ def requoted(
             if at + len(before) and piece[at + len(before) - 1] not in f"{separator}\r\n":
                 done.append(piece[at : (at := quote + 1)])
                 continue
-            while _UNCLOSED.match(piece, quote) and len(piece) - quote < MAX_LINE_MB * 10**6:
-                if not (more := next(pieces, "")):
+            while not (cell := exact.match(piece, quote)) and _UNCLOSED.match(piece, quote):
+                if len(piece) - quote > MAX_LINE_MB * 10**6 or not (more := next(pieces, "")):
                     break
                 piece += more
-            if (cell := exact.match(piece, quote)) and not _swallows_rows(cell, separator):
+            if cell and (
+                cell[0].count(separator) < width - 1 or not _swallows_rows(cell, separator)
+            ):
                 done += before, cell[1]
             elif stray := loose.match(piece, quote):
                 cell = stray
@@ -58,7 +63,7 @@ def requoted(
 
 def _swallows_rows(cell: re.Match[str], separator: str) -> bool:
     """Tell whether the lines that a quoted cell spans look like rows of their own."""
-    if separator not in cell[0] or not count_lines(cell[0]):
+    if not count_lines(cell[0]):
         return False
     text, (start, end) = cell.string, cell.span()
     start = text.rfind("\n" if "\n" in cell[0] else "\r", 0, start) + 1

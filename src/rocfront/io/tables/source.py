@@ -105,6 +105,8 @@ def naming_faults(name: str) -> Iterator[None]:
     except BaseException as error:  # A panic in a Rust library is no Exception.
         if isinstance(error, OSError) and error.strerror:
             held = isinstance(error, PermissionError)
-            advice = "Close any program that has it open." if held else "Name a readable file."
-            raise InputError(f"Cannot read {name}: {error.strerror}. {advice}") from error
+            advice = ", and close any program that has it open" if held else ""
+            raise InputError(
+                f"Cannot read {name}: {error.strerror}. Name a readable file{advice}."
+            ) from error
         raise InputError(f"{name} is damaged or cut short ({error}). Save it again.") from error

@@ -3,7 +3,7 @@
 import math
 import re
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from python_calamine import CalamineWorkbook, SheetVisibleEnum
@@ -51,9 +51,9 @@ class SpreadsheetTable(GridTable):
         for number, row in enumerate(self._rows, self._top + 1):
             yield number, [_text(cell) for cell in row]
 
-    def _body(self) -> Iterator[Part]:
+    def parts(self, positions: Sequence[int]) -> Iterator[Part]:
         rows = (r for r in self._records() if r[0] >= self.first_line and self._fitted(*r) >= 0)
-        return self._in_parts(rows, range(len(self.columns)))
+        return self._data_rows(self._in_parts(rows, range(len(self.columns))), positions)
 
 
 def _text(cell: Any) -> str:

@@ -109,6 +109,8 @@ class Table(ABC):
     nominal: frozenset[str] = frozenset()
     auxiliary: frozenset[str] = frozenset()
     titles: Sequence[Sequence[str]] = ()
+    # The file's own names for its lists and objects, which spread over several columns.
+    fields: Sequence[str] = ()
     label: str | None = None
     # Whether the format fixes the decimal mark as a point.
     is_typed = True
@@ -133,6 +135,10 @@ class Table(ABC):
     @abstractmethod
     def parts(self, positions: Sequence[int]) -> Iterator[Part]:
         """Yield the columns at these positions, some rows at a time."""
+
+    def _parts_to_convert(self, positions: Sequence[int], numbers: Sequence[int]) -> Iterator[Part]:
+        """Yield parts in which the columns at ``numbers`` need not be as they were written."""
+        return self.parts(positions)
 
     @abstractmethod
     def expected_rows(self) -> int:
@@ -229,7 +235,9 @@ class Table(ABC):
         texts = list(dict.fromkeys(texts))
         numbers = list(dict.fromkeys(filterfalse(set(texts).__contains__, numbers)))
         wanted = [*numbers, *texts] or self.columns[:1]
-        chunks = [rows for _, rows in self.stream(numbers, texts, wanted)]
+        positions = [self._positions[column] for column in wanted]
+        parts = self._parts_to_convert(positions, positions[: len(numbers)])
+        chunks = [rows for _, rows in self._converted(parts, wanted, numbers, texts)]
         # Popping frees each column's pieces before the next is joined.
         parsed = {c: np.concatenate([rows.parsed.pop(c) for rows in chunks]) for c in numbers}
         join = pd.api.types.union_categoricals
@@ -237,11 +245,20 @@ class Table(ABC):
         return Rows(self, 0, sum(rows.count for rows in chunks), parsed, coded)
 
     def stream(
-        self, numbers: Sequence[str], texts: Sequence[str] = (), columns: Sequence[str] = ()
+        self, numbers: Sequence[str], texts: Sequence[str] = ()
     ) -> Iterator[tuple[Part, Rows]]:
         """Yield the rows a part at a time: every column as stored, and some as values."""
-        start, marks, columns = 0, self.marks, columns or self.columns
-        for part in self.parts([self._positions[column] for column in columns]):
+        return self._converted(self.parts(range(len(self.columns))), self.columns, numbers, texts)
+
+    def _converted(
+        self,
+        parts: Iterator[Part],
+        columns: Sequence[str],
+        numbers: Sequence[str],
+        texts: Sequence[str],
+    ) -> Iterator[tuple[Part, Rows]]:
+        start, marks = 0, self.marks
+        for part in parts:
             cells, count = dict(zip(columns, part.columns, strict=True)), len(part.columns[0])
             parsed = {column: as_numbers(cells[column], marks[column]) for column in numbers}
             coded = {column: as_categories(cells[column]) for column in texts}

@@ -31,14 +31,14 @@ class Text:
                 if not telling and (not block.isascii() or b"\0" in block):
                     telling = block
                 end = b"\n" if b"\n" in block else b"\r"
-                ends = np.flatnonzero(np.frombuffer(block, np.uint8) == ord(end))
-                if length + (ends[0] if len(ends) else len(block)) > limit * 10**6:
+                first = block.find(end)
+                if length + (len(block) if first < 0 else first) > limit * 10**6:
                     raise InputError(
                         f"{self.name}, line {self.line_count + 1}: it is over the limit of "
                         f"{limit:,} MB for a line. Shorten or leave out such long cells."
                     )
-                length = len(block) - ends[-1] - 1 if len(ends) else length + len(block)
-                self.line_count += len(ends)
+                length = length + len(block) if first < 0 else len(block) - block.rfind(end) - 1
+                self.line_count += int(np.count_nonzero(np.frombuffer(block, np.uint8) == end[0]))
         found = chardet.detect(telling, include_encodings=_ENCODINGS)["encoding"]
         self._encoding = found or "utf-8"
         advice = "If names look garbled, save it as UTF-8."
@@ -58,7 +58,8 @@ class Text:
                     while (line := text.readline()).isspace():
                         piece += line
                     # Fixed-width exports pad their cells with NUL.
-                    piece = (piece + line).replace("\0", "")
+                    piece += line
+                    piece = piece.replace("\0", "") if "\0" in piece else piece
                     yield piece if piece.endswith(("\r", "\n")) else piece + "\n"
             except UnicodeError as error:
                 raise InputError(

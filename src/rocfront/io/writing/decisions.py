@@ -45,6 +45,10 @@ def write_decisions(
     inputs = inputs_of(rule.model)
     table = open_table(source, inputs)
     found = RuleColumns.locate(table, inputs, scores=scores)
+    if column in (*table.columns, *table.fields):
+        raise InputError(
+            f"{table.name} already has a column {column!r}. Name the new one with --column NAME."
+        )
     labels = rule.decision_set.decode(np.arange(len(rule.decisions))).tolist()
     texts, counts = list(map(label_text, labels)), np.zeros(len(labels), dtype=np.int64)
     cells = pa.array(labels if set(map(type, labels)) == {int} else texts)

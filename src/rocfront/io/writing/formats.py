@@ -6,6 +6,7 @@ import json
 import lzma
 from collections.abc import Callable, Iterator
 from contextlib import nullcontext
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import IO, Any, TypeAlias
@@ -16,10 +17,10 @@ import pyarrow.parquet as pq
 
 from rocfront.io.tables import Table
 from rocfront.io.tables.cells import Cells, as_cells, as_text
+from rocfront.io.tables.json_lines import JsonTable
 from rocfront.io.tables.table import Part
 from rocfront.io.writing.csv_writing import write_columns
 from rocfront.io.writing.names import refuse_misnamed
-from rocfront.problem.errors import InputError
 
 # Each part of a table, with its cells of the new column.
 Extended: TypeAlias = Iterator[tuple[Part, Cells]]
@@ -40,39 +41,29 @@ _SPARK_SCHEMA = b"org.apache.spark.sql.parquet.row.metadata"
 def write_table(stream: IO[bytes], name: Path, table: Table, column: str, parts: Extended) -> int:
     """Write the parts, by default as CSV. Count the cells that were guarded as formulas."""
     pack = _PACKERS.get(name.suffix.lower())
-    suffix = (name.with_suffix("") if pack else name).suffix.lower()
-    if suffix not in (".tab", ".ndjson", ".pq"):
-        refuse_misnamed(
-            name.with_suffix("") if pack else name, ".csv", ".tsv", ".jsonl", ".parquet"
-        )
-    first = next(table.parts(range(len(table.columns)))).stored
-    fields = first[0] if isinstance(first, list) else getattr(first, "column_names", ())
-    if column in table.columns or column in fields:
-        raise InputError(
-            f"{table.name} already has a column {column!r}. Name the new one with --column NAME."
-        )
+    name = name.with_suffix("") if pack else name
+    refuse_misnamed(name, ".csv", ".tsv", ".tab", ".jsonl", ".ndjson", ".parquet")
+    suffix = name.suffix.lower()
     with (pack or nullcontext)(stream) as packed:
-        if suffix in (".parquet", ".pq"):
+        if suffix == ".parquet":
             _write_parquet(packed, _typed(table, column, parts))
         elif suffix in (".jsonl", ".ndjson"):
-            is_json = isinstance(first, list)
-            for rows in (
-                _objects(column, parts)
-                if is_json
-                else map(pa.Table.to_pylist, _typed(table, column, parts))
-            ):
+            for rows in _objects(table, column, parts):
                 packed.write("".join(map(_json_line, rows)).encode(errors="backslashreplace"))
         else:
-            separator = "\t" if suffix in (".tsv", ".tab") else ","
-            headings = (*(table.headings if any(table.headings) else table.columns), column)
-            guarded = write_columns(packed, (as_cells([h]) for h in headings), separator)
-            return guarded + sum(
-                write_columns(packed, [*p.columns, new], separator) for p, new in parts
+            write = partial(
+                write_columns, packed, separator="\t" if suffix in (".tsv", ".tab") else ","
             )
+            headings = (*(table.headings if any(table.headings) else table.columns), column)
+            guarded = write(as_cells([heading]) for heading in headings)
+            return guarded + sum(write([*part.columns, new]) for part, new in parts)
     return 0
 
 
-def _objects(column: str, parts: Extended) -> Iterator[list[dict[str, Any]]]:
+def _objects(table: Table, column: str, parts: Extended) -> Iterator[list[dict[str, Any]]]:
+    if not isinstance(table, JsonTable):
+        yield from (typed.to_pylist() for typed in _typed(table, column, parts))
+        return
     for part, new in parts:
         yield [row | {column: cell} for row, cell in zip(part.stored, new.to_pylist(), strict=True)]
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from rocfront.problem.errors import InputError
 
 _FORMATS = (
-    "arff arrow avro bz2 csv db feather gz h5 htm html joblib json jsonl ndjson npy npz ods onnx "
+    "arff arrow avro bz2 csv db feather gz gzip h5 htm html joblib json jsonl ndjson npy npz ods onnx "
     "orc parquet pdf pickle pkl png pq rds sql sqlite svg tab tar tsv xls xlsm xlsx xml xz yaml "
     "yml zip zst"
 )
