@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from rocfront.cli.console import Terminal
+from rocfront.cli.console import Terminal, strict
 from rocfront.explorer.page import render_report
 from rocfront.fronts.front import FrontRecord
 from rocfront.io.saved.files import save_front
@@ -54,6 +54,8 @@ def front_json(front: FrontRecord) -> Json:
         **front.aec.to_json("aec"),
         **front.gini.to_json("gini"),
         "baselines": {name: cost.value for name, cost in front.baselines.items()},
+        "baseline_differences": strict(dict(front.baseline_differences)),
+        "notes": list(front.notes),
         "warnings": list(front.warnings),
     }
     if (overview := front.overview) is not None:
@@ -73,6 +75,14 @@ def print_front(terminal: Terminal, front: FrontRecord, title: str) -> None:
     if len(support) <= _MOST_CLASSES_LISTED:
         terminal.say(", ".join(f"{label_text(name)} {rows:,}" for name, rows in support.items()))
     terminal.say()
+    for name, gap in front.baseline_differences.items():
+        if gap.lower > 0:
+            terminal.say(
+                f"This front costs more than {BASELINE_NAMES.get(name, name)}, beyond chance: by "
+                f"{gap.value:.2g} (95% interval {gap.lower:.2g} to {gap.upper:.2g}). Consider "
+                "fitting that model, and giving its scores to analyze.\n",
+                "bold",
+            )
     terminal.say(
         f"The front holds {counted(len(front), 'rule')}: ways of trading the {size * (size - 1)} "
         f"kinds of mistake against each other. {_provenance(front)}"
@@ -81,7 +91,7 @@ def print_front(terminal: Terminal, front: FrontRecord, title: str) -> None:
     terminal.heading(f"Average expected cost over all costs of mistakes ({tag}; lower is better)")
     rows = [("the front's rule for each cost", str(front.aec))]
     for name, cost in front.baselines.items():
-        rows.append((BASELINE_NAMES.get(name, name), f"{cost.value:#.3g}"))
+        rows.append((BASELINE_NAMES.get(name, name), f"{cost.value:#.3g}{_gap(front, name)}"))
     terminal.table(rows)
     raw_bayes = front.baselines.get("raw_bayes")
     if raw_bayes is not None and raw_bayes.value < front.aec.value:
@@ -123,6 +133,15 @@ def worst_mistakes(front: FrontRecord) -> list[tuple[str, str, float]]:
     worst = np.argsort(-rates, axis=None, kind="stable")[:_WORST_MISTAKES]
     cells = [divmod(int(cell), len(names)) for cell in worst]
     return [(names[k], names[j], float(rates[k, j])) for k, j in cells if rates[k, j] > 0]
+
+
+def _gap(front: FrontRecord, baseline: str) -> str:
+    gap = front.baseline_differences.get(baseline)
+    if gap is None or np.isnan(gap.lower):
+        return ""
+    return (
+        f" (front minus this: {gap.value:+.2g}, 95% interval {gap.lower:+.2g} to {gap.upper:+.2g})"
+    )
 
 
 def _provenance(front: FrontRecord) -> str:

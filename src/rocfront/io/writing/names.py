@@ -8,9 +8,9 @@ from pathlib import Path
 from rocfront.problem.errors import InputError
 
 _FORMATS = (
-    "arff arrow avro bz2 csv db feather gz gzip h5 htm html joblib json jsonl ndjson npy npz ods onnx "
-    "orc parquet pdf pickle pkl png pq rds sql sqlite svg tab tar tsv xls xlsm xlsx xml xz yaml "
-    "yml zip zst"
+    "arff arrow avro bz2 csv db feather gz gzip h5 htm html joblib json jsonl ndjson npy npz ods "
+    "onnx orc parquet pdf pickle pkl png pq rds sql sqlite svg tab tar tsv xls xlsm xlsx xml xz "
+    "yaml yml zip zst"
 )
 # How the files of a report begin, in every release.
 _OWN = {
