@@ -45,6 +45,7 @@ TWINS = {
     "group names": ",scores,scores\n" + CLEAN,
     "units": CLEAN.replace("b\n", "b\n,(kg),(m)\n"),
     "comments": "# made by me\n" + CLEAN + "# done\n",
+    "tabs and a comment": CLEAN.replace(",", "\t").replace("\nNA", "\n# two words\nNA"),
     "savetxt header": "# " + CLEAN,
     "empty rows": CLEAN.replace("\nNA", "\n\n,,\n  \nNA") + ",,\n\n",
     "repeated header": CLEAN.replace("\nNA", "\ny,a,b\nNA"),
@@ -203,7 +204,7 @@ def test_stray_quotes_among_tabs_are_text(write, above, row):
 
 def test_stray_quotes_that_would_swallow_rows_among_commas_are_refused(write):
     path = write("text,p / fine,.1 / " + " / ".join(f"{text},.8" for text in STRAYS[:4]))
-    with pytest.raises(InputError, match="line 3: a quote is opened and closed only on line 5"):
+    with pytest.raises(InputError, match=r"line 3: a quote .* before line 5"):
         read_table(path).read("p")
 
 

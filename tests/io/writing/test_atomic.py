@@ -145,4 +145,6 @@ def test_hopeless_outputs_are_refused_before_the_work(tmp_path):
     ]:
         with pytest.raises(InputError, match=message):
             refuse_overwriting([tmp_path / name for name in outputs], [None, str(table)])
+    with pytest.raises(InputError, match="part of one"):
+        refuse_overwriting([tmp_path / "new.parquet"], [tmp_path])
     refuse_overwriting([None, tmp_path / "new" / "folder" / "file"], [table, "absent"])

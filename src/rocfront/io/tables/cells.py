@@ -41,6 +41,8 @@ def as_text(cells: Cells) -> Cells:
         cells = pc.if_else(pc.is_nan(cells), None, cells)
     elif pa.types.is_boolean(cells.type):
         cells = pc.if_else(cells, "True", "False")
+    elif pa.types.is_duration(cells.type):  # Arrow would give a count with no unit.
+        cells = as_cells(cells.to_pylist())
     try:
         cells = pc.cast(cells, pa.string())
     except pa.ArrowException:

@@ -37,6 +37,8 @@ class ParquetTable(Table):
             schemas = [metadata.schema.to_arrow_schema() for metadata in stored]
             if len({frozenset(schema.names) for schema in schemas}) > 1:
                 raise InputError(f"The files in {self.name} differ in their columns. Name one.")
+            if len(set(schemas[0].names)) < len(schemas[0]):
+                raise InputError(f"{self.name} has two columns of one name. Rename or remove one.")
             self._schema = pa.unify_schemas(schemas, promote_options="permissive")
             self._lengths: defaultdict[tuple[str, ...], set[int]] = defaultdict(set)
             self._keys: defaultdict[tuple[str, ...], dict[Any, None]] = defaultdict(dict)

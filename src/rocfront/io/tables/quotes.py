@@ -6,12 +6,13 @@ quoting, two stray quotes would swallow all the rows between them.
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from rocfront.io.tables.numbers import is_missing, is_number
 from rocfront.io.tables.text import MAX_LINE_MB, count_lines
 from rocfront.problem.errors import InputError
 
-_UNCLOSED = re.compile(r'"[^"]*(?:""[^"]*)*\Z')
+_UNCLOSED = re.compile(r'"[^"]*+(?:""[^"]*+)*\Z')
 _LINE_END = re.compile(r"[\r\n]|\Z")
 
 
@@ -24,7 +25,7 @@ def requoted(
     """
     inner = rf"[^{re.escape(separator)}\r\n]"
     plain = re.compile(rf'[^"]*(?:(?<!{inner})"[^"\r\n]*(?:""[^"\r\n]*)*"(?!{inner})[^"]*){{,999}}')
-    exact = re.compile(rf'("[^"]*(?:""[^"]*)*") *(?!{inner})')
+    exact = re.compile(rf'("[^"]*+(?:""[^"]*+)*") *(?!{inner})')
     # Tabs seldom come with quoting. Elsewhere, Spark writes a quote within quotes as \".
     loose = re.compile(("" if separator == "\t" else r'"(?:[^"\\\r\n]|\\.)*"') + f"{inner}*")
     for piece in pieces:
@@ -39,7 +40,7 @@ def requoted(
             while not (cell := exact.match(piece, quote)) and _UNCLOSED.match(piece, quote):
                 if len(piece) - quote > MAX_LINE_MB * 10**6 or not (more := next(pieces, "")):
                     break
-                piece += more
+                piece += more + "".join(islice(pieces, len(piece) // len(more) // 2))
             if cell and (
                 cell[0].count(separator) < width - 1 or not _swallows_rows(cell, separator)
             ):
@@ -49,12 +50,12 @@ def requoted(
                 done += before, '"' + cell[0].replace('"', '""') + '"'
             else:
                 first = line + count_lines(piece[:quote])
-                where = (
-                    f"closed only on line {first + count_lines(cell[0])}" if cell else "not closed"
-                )
+                where = f"within the limit of {MAX_LINE_MB} MB"
+                if cell:
+                    where = f"before line {first + count_lines(cell[0])}, so it would swallow rows"
                 raise InputError(
-                    f"{name}, line {first}: a quote is opened and {where}. Quote whole "
-                    'cells, and write a quote within a quoted cell as "".'
+                    f"{name}, line {first}: a quote is opened and not properly closed {where}. "
+                    'Quote whole cells, and write a quote within a quoted cell as "".'
                 )
             at = cell.end()
         piece = "".join([*done, piece[at:]])

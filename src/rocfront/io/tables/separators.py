@@ -23,6 +23,7 @@ def find_separator(lines: Sequence[str]) -> str:
     """Choose the separator that gives the most of these lines one same number of cells."""
     if lines and (declared := DECLARED.fullmatch(lines[0])):
         return declared[1]
+    lines = [line for line in lines if not line.startswith("# ")] or lines
     filled = [line.strip() for line in lines if line.strip()]
     if filled[1:] and "," not in filled[0] and all(map(_DECIMAL_COMMA.fullmatch, filled[1:])):
         return NONE

@@ -162,9 +162,10 @@ def refuse_overwriting(outputs: Iterable[Path | None], inputs: Iterable[str | Pa
     for output in filter(None, outputs):
         with _naming_faults(output):
             target = _checked_target(output)
-            if target.exists() and any(os.path.samestat(target.stat(), s) for s in sources):
+            places = [place.stat() for place in (target, *target.parents) if place.exists()]
+            if any(os.path.samestat(place, source) for place in places for source in sources):
                 raise InputError(
-                    f"{output} is an input, and would be overwritten. Write elsewhere."
+                    f"{output} is an input or part of one, and must stay. Write elsewhere."
                 )
         if target in targets:
             raise InputError(f"{output} is named for two outputs. Give each its own name.")
