@@ -78,13 +78,16 @@ class GridTable(Table):
         # Names that are numbers could equal a row of data.
         may_recur = any(cell.strip()[:1].isalpha() for cell in self._names_row)
         for columns, lines, _ in body:
-            skipped = _rows_of(columns, [""] * len(columns))
+            # Numbers, where the parser made any, are the quickest way to rule rows out.
+            order = sorted(range(len(columns)), key=lambda at: not stores_numbers(columns[at]))
+            skipped = _rows_of((columns[at], "") for at in order)
             trailing = np.logical_and.accumulate(skipped[::-1])[::-1]
             if len(columns) == 1:  # Amid the data of a lone column, an empty row is a gap.
                 skipped = trailing
             elif (skipped != trailing).any():
                 self.note("Skipped the rows whose cells are all empty.")
-            if may_recur and (repeats := _rows_of(columns, self._names_row)).any():
+            names = ((columns[at], _cell(self._names_row, at)) for at in order)
+            if may_recur and (repeats := _rows_of(names)).any():
                 self.note("Skipped the column names where they are repeated among the rows.")
                 skipped = skipped | repeats
             wanted = [columns[at] for at in positions]
@@ -116,14 +119,14 @@ def is_fence(cells: Sequence[str]) -> bool:
     return len(cells) == 1 and re.fullmatch(r"```\w*\s*", cells[0]) is not None
 
 
-def _rows_of(columns: Sequence[Cells], texts: Sequence[str]) -> Bools:
-    """Mark the rows that hold just these texts."""
-    same = np.ones(len(columns[0]), dtype=bool)
-    for cells, text in zip(columns, texts, strict=False):
+def _rows_of(pairs: Iterable[tuple[Cells, str]]) -> Bools:
+    """Mark the rows in which each column holds just its text."""
+    same = np.array(True)
+    for cells, text in pairs:
         if stores_numbers(cells):
-            same &= np.asarray(cells) == parse_number(text)
+            same = same & (np.asarray(cells) == parse_number(text))
         else:
-            same &= np.asarray(pc.equal(pc.utf8_trim_whitespace(cells), text.strip()))
+            same = same & np.asarray(pc.equal(pc.utf8_trim_whitespace(cells), text.strip()))
         if not same.any():
             break
     return same

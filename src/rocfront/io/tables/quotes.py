@@ -64,7 +64,7 @@ def requoted(
 
 def _swallows_rows(cell: re.Match[str], separator: str) -> bool:
     """Tell whether the lines that a quoted cell spans look like rows of their own."""
-    if not count_lines(cell[0]):
+    if "\n" not in cell[0] and "\r" not in cell[0]:
         return False
     text, (start, end) = cell.string, cell.span()
     start = text.rfind("\n" if "\n" in cell[0] else "\r", 0, start) + 1

@@ -4,7 +4,6 @@ import io
 from collections.abc import Iterator
 from itertools import islice
 
-import chardet
 import numpy as np
 
 from rocfront.io.tables.source import Source
@@ -39,7 +38,7 @@ class Text:
                     )
                 length = length + len(block) if first < 0 else len(block) - block.rfind(end) - 1
                 self.line_count += int(np.count_nonzero(np.frombuffer(block, np.uint8) == end[0]))
-        found = chardet.detect(telling, include_encodings=_ENCODINGS)["encoding"]
+        found = _encoding_of(telling) if telling else None
         self._encoding = found or "utf-8"
         advice = "If names look garbled, save it as UTF-8."
         is_western = found == "Windows-1252"
@@ -73,6 +72,13 @@ class Text:
             yield from io.StringIO(piece, newline="")
 
 
+def _encoding_of(block: bytes) -> str | None:
+    import chardet  # Slow to load, and plain ASCII does without it.
+
+    return chardet.detect(block, include_encodings=_ENCODINGS)["encoding"]
+
+
 def count_lines(text: str) -> int:
     """Count the line ends of any kind."""
-    return text.count("\n") + (text.count("\r") - text.count("\r\n") if "\r" in text else 0)
+    feeds = int(np.count_nonzero(np.frombuffer(text.encode(), np.uint8) == ord("\n")))
+    return feeds + (text.count("\r") - text.count("\r\n") if "\r" in text else 0)
