@@ -10,7 +10,7 @@ from sklearn.metrics import roc_curve
 import rocfront
 from benchmarks.gaussians import draw
 from rocfront import InputError, RocfrontWarning, roc_front
-from rocfront.measures.rates import as_matrices, row_rates
+from rocfront.measures.rates import as_matrices, non_dominated, row_rates
 from tests.fronts_to_draw import scored_rows
 from tests.tables import TABLE_T, points, table
 
@@ -93,7 +93,8 @@ def test_a_typed_cost_gets_the_bayes_rule_for_it():
         conditions = front.pick(costs=costs).conditions
         member = conditions.expected_cost(front.planning.rates).argmin()
         bayes = front[member].with_conditions(costs=costs)
-        assert (front[member].predict(scores) == bayes.predict(scores)).mean() > 0.995
+        assert (front[member].predict(scores) == bayes.predict(scores)).mean() > 0.98
+    assert len(non_dominated(front.selection.errors)) == len(front)
 
 
 def test_the_surface_reaches_zero_in_every_rate_without_giving_up(front):

@@ -40,12 +40,13 @@ def assemble(
 ) -> FrontRecord:
     """Keep the non-dominated candidates, and count them on the held-out rows.
 
-    The first ``seeded`` candidates are kept in any case. ``extras`` are further fields of the
-    `Front`.
+    The first ``seeded`` candidates go before any that dominate them, which are dropped instead.
+    ``extras`` are further fields of the `Front`.
     """
-    kept, most = non_dominated(selection.errors), most_members(len(selection.support)) - seeded
-    kept = kept[kept >= seeded]
-    kept = np.append(np.arange(seeded), kept[shortlist(selection.errors[kept], most, n_jobs)])
+    seeds, others = _seeds_first(selection.errors, seeded)
+    others = others[non_dominated(selection.errors[others])]
+    most = most_members(len(selection.support)) - len(seeds)
+    kept = np.append(seeds, others[shortlist(selection.errors[others], most, n_jobs)])
     kept = kept[np.lexsort(selection.errors[kept].T[::-1])]
     rules, selection = rules.take(kept), selection.take(kept)
     classes = rules.template.class_set
@@ -58,6 +59,20 @@ def assemble(
     errors = sampling_errors(selection.errors, blocks, n_jobs)
     tally = Tally.on(held_out, blocks.sum(axis=0))
     return FrontRecord(classes, selection, tally, rules, sampling_errors=errors, **extras)
+
+
+def _seeds_first(points: Floats, seeded: int) -> tuple[Ints, Ints]:
+    """Keep each seed in turn, and drop the later points that it dominates or that dominate it."""
+    below, above = np.ones((2, seeded, len(points)), dtype=bool)
+    for rates in points.T if seeded else ():
+        levels = np.unique(rates, return_inverse=True)[1].astype(np.min_scalar_type(len(rates)))
+        below &= levels[:seeded, None] <= levels
+        above &= levels[:seeded, None] >= levels
+    left = np.ones(len(points), dtype=bool)
+    for seed, clashes in enumerate(below | above):
+        if left[seed]:
+            left[seed + 1 :] &= ~clashes[seed + 1 :]
+    return np.flatnonzero(left[:seeded]), seeded + np.flatnonzero(left[seeded:])
 
 
 def shortlist(points: Floats, most: int, n_jobs: int | None) -> Ints:
