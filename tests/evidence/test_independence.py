@@ -44,6 +44,10 @@ def test_a_repeated_index_names_cases_unless_it_only_restarts():
     assert found(pd.Series(Y, np.arange(1200) % 300), P) is None
 
 
+def test_rows_of_one_class_can_repeat_patients():
+    assert dependence(Predictions.checked(Y, pd.Series(P, PATIENT)).sample.take(Y == 1))
+
+
 def test_a_perfect_model_hides_no_patients():
     assert found(Y, pd.Series(P + 5 * Y, PATIENT))
 

@@ -86,7 +86,8 @@ class RowSample:
         if not self._matter(second):
             return False
         differ = self.y[first] != self.y[second]
-        if not _is_far_rarer(differ, self.y[first] != self.y[second - 1], 1 / 2):
+        by_chance = self.y[first] != self.y[second - 1]  # The rows are in random order.
+        if np.ptp(self.y) and not _is_far_rarer(differ, by_chance, 1 / 2):
             return False
         # A bin of the score goes with the class too, but no more than the score does.
         by_score = self.y[first] != self.y[self._neighbours[second]]
