@@ -61,7 +61,21 @@ class ScoreModel(Model):
 
     @property
     def has_posteriors(self) -> bool:
-        return self.layout.score_type != "score" or self.calibration is not None
+        return self.claims_probabilities or self.calibration is not None
+
+    @property
+    def claims_probabilities(self) -> bool:
+        """Whether the raw scores stand for probabilities, as all but plain scores do."""
+        return self.layout.score_type != "score"
+
+    @property
+    def resolutions(self) -> Floats:
+        """For each class of the rule, the least probability that it can tell from 0."""
+        size = len(self.layout.classes) if self.pool is None else max(self.pool) + 1
+        resolutions = np.full(size, 1e-290)
+        if size == 2 and self._margin_is_a_share:
+            resolutions[1 - self.favoured] = np.finfo(np.float64).epsneg
+        return resolutions
 
     @property
     def version(self) -> int:
@@ -140,6 +154,11 @@ class ScoreModel(Model):
     def _are_probabilities(self) -> bool:
         return self.layout.score_type == "probability"
 
+    @property
+    def _margin_is_a_share(self) -> bool:
+        """Whether the margin gives one class's probability, and the other's is 1 minus that."""
+        return self.pool is not None or self.layout.score_type not in ("logit", "score")
+
     def _standardised(self, scores: Floats, centre: float) -> Floats:
         with np.errstate(over="ignore"):
             return np.clip((scores - centre) / self.spread, -FARTHEST, FARTHEST)
@@ -147,7 +166,9 @@ class ScoreModel(Model):
     def _posteriors_at(self, margin: Floats) -> Floats:
         """Return two classes' raw probabilities, which depend on the margin alone."""
         is_lone = len(self.layout.scored) == 1
-        if self._are_probabilities or self.pool is not None:
+        if self.layout.score_type == "log_probability":
+            margin = np.exp(np.minimum(margin, 0))
+        if self._margin_is_a_share:
             share = np.clip(margin / (self.layout.total if is_lone else 1), 0, 1)
             pair = np.column_stack([1 - share, share])
         else:
