@@ -1,5 +1,6 @@
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 from numpy.testing import assert_array_equal
 from sklearn import config_context
@@ -179,3 +180,15 @@ def test_groups_are_routed_to_it_and_on_to_a_search_inside_it():
     model = make_pipeline(StandardScaler(), TunedDecisionClassifier(search, cv=2))
     model.fit(X, y, groups=np.arange(len(y)) % 40)
     assert not model[-1].choice_.tally.independent
+
+
+def test_a_lazy_frame_and_nullable_labels():
+    tuned = TunedDecisionClassifier(LogisticRegression(), cv=2)
+    tuned.fit(pl.LazyFrame(X), pd.Series(y, dtype="Int64"))
+    assert tuned.predict(pl.LazyFrame(X)).dtype == np.int64
+
+
+def test_a_bare_cost_matrix_is_ambiguous_beside_ordered_categories():
+    labels = pd.Categorical.from_codes(y, ["low", "medium", "high"], ordered=True)
+    with pytest.raises(InputError, match="costs has no class names"):
+        TunedDecisionClassifier(LogisticRegression(), costs=COSTS).fit(X, labels)

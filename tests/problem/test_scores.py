@@ -128,7 +128,13 @@ def test_several_columns_on_another_scale():
 
 @pytest.mark.parametrize(
     "convert",
-    [pa.table, pl.LazyFrame, pa.record_batch, lambda frame: pd.DataFrame(frame, dtype="Float64")],
+    [
+        pa.table,
+        pl.LazyFrame,
+        pa.record_batch,
+        lambda columns: pd.DataFrame(columns).to_records(index=False),
+        lambda frame: pd.DataFrame(frame, dtype="Float64"),
+    ],
 )
 def test_any_librarys_frame_is_matched_by_name(convert):
     frame = convert({f"p_{k}": SHARES[:, k] for k in (2, 0, 1)})

@@ -11,7 +11,7 @@ from sklearn.utils.validation import check_is_fitted
 from rocfront.api.front import Front
 from rocfront.api.rule import Rule
 from rocfront.choice.candidates import first_cheapest
-from rocfront.estimators.inputs import checked_labels, checked_table
+from rocfront.estimators.inputs import checked_labels, checked_table, require_names
 from rocfront.estimators.recoding import NamesClasses
 from rocfront.estimators.scoring import mean_cost
 from rocfront.fronts.assembly import assemble
@@ -129,6 +129,7 @@ class ParetoPrototypeClassifier(ClassifierMixin, NamesClasses):  # type: ignore[
         )
         table, rng = checked_table(self, X, reset=True), generator(self.random_state)
         self.classes_, positions = checked_labels(self, table, y)
+        require_names(y, costs=self.costs, priors=self.priors)
         names = self._class_names(self.classes_, self.costs, self.priors)
         rows = prepare_rows(
             table,

@@ -6,6 +6,7 @@ import numpy as np
 from sklearn.base import BaseEstimator
 from sklearn.utils.metadata_routing import UNUSED
 
+from rocfront.estimators.inputs import require_names
 from rocfront.problem.classes import Classes, factorize
 from rocfront.problem.conditions import Conditions
 from rocfront.problem.errors import InputError, listing
@@ -27,6 +28,7 @@ class CostScorer(BaseEstimator):  # type: ignore[misc]
     def score(self, estimator: Any, X: Data, y: Data, sample_weight: Data = None) -> float:
         """Return minus the expected cost of the estimator's decisions."""
         X, y, sample_weight = aligned(X=X, y=y, sample_weight=sample_weight)
+        require_names(y, costs=self.costs, priors=self.priors)
         classes = Classes.of(y) if not hasattr(estimator, "classes_") else _classes(estimator, y)
         called = self._positions(estimator.predict(X), classes)
         rows = Rows.checked(classes, y, called, sample_weight)

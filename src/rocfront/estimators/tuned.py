@@ -12,7 +12,7 @@ from sklearn.utils.validation import check_is_fitted, column_or_1d
 
 from rocfront.api.choice import Choice
 from rocfront.api.pick import pick
-from rocfront.estimators.inputs import checked_labels
+from rocfront.estimators.inputs import checked_labels, require_names
 from rocfront.estimators.recoding import NamesClasses
 from rocfront.estimators.responses import scores_of
 from rocfront.estimators.scoring import mean_cost
@@ -191,6 +191,7 @@ class TunedDecisionClassifier(ClassifierMixin, MetaEstimatorMixin, NamesClasses)
         X, y, sample_weight, groups = aligned(X=X, y=y, sample_weight=sample_weight, groups=groups)
         (X,) = indexable(X)
         classes, positions = checked_labels(self, X, y)
+        require_names(y, costs=self.costs, priors=self.priors)
         training = Training(self.estimator, X, classes[positions], sample_weight, groups)
         rng = generator(self.random_state)
         limits = (getattr(self, name) for name in _LIMITS)
@@ -246,6 +247,7 @@ class TunedDecisionClassifier(ClassifierMixin, MetaEstimatorMixin, NamesClasses)
 
     def _inputs(self, X: Data) -> Floats:
         check_is_fitted(self, "rule_")
+        (X,) = aligned(X=X)
         layout = self.rule_.model.layout  # type: ignore[attr-defined]
         # The scores are the estimator's own, so no batch of them can be on another scale.
         return np.asarray(replace(layout, unit_share=1).read(scores_of(self.estimator_, X)))

@@ -28,6 +28,10 @@ def as_pandas(data: Data) -> Data:
     """
     if isinstance(data, np.ma.MaskedArray):
         return np.ma.filled(data.astype(object), np.nan)
+    if isinstance(data, np.ndarray) and data.dtype.names:
+        import pandas as pd
+
+        return pd.DataFrame(data)
     if _is_tensor(data):
         tensor = data.detach().cpu()
         # NumPy has no bfloat16.
