@@ -1,5 +1,8 @@
 """What the name of a column says about its role."""
 
+from collections.abc import Callable, Sequence
+from itertools import combinations
+
 from rocfront.problem.matching import SCORE_WORDS, words
 
 _TRUTH = {"true", "truth", "groundtruth", "gt", "gold", "actual", "actuals", "obs", "observed"}
@@ -35,6 +38,22 @@ def label_rank(name: str) -> int:
     if not parts or parts - _TRUTH - _CLASS - _TARGET - _WEAK_LABEL:
         return 0
     return 3 if parts & _TRUTH else 2 if parts - _WEAK_LABEL else 1
+
+
+def name_mentions(columns: Sequence[str]) -> Callable[[str], list[str]]:
+    """Make a function that lists the columns named within a longer name.
+
+    >>> name_mentions(["age", "Churn"])("P (Churn=1)")
+    ['Churn']
+    """
+    index = {(*words(column),): column for column in columns if not column.isdecimal()}
+
+    def mentions(name: str) -> list[str]:
+        parts = (*words(name)[:12],)
+        runs = (parts[start:end] for start, end in combinations(range(len(parts) + 1), 2))
+        return [index[run] for run in runs if run in index and run != parts]
+
+    return mentions
 
 
 def says_truth(name: str) -> bool:

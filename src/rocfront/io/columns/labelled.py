@@ -11,7 +11,6 @@ from rocfront.io.columns.column_roles import says_row_weight, says_weight
 from rocfront.io.columns.labels import Labels, read_all, read_labels
 from rocfront.io.tables import Rows, Table
 from rocfront.problem.errors import InputError
-from rocfront.problem.matching import names_say_logit
 from rocfront.problem.types import Floats, Ints
 
 
@@ -174,13 +173,6 @@ class LabelledFile:
             order=order,
             **{name: values[order] for name, values in sides.items() if values is not None},
         )
-
-    # The former names, until their last callers have switched.
-    X = y_score = rows = property(lambda self: self.inputs)
-    score_type = property(
-        lambda self: "logit" if names_say_logit([*self.columns.values()]) else None
-    )
-    y = property(lambda self: self.y_true)
 
 
 def _not_negative(rows: Rows, column: str | None, noun: str) -> Floats | None:

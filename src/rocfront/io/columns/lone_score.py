@@ -8,6 +8,7 @@ import numpy as np
 from rocfront.io.columns.calls import Confidence, Link, class_positions, link
 from rocfront.io.columns.column_roles import (
     label_rank,
+    name_mentions,
     says_bookkeeping,
     says_from_truth,
     says_only_score,
@@ -18,7 +19,7 @@ from rocfront.io.columns.column_roles import (
 from rocfront.io.columns.labels import ROWS_TO_JUDGE, possible_features
 from rocfront.io.tables import Rows
 from rocfront.problem.errors import InputError, listing
-from rocfront.problem.matching import default_positive, name_finder, words
+from rocfront.problem.matching import default_positive, name_finder
 from rocfront.problem.types import Floats
 
 IF_FEATURES = " If these are features, score them with a model first, or use rocfront evolve."
@@ -55,7 +56,8 @@ class Calls:
         ]
         named = [c for c in possible if says_predicted(c)]
         # A call may also be named like a label, or after the truth as in $R-Churn.
-        likely = [c for c in possible if label_rank(c) or mentions(c, columns)]
+        self._mentions = name_mentions(columns)
+        likely = [c for c in possible if label_rank(c) or self._mentions(c)]
         found = {
             column: class_positions(rows.texts[column], classes)
             for column in named + likely * (rows.count >= ROWS_TO_JUDGE)
@@ -85,7 +87,7 @@ class Calls:
                 is_call = (
                     says_predicted(call) or self._has_truth or order(call) + 1 == order(column)
                 )
-                if is_call and (is_named or mentions(column, list(self._rows.texts))):
+                if is_call and (is_named or self._mentions(column)):
                     owner = self._classes[1 if self._positive is None else self._positive]
                     return Reading(column, call, owner, Confidence(column, call, owner))
             elif found and call in self.certain:
@@ -93,12 +95,6 @@ class Calls:
             elif found and is_named:
                 return Reading(column)
         return None
-
-
-def mentions(column: str, others: Sequence[str]) -> list[str]:
-    """List the other columns whose names stand within this one's, as in ``P(Churn=1)``."""
-    name = f" {' '.join(words(column))} "
-    return [c for c in others if c != column and words(c) and f" {' '.join(words(c))} " in name]
 
 
 def _is_share(values: Floats) -> bool:

@@ -22,6 +22,7 @@ from rocfront.problem.matching import best_families, words
 from rocfront.problem.types import Ints
 
 _KEY_WORDS = {"class", "label", "variable", "name", "level", "key", "category", "candidate"}
+_MOST_TRIED = 4
 
 
 def one_row_a_case(table: Table, label: str | None) -> Table:
@@ -31,20 +32,22 @@ def one_row_a_case(table: Table, label: str | None) -> Table:
     """
     candidates = [c for c in class_columns(table) if not says_bookkeeping(c)]
     keys = [c for c in candidates if c != label and not says_truth(c) and _may_be_key(table, c)]
+    possible = [c for c in candidates if not says_predicted(c) and label in (None, c)]
     first_rows = cache(lambda column: as_labels(table.sample[column]))
     everything = cache(lambda: whole_columns(table))
-    for key in keys:
-        for truth in (c for c in candidates if c != key and not says_predicted(c)):
-            sample = first_rows(key), first_rows(truth)
-            is_in_blocks = np.count_nonzero(np.diff(sample[0].codes)) < len(sample[0].categories)
-            if label not in (None, truth) or not (is_in_blocks or _is_even(*sample, noise=2)):
+    for key in sorted(keys, key=_is_named, reverse=True)[:_MOST_TRIED]:
+        # A truth without a telling name usually comes after the features.
+        others = sorted((c for c in reversed(possible) if c != key), key=label_rank, reverse=True)
+        for truth in others[:_MOST_TRIED]:
+            runs, labels = first_rows(key), first_rows(truth)
+            is_in_blocks = np.count_nonzero(np.diff(runs.codes)) < len(runs.categories)
+            if not (is_in_blocks or _is_even(runs, labels, noise=2)):
                 continue
-            spelt = best_families(list(sample[0].categories), list(sample[1].categories))
-            if not spelt and not (_is_mark(sample[1]) and _is_named(key)):
-                continue
-            is_named = bool(label) or label_rank(truth) >= label_rank(key)
-            if wide := _widened(table, everything(), key, truth, is_named):
-                return wide
+            is_spelt = best_families(list(runs.categories), list(labels.categories))
+            if is_spelt or (_is_mark(labels) and _is_named(key)):
+                is_named = bool(label) or label_rank(truth) >= label_rank(key)
+                if wide := _widened(table, everything(), key, truth, is_named):
+                    return wide
     return table
 
 
@@ -77,9 +80,13 @@ def _is_even(keys: Labels, labels: Labels, noise: float = 0) -> bool:
 
 
 def _groupings(columns: Columns, ids: list[str], keys: Labels) -> Iterator[Ints]:
-    """Number the cases by each column in turn, by all of them, and by their order in each class."""
+    """Number the cases by each likely column, by all of them, and by their order in each class."""
     codes = pd.DataFrame({column: columns[column].codes for column in ids})
-    for names in [[c] for c in sorted(ids, key=says_identifier, reverse=True)] + [ids] * bool(ids):
+    least = len(keys) // len(keys.categories)
+    likely = [[c] for c in ids if least <= len(columns[c].categories) < len(keys)]
+    for names in filter(
+        None, (*likely[:_MOST_TRIED], list(filter(says_identifier, ids)), ids[:50])
+    ):
         yield np.asarray(codes.groupby(names, sort=False).ngroup(), dtype=np.int64)
     yield np.asarray(pd.Series(keys.codes).groupby(keys.codes).cumcount(), dtype=np.int64)
 

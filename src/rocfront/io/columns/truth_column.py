@@ -8,6 +8,7 @@ import pandas as pd
 from rocfront.io.columns.calls import follows, has_margin, is_predicted_well, mean_auc
 from rocfront.io.columns.column_roles import (
     label_rank,
+    name_mentions,
     says_bookkeeping,
     says_from_truth,
     says_predicted,
@@ -15,7 +16,6 @@ from rocfront.io.columns.column_roles import (
     says_truth,
 )
 from rocfront.io.columns.labels import Labels, possible_features, tidy_labels
-from rocfront.io.columns.lone_score import mentions
 from rocfront.io.tables import Rows, Table
 from rocfront.io.tables.numbers import is_number
 from rocfront.problem.capacity import MAX_CLASSES
@@ -45,7 +45,7 @@ class TruthSearch:
             and not (says_from_truth(column) and _are_answers(table.sample[column]))
         ]
         outputs = [c for c in table.columns if says_predicted(c) or says_score(c)]
-        known = {c for output in outputs for c in mentions(output, possible) if not is_number(c)}
+        known = {c for found in map(name_mentions(possible), outputs) for c in found}
         usual = set(map(table.find, earlier))
         self.ranks = {
             c: max(label_rank(c), 1.5 * (c in known), 2.5 * (c in usual)) for c in possible
