@@ -477,6 +477,14 @@ def test_matched_pairs_are_no_long_table(tmp_path, name):
         assert len(read_predictions(path).y_true) == 200
 
 
+def test_a_wide_table_sorted_by_class_is_no_long_table(tmp_path):
+    model = Output(BITS)
+    flags = np.random.default_rng(0).integers(2, size=(240, 60))
+    columns = {**model.each("flag{}x", flags, range(60)), "label": model.truth, "p": model.score}
+    file = read_predictions(save(pd.DataFrame(columns).sort_values("label"), tmp_path / "table"))
+    assert (len(file.y_true), file.label_columns) == (240, ("label",))
+
+
 def test_a_batch_of_high_scores_is_no_confidence(tmp_path):
     model, path = Output(BITS), tmp_path / "table"
     columns = pd.DataFrame({"label": model.truth, "score": model.score})

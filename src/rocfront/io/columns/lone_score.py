@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from rocfront.io.columns.calls import Confidence, Link, class_positions, link
 from rocfront.io.columns.column_roles import (
@@ -63,7 +64,7 @@ class Calls:
             for column in named + likely * (rows.count >= ROWS_TO_JUDGE)
         }
         self._calls = {column: calls for column, calls in found.items() if calls.max() >= 0}
-        varied = [c for c in named if c in self._calls and {0, 1} <= set(np.unique(found[c]))]
+        varied = [c for c in named if c in self._calls and {0, 1} <= set(pd.unique(found[c]))]
         if varied:
             self._calls = {column: found[column] for column in varied}
         self.certain = varied if rows.count >= ROWS_TO_JUDGE else []
@@ -137,7 +138,7 @@ def find_lone_score(
             "probability, logit or other number for each row, not just the predicted class. If "
             "one is a score, name it with --scores COLUMN."
         )
-    best = _one_model(rows, readings)
+    best = readings[0] if len(readings) == 1 else _one_model(rows, readings)
     values = rows.numbers(best.column)
     total = 100 if named and values.max() > 1.001 else 1
     is_high = total / 2 <= values.min() <= values.max() <= total

@@ -32,22 +32,27 @@ def one_row_a_case(table: Table, label: str | None) -> Table:
     """
     candidates = [c for c in class_columns(table) if not says_bookkeeping(c)]
     keys = [c for c in candidates if c != label and not says_truth(c) and _may_be_key(table, c)]
-    possible = [c for c in candidates if not says_predicted(c) and label in (None, c)]
+    keys = sorted(keys, key=_is_named, reverse=True)[:_MOST_TRIED]
+    # A truth without a telling name usually comes after the features.
+    truths = [c for c in reversed(candidates) if not says_predicted(c) and label in (None, c)]
+    truths = sorted(truths, key=label_rank, reverse=True)[:_MOST_TRIED]
     first_rows = cache(lambda column: as_labels(table.sample[column]))
+    tried = cache(lambda: table.read([], [*keys, *truths]))
     everything = cache(lambda: whole_columns(table))
-    for key in sorted(keys, key=_is_named, reverse=True)[:_MOST_TRIED]:
-        # A truth without a telling name usually comes after the features.
-        others = sorted((c for c in reversed(possible) if c != key), key=label_rank, reverse=True)
-        for truth in others[:_MOST_TRIED]:
+    for key in keys:
+        for truth in (column for column in truths if column != key):
             runs, labels = first_rows(key), first_rows(truth)
             is_in_blocks = np.count_nonzero(np.diff(runs.codes)) < len(runs.categories)
             if not (is_in_blocks or _is_even(runs, labels, noise=2)):
                 continue
             is_spelt = best_families(list(runs.categories), list(labels.categories))
-            if is_spelt or (_is_mark(labels) and _is_named(key)):
-                is_named = bool(label) or label_rank(truth) >= label_rank(key)
-                if wide := _widened(table, everything(), key, truth, is_named):
-                    return wide
+            if not (is_spelt or (_is_mark(labels) and _is_named(key))):
+                continue
+            if not _is_even(as_labels(tried().texts[key]), as_labels(tried().texts[truth])):
+                continue
+            is_named = bool(label) or label_rank(truth) >= label_rank(key)
+            if wide := _widened(table, everything(), key, truth, is_named):
+                return wide
     return table
 
 
@@ -94,7 +99,7 @@ def _groupings(columns: Columns, ids: list[str], keys: Labels) -> Iterator[Ints]
 def _widened(table: Table, columns: Columns, key: str, truth: str, is_named: bool) -> Table | None:
     keys, labels = as_labels(columns[key]), as_labels(columns[truth])
     size, numbers = len(keys.categories), measurements(table, table.columns)
-    if min(size, len(labels.categories)) < 2 or not _is_even(keys, labels):
+    if min(size, len(labels.categories)) < 2:
         return None
     values = {column: as_numbers(columns[column]) for column in numbers}
     for cases in _groupings(columns, [c for c in columns if c not in (key, truth, *numbers)], keys):

@@ -104,10 +104,10 @@ class TruthSearch:
         """Choose among columns of classes, given as positions, by name and by the scores."""
         table, ranks = self._table, self.ranks
         values = None if scores is None else scores.to_numpy()
-        distinct: dict[str, Ints] = {}
+        copies: dict[bytes, str] = {}
         for column in sorted(filter(options.__contains__, ranks), key=lambda c: -ranks[c]):
-            if not any(np.array_equal(options[column], seen) for seen in distinct.values()):
-                distinct[column] = options[column]
+            copies.setdefault(options[column].astype(np.int16).tobytes(), column)
+        distinct = {column: options[column] for column in copies.values()}
         if not distinct:
             raise self._none()
         if values is None or max(ranks[c] for c in distinct) == 3:
