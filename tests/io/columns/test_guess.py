@@ -241,6 +241,12 @@ CLEAR = {
     ),
     "long with logits": (THREE, lambda m: m.long().assign(logit=lambda t: np.log(t["prob"]))),
     "long by case": (ALL, lambda m: m.long()),
+    "long with a class typed otherwise": (
+        [ANSWERS],
+        lambda m: m.long().pipe(
+            lambda t: t.assign(**{"class": t["class"].mask(t.index == 0, "No")})
+        ),
+    ),
     "long by class": (ALL, lambda m: m.long(by_class=True)),
     "long without ids": (ALL, lambda m: m.long(by_class=True).drop(columns="id")),
     "long with ranks": (

@@ -14,12 +14,18 @@ from rocfront.io.columns.column_roles import (
     says_predicted,
     says_truth,
 )
-from rocfront.io.columns.labels import ROWS_TO_JUDGE, Labels, class_columns, measurements
+from rocfront.io.columns.labels import (
+    ROWS_TO_JUDGE,
+    Labels,
+    class_columns,
+    join_spellings,
+    measurements,
+)
 from rocfront.io.columns.layouts import Columns, as_labels, as_numbers, memory_table, whole_columns
 from rocfront.io.tables import Table
 from rocfront.problem.errors import InputError, counted
 from rocfront.problem.matching import best_families, words
-from rocfront.problem.types import Ints
+from rocfront.problem.types import Data, Ints
 
 _KEY_WORDS = {"class", "label", "variable", "name", "level", "key", "category", "candidate"}
 _MOST_TRIED = 4
@@ -36,7 +42,7 @@ def one_row_a_case(table: Table, label: str | None) -> Table:
     # A truth without a telling name usually comes after the features.
     truths = [c for c in reversed(candidates) if not says_predicted(c) and label in (None, c)]
     truths = sorted(truths, key=label_rank, reverse=True)[:_MOST_TRIED]
-    first_rows = cache(lambda column: as_labels(table.sample[column]))
+    first_rows = cache(lambda column: _classes(table.sample[column]))
     tried = cache(lambda: table.read([], [*keys, *truths]))
     everything = cache(lambda: whole_columns(table))
     for key in keys:
@@ -48,12 +54,16 @@ def one_row_a_case(table: Table, label: str | None) -> Table:
             is_spelt = best_families(list(runs.categories), list(labels.categories))
             if not (is_spelt or (_is_mark(labels) and _is_named(key))):
                 continue
-            if not _is_even(as_labels(tried().texts[key]), as_labels(tried().texts[truth])):
+            if not _is_even(_classes(tried().texts[key]), _classes(tried().texts[truth])):
                 continue
             is_named = bool(label) or label_rank(truth) >= label_rank(key)
             if wide := _widened(table, everything(), key, truth, is_named):
                 return wide
     return table
+
+
+def _classes(values: Data) -> Labels:
+    return join_spellings(as_labels(values))[0]
 
 
 def _is_named(key: str) -> bool:
@@ -81,7 +91,7 @@ def _is_even(keys: Labels, labels: Labels, noise: float = 0) -> bool:
     ):
         return True
     most = counts.max(axis=1)
-    return bool((np.ptp(counts, axis=1) <= 1 + 0.02 * most + noise * np.sqrt(most)).all())
+    return bool((np.ptp(counts, axis=1) <= 1 + 0.1 * most + noise * np.sqrt(most)).all())
 
 
 def _groupings(columns: Columns, ids: list[str], keys: Labels) -> Iterator[Ints]:
@@ -97,7 +107,7 @@ def _groupings(columns: Columns, ids: list[str], keys: Labels) -> Iterator[Ints]
 
 
 def _widened(table: Table, columns: Columns, key: str, truth: str, is_named: bool) -> Table | None:
-    keys, labels = as_labels(columns[key]), as_labels(columns[truth])
+    keys, labels = _classes(columns[key]), _classes(columns[truth])
     size, numbers = len(keys.categories), measurements(table, table.columns)
     if min(size, len(labels.categories)) < 2:
         return None

@@ -82,7 +82,8 @@ def read_predictions(
     try:
         found = find_scores(rows, labels, requested, numeric, calls, taken, positive)
     except InputError as error:
-        raise InputError(f"{table.name}: {error}") from None
+        is_placed = str(error).startswith(table.name)
+        raise (error if is_placed else InputError(f"{table.name}: {error}")) from None
     y_score = rows.frame(found.columns, masked=True)
 
     lone = classes.index(y_score.columns[0])
