@@ -65,4 +65,16 @@ def test_bad_flags_write_nothing(cli, table):
     assert "Choose one of" in cli.refusal("evolve", table, "--model=tree")
     assert "no column 'age'" in cli.refusal("evolve", table, "--features=dose,age")
     Path(table).rename("front.csv")
-    assert "would be overwritten" in cli.refusal("evolve", "front.csv", "--out=.")
+    assert "is an input" in cli.refusal("evolve", "front.csv", "--out=.")
+
+
+def test_the_summary_opens_with_a_rival_that_is_cheaper_beyond_chance(cli):
+    X, y = rocfront.datasets.make_gaussian_chess(60)
+    pd.DataFrame({"across": X[:, 0], "up": X[:, 1], "class": y}).to_csv("chess.csv", index=False)
+    summary = cli("evolve", "chess.csv", *QUICK, "--model=linear", "--smoothing=0").stdout
+    opening = summary[: summary.index("The front holds")]
+    assert "boosting" in opening.lower()
+    assert "beyond chance" in opening
+    record = cli.json("evolve", "chess.csv", *QUICK)
+    assert record["baseline_differences"]["logistic_regression"]["upper"] < 0
+    assert "soft prototypes (weight" in " ".join(record["notes"])

@@ -31,6 +31,7 @@ def evolve_front(
     classes: Data = None,
     sample_weight: Data = None,
     groups: Data = None,
+    independent: bool = False,
     random_state: RandomState = 0,
     n_jobs: int | None = None,
 ) -> Front:
@@ -87,6 +88,9 @@ def evolve_front(
     groups : array-like of shape (rows,), default=None
         Rows of one group, such as a patient, stay on one side of each split, and count as one
         unit in intervals.
+    independent : bool, default=False
+        Vouch that rows which look repeated are separate cases. Otherwise copies, and rows that
+        share an identifier and are alike, are treated as groups, with a warning.
     random_state : int, Generator or None, default=0
         Fixes the split and the search.
     n_jobs : int, default=None
@@ -132,6 +136,7 @@ def evolve_front(
         classes=classes,
         sample_weight=sample_weight,
         groups=groups,
+        independent=independent,
     )
     front = front_of(recipe, rows, rng, n_jobs, rivals=rivals)
     warn_all(front.warnings)

@@ -29,6 +29,8 @@ _SAVED_KINDS = {kind.kind: kind for kind in (Prototypes, Linear, Network, Neighb
 
 # Models are counted in stacks whose logits about fit in the cache.
 _VALUES_AT_ONCE = 500_000
+# Past this, the policy counts one model's loss matrices, by a kernel that is slow to compile.
+_MOST_PLAIN_DECISIONS = 20_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,7 +98,10 @@ class FeatureModel(Model):
 
     def count_variants(
         self, policy: Policy, fields: Mapping[str, Floats], rows: Rows, n_jobs: int | None
-    ) -> Floats:
+    ) -> Floats | None:
+        losses = fields.get("policy.loss", ())
+        if len(fields) == 1 and len(losses) * len(rows) > _MOST_PLAIN_DECISIONS:
+            return None
         encoded = replace(rows, inputs=self.architecture.encode(rows.inputs))
         return self.count_encoded(policy, fields, encoded, n_jobs)
 
@@ -175,11 +180,6 @@ class HighestLogit(Policy):
             raise InputError(f"A model of the kind {model.kind!r} gives no logits.")
         calls: Ints = (model.logits(x) - self.offsets[:, np.newaxis]).argmax(axis=0)
         return calls
-
-    def count_variants(
-        self, model: Model, fields: Mapping[str, Floats], rows: Rows, n_jobs: int | None
-    ) -> Floats | None:
-        return model.count_variants(self, fields, rows, n_jobs)
 
     def describe(self, model: Model, decisions: tuple[str, ...]) -> str:
         possible = np.flatnonzero(self.offsets < NEVER)

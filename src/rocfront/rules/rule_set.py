@@ -52,8 +52,7 @@ class RuleSet(RuleFamily):
 
     def count(self, rows: Rows, n_jobs: int | None = None) -> Floats:
         model, policy = self.template.model, self.template.policy
-        if self.share_a_model:
+        counts = model.count_variants(policy, self.fields, rows, n_jobs)
+        if counts is None and self.share_a_model:
             counts = policy.count_variants(model, self.fields, rows, n_jobs)
-        else:
-            counts = model.count_variants(policy, self.fields, rows, n_jobs)
         return super().count(rows, n_jobs) if counts is None else counts

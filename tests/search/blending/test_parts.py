@@ -61,7 +61,7 @@ def test_the_saved_trees_score_rows_as_the_fitted_ones_did(validation, monkeypat
     monkeypatch.setattr(_Booster, "grow", lambda self, n: boosters.append(self) or grow(self, n))
     # Values that float32 cannot tell apart, and ties.
     validation.rows.inputs[:, 0] = 1 + 1e-9 * validation.rows.inputs[:, 0].round(1)
-    forest = fit_forest(validation, [np.array([0, 2, 3])] * 6, 10, np.random.default_rng(0), 1)
+    forest = fit_forest(validation, [np.array([0, 2, 3])] * 6, 10, 12, np.random.default_rng(0), 1)
     saved = sum(tree(validation.rows.inputs) for tree in forest.trees)
     assert_allclose(saved, boosters[-1]._logits + validation.to_balanced[:, None], atol=1e-12)
     assert {0, 2} <= set(np.concatenate([tree.inputs for tree in forest.trees])) <= {0, 2, 3}

@@ -122,3 +122,15 @@ def test_an_option_of_the_published_search_selects_prototypes_and_says_so(option
     assert automatic[1].to_json() == named[1].to_json()
     assert automatic[1].to_json()["version"] == 1
     assert f"prototypes, since {next(iter(option))!r} was given" in " ".join(automatic.notes)
+
+
+@pytest.mark.parametrize("noise", [0, 0.05], ids=["copies", "an id column"])
+def test_repeated_cases_do_not_leak_into_the_held_out_figures(noise):
+    rng, cases = np.random.default_rng(0), np.arange(600) // 6
+    X = pd.DataFrame(rng.normal(size=(100, 4))[cases] + noise * rng.normal(size=(600, 4)))
+    X, y = X.add_prefix("x").assign(**{"patient_id": cases} if noise else {}), cases % 2
+    with pytest.warns(rocfront.RocfrontWarning, match="treated as groups"):
+        front = evolve_front(X, y, **QUICK)
+    assert float(front.aec) > 0.2
+    assert not front.held_out.independent
+    assert float(evolve_front(X, y, independent=True, **QUICK).aec) < 0.1

@@ -80,6 +80,14 @@ def evolve(
     label: options.LabelColumn = None,
     weight: options.WeightColumn = None,
     group: options.GroupColumn = None,
+    independent: Annotated[
+        bool,
+        typer.Option(
+            "--independent",
+            help="Rows that look repeated are separate cases.",
+            rich_help_panel=options.READING,
+        ),
+    ] = False,
     holdout: options.Holdout = 0.5,
     test: options.TestFile = None,
     seed: options.Seed = 0,
@@ -128,6 +136,7 @@ def evolve(
         classes=natural_order(file.y_true.categories),
         sample_weight=file.sample_weight,
         groups=file.groups,
+        independent=independent,
     )
     rows = replace(
         rows, warnings=(*file.warnings, *(more.warnings if more else ()), *rows.warnings)

@@ -16,8 +16,7 @@ from rocfront.problem.types import Floats, Ints
 from rocfront.rules.blend import Tree
 from rocfront.search.blending.folds import CrossValidation
 
-LEAVES = 12
-_SHAPE = {"max_leaf_nodes": LEAVES, "max_depth": 8, "min_samples_leaf": 5}
+_SHAPE = {"max_depth": 10, "min_samples_leaf": 5}
 # Best cuts find sharp boundaries and random ones smooth the rest, so the rounds take turns.
 _SPLITTERS = ({"splitter": "best", "max_features": 0.3}, {"splitter": "random"})
 _MOST_BINS, _ROWS_A_TREE = 1_024, 4_000
@@ -37,6 +36,7 @@ def fit_forest(
     validation: CrossValidation,
     columns: list[Ints],
     most_trees: int,
+    most_leaves: int,
     rng: np.random.Generator,
     n_jobs: int | None,
 ) -> Forest:
@@ -48,7 +48,7 @@ def fit_forest(
     for column, own in cuts.items():
         bins[:, column] = np.searchsorted(own, inputs[:, column])
     *folds, final = (
-        _Booster(validation, index, bins[:, own], int(rng.integers(2**31)))
+        _Booster(validation, index, bins[:, own], most_leaves, int(rng.integers(2**31)))
         for index, own in enumerate(columns)
     )
     least, n_trees, logits = np.inf, 0, np.empty(0)
@@ -66,7 +66,9 @@ def fit_forest(
 class _Booster:
     """One fold's trees so far. With no tree, its logits for equal classes are zero."""
 
-    def __init__(self, validation: CrossValidation, index: int, bins: Any, seed: int) -> None:
+    def __init__(
+        self, validation: CrossValidation, index: int, bins: Any, most_leaves: int, seed: int
+    ) -> None:
         fitted, predicted = validation.folds[index]
         self._bins, self._other_bins = (np.ascontiguousarray(bins[r]) for r in (fitted, predicted))
         self._truth, self._weights = validation.truth[fitted].T, validation.fitting_weights[fitted]
@@ -74,6 +76,7 @@ class _Booster:
         self._predictions = np.zeros((len(self._truth), len(predicted)))
         # The number of trees is capped, so a large table needs longer steps.
         self._rate = float(np.clip(0.004 * np.sqrt(len(bins)), 0.08, 0.3))
+        self._shape = _SHAPE | {"max_leaf_nodes": most_leaves}
         self._random = np.random.RandomState(seed)
         self.trees: list[tuple[Any, Floats]] = []
         self.gains = np.zeros(bins.shape[1])
@@ -102,7 +105,7 @@ class _Booster:
         drawn = self._random.random(len(curvatures)) < _ROWS_A_TREE / len(curvatures)
         # Of two classes, one's step is minus the other's.
         steps = (slopes / curvatures)[int(len(slopes) == 2) :, drawn].T
-        settings = _SHAPE | _SPLITTERS[len(self.trees) % 2]
+        settings = self._shape | _SPLITTERS[len(self.trees) % 2]
         with config_context(skip_parameter_validation=True):
             model = DecisionTreeRegressor(**settings, random_state=self._random)
             model.fit(self._bins[drawn], steps, curvatures[drawn], check_input=False)

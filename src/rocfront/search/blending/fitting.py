@@ -9,12 +9,13 @@ from rocfront.problem.errors import counted
 from rocfront.problem.preparation import NominalFeature, Preparation
 from rocfront.problem.rows import Rows
 from rocfront.problem.splits import thinned
-from rocfront.problem.types import Floats, Ints, Progress
+from rocfront.problem.types import Floats, Progress
 from rocfront.rules.blend import Blend
 from rocfront.rules.feature_model import FeatureModel
-from rocfront.search.blending.boosting import LEAVES, fit_forest
+from rocfront.search.blending.boosting import fit_forest
 from rocfront.search.blending.folds import Blending, CrossValidation
 from rocfront.search.blending.layer import fit_layer
+from rocfront.search.blending.screening import screened
 from rocfront.search.blending.soft_prototypes import KNOTS, Space, fit_prototypes
 
 MOST_FITTED_ROWS = 20_000
@@ -26,6 +27,8 @@ _LINEAR, _PROTOTYPES, _TREES = "linear", "soft prototypes", "trees"
 _MODEL_BYTES, _INPUT_BYTES, _PROTOTYPE_BYTES = 184_000, 75_000, 45_000
 _BYTES_A_NUMBER, _BYTES_A_FEATURE = 8, 190
 _MOST_PROTOTYPES, _MOST_CURVES, _MOST_TREES = 200, 40, 250
+# A leaf holds a number for each class, so trees for more classes have fewer.
+_LEAF_VALUES, _LEAVES = 120, (12, 24)
 
 
 class FittedBlend(NamedTuple):
@@ -41,6 +44,7 @@ class _Sizes(NamedTuple):
     prototypes: int
     curves: int
     trees: int
+    leaves: int
 
 
 def fit_blend(
@@ -55,11 +59,11 @@ def fit_blend(
     validation = CrossValidation.of(rows, 5 if len(rows) < 4_000 else 3, rng)
     sizes = _sizes(preparation, len(rows.classes))
     # Inputs are screened in each fold, or the out-of-fold logits would flatter the model.
-    columns = [_screened(validation, fold.fitted, sizes.inputs) for fold in validation.folds]
+    columns = [screened(validation, fold.fitted, sizes.inputs) for fold in validation.folds]
     progress(_STAGE, 0.0)
     linear = fit_layer(validation, lambda fold: rows.inputs[:, columns[fold]], n_jobs)
     progress(_STAGE, 0.1)
-    forest = fit_forest(validation, columns, sizes.trees, rng, n_jobs)
+    forest = fit_forest(validation, columns, sizes.trees, sizes.leaves, rng, n_jobs)
     progress(_STAGE, 0.7)
     shape = (sizes.prototypes, sizes.curves)
     space, layer = fit_prototypes(validation, columns, forest.gains, shape, rng, n_jobs)
@@ -88,8 +92,8 @@ def fit_blend(
     notes = [_choice(blend, weights, losses, validation.log_loss(blending.logits))]
     if sizes.inputs < rows.inputs.shape[1]:
         notes.append(
-            f"To keep the rule small, it was fitted to the {sizes.inputs} of "
-            f"{rows.inputs.shape[1]:,} inputs whose means differ most among the classes."
+            f"To keep the rule small, it was fitted to the {len(columns[-1])} of "
+            f"{rows.inputs.shape[1]:,} inputs that go most clearly with the class."
         )
     if len(rows) < len(training):
         notes.append(f"It was fitted to a random {len(rows):,} of {len(training):,} training rows.")
@@ -107,20 +111,10 @@ def _sizes(preparation: Preparation, n_classes: int) -> _Sizes:
     n_prototypes = min(_PROTOTYPE_BYTES // a_prototype, _MOST_PROTOTYPES)
     # Knots keep all their digits, and each list of a curve or a tree has a line to itself.
     a_curve = 4 * _BYTES_A_NUMBER * KNOTS + 90
-    a_tree = _BYTES_A_NUMBER * (LEAVES * (n_classes + 2.5) + 1.5 * n_classes) + 130
+    n_leaves = int(np.clip(_LEAF_VALUES // (n_classes + 3), *_LEAVES))
+    a_tree = _BYTES_A_NUMBER * (n_leaves * (n_classes + 2.5) + 1.5 * n_classes) + 130
     left = _MODEL_BYTES - spent[n_inputs - 1] - n_prototypes * a_prototype - n_curves * a_curve
-    return _Sizes(n_inputs, n_prototypes, n_curves, min(int(left // a_tree), _MOST_TREES))
-
-
-def _screened(validation: CrossValidation, fitted: Ints, most: int) -> Ints:
-    """Return the inputs whose variance lies most between the classes."""
-    if validation.rows.inputs.shape[1] <= most:
-        return np.arange(validation.rows.inputs.shape[1])
-    weights, truth = validation.fitting_weights[fitted], validation.truth[fitted]
-    centred = validation.rows.inputs[fitted]
-    centred = centred - weights @ centred / weights.sum()
-    between = (1 / (weights @ truth)) @ ((truth.T * weights) @ centred) ** 2
-    return np.sort(np.argsort(-between / (weights @ centred**2 + 1e-12), kind="stable")[:most])
+    return _Sizes(n_inputs, n_prototypes, n_curves, min(int(left // a_tree), _MOST_TREES), n_leaves)
 
 
 def _weighed(

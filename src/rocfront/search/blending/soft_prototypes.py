@@ -12,7 +12,7 @@ from rocfront.search.blending.layer import Layer, fit_layer
 
 KNOTS = 9
 # The total variance of the coordinates, which sets how wide a bump is among the rows.
-_VARIANCE = 0.8
+_VARIANCE = 1.6
 _ROWS_A_CLUSTER, _CLUSTERING_ROUNDS = 3, 5
 _DECIMALS = 3
 

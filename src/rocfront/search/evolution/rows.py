@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from rocfront.problem.capacity import check_cells
 from rocfront.problem.classes import Classes
 from rocfront.problem.errors import counted, listing
 from rocfront.problem.features import FeatureTable, usable_columns
-from rocfront.problem.frames import aligned
+from rocfront.problem.frames import aligned, side_columns
 from rocfront.problem.matching import spelling_key
 from rocfront.problem.preparation import MOST_LEVELS, Preparation
 from rocfront.problem.reuse import vetted
@@ -21,6 +22,7 @@ from rocfront.problem.types import Data
 from rocfront.rules.feature_model import FeatureModel
 from rocfront.rules.rule_set import RuleSet
 from rocfront.search.evolution.recipe import check_class_count
+from rocfront.search.evolution.repeats import with_repeats_grouped
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,15 +64,24 @@ def prepare_rows(
     classes: Data = None,
     sample_weight: Data = None,
     groups: Data = None,
+    independent: bool = True,
 ) -> PreparedRows:
-    """Check and split the rows, and learn their preparation from the training side alone."""
+    """Check and split the rows, and learn their preparation from the training side alone.
+
+    Unless they are known to be ``independent``, rows that look like one case stay together.
+    """
     y, X, sample_weight, groups = aligned(y=y, X=X, sample_weight=sample_weight, groups=groups)
     features = [features] if isinstance(features, str) else features
     table, known = FeatureTable.of(X, chosen=features), Classes.of(y, classes)
     check_class_count(len(known))
-    raw = Rows.checked(known, y, table.values, sample_weight, groups)
-    raw.require_every_class()
     columns, warnings = usable_columns(table, features)
+    used = [table.names[column] for column in columns]
+    others = partial(side_columns, used, X, y)
+    raw = Rows.checked(known, y, table.values, sample_weight, groups, others=others)
+    raw.require_every_class()
+    if not independent:
+        raw, repeats = with_repeats_grouped(raw, raw.inputs[:, columns])
+        warnings += repeats
     warnings += _respelt_classes(known)
     checked_holdout(holdout, has_test_rows=test is not None)
     if holdout > 0 and test is None:
@@ -92,8 +103,11 @@ def prepare_rows(
         unseen = replace(table, values=held_out.inputs)
         held_out = replace(held_out, inputs=preparation.transform(unseen))
     elif test is not None:
-        held_out = vetted(_test_rows(test, known, preparation), training)
+        held_out = vetted(_test_rows(test, known, preparation, used), training)
         warnings += held_out.warnings
+        if not independent:
+            held_out, repeats = with_repeats_grouped(held_out, held_out.inputs)
+            warnings += [warning for warning in repeats if warning not in warnings]
     return PreparedRows(preparation, training, held_out, tuple(notes), tuple(warnings))
 
 
@@ -114,7 +128,9 @@ def _sorted_by_content(raw: Rows, columns: Sequence[int]) -> Rows:
     return raw.take(np.argsort(row_keys(content.astype(">f8"))))
 
 
-def _test_rows(test: tuple[Data, ...], classes: Classes, preparation: Preparation) -> Rows:
+def _test_rows(
+    test: tuple[Data, ...], classes: Classes, preparation: Preparation, used: list[str]
+) -> Rows:
     # The features come first everywhere else in this call, so that order is an easy slip.
     if (
         isinstance(test, tuple | list)
@@ -122,7 +138,9 @@ def _test_rows(test: tuple[Data, ...], classes: Classes, preparation: Preparatio
         and np.ndim(test[1]) == 1 < np.ndim(test[0])
     ):
         test = (test[1], test[0], *test[2:])
-    return Rows.of_test(classes, test, preparation.read)
+    return Rows.of_test(
+        classes, test, preparation.read, others=lambda: side_columns(used, test[1], test[0])
+    )
 
 
 def _preparation_notes(

@@ -1,0 +1,43 @@
+"""Keeping repeated cases together, since a model that has seen one row of a case knows the rest."""
+
+from dataclasses import replace
+
+import numpy as np
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+
+from rocfront.evidence.independence import dependence, names_folds
+from rocfront.problem.rows import Rows
+from rocfront.problem.types import Floats, Ints
+
+_KEPT_TOGETHER = "They are treated as groups meanwhile, so only fresh rows (--test) can certify."
+
+
+def with_repeats_grouped(rows: Rows, features: Floats) -> tuple[Rows, list[str]]:
+    """Return the rows, with any that look like one case in one group, and a warning if so."""
+    # Features, unlike scores, come from no model, so a column of folds says nothing about them.
+    others = {name: column for name, column in rows.others().items() if not names_folds(name)}
+    found = dependence(replace(rows, others=lambda: others), _rough_scores(rows, features))
+    if found is None or found.units is None:
+        return rows, []
+    groups = found.units if rows.groups is None else _merged(found.units, rows.groups)
+    return replace(rows, groups=groups), [f"{found.message} {_KEPT_TOGETHER}"]
+
+
+def _rough_scores(rows: Rows, features: Floats) -> Floats:
+    """Score rows by their class means. A flexible model would learn the repeats and hide them."""
+    is_known = ~np.isnan(features)
+    centred = np.where(is_known, features, 0.0)
+    centred -= is_known * (centred.sum(axis=0) / is_known.sum(axis=0).clip(1))
+    spread = centred.std(axis=0)
+    centred /= np.where(spread > 0, spread, 1)
+    means = np.array([centred[rows.y == code].mean(axis=0) for code in range(len(rows.classes))])
+    # Not a matrix product, whose rounding could differ between equal rows.
+    return np.asarray(np.einsum("ij,kj->ik", centred, means) - (means**2).sum(axis=1) / 2)
+
+
+def _merged(units: Ints, groups: Ints) -> Ints:
+    """Join the groups that share a unit."""
+    others = units + groups.max() + 1
+    links = coo_array((np.ones(len(units)), (groups, others)), shape=(others.max() + 1,) * 2)
+    return np.asarray(connected_components(links, directed=False)[1][groups], np.int64)
