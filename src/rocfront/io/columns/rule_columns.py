@@ -140,7 +140,7 @@ class RuleColumns:
 
     def _known_levels(self, feature: NominalFeature, values: "pd.Series[str]") -> Labels:
         """Spell each value as the rule learnt it, and warn of those that it did not."""
-        find = name_finder(feature.levels)
+        find = name_finder(feature.levels, loose=True)
         if new := [value for value in values.cat.categories if find(value) is None]:
             self.warnings.setdefault(
                 feature.name,
