@@ -39,7 +39,7 @@ def judge(rates, conditions, size):
     priors = conditions.priors if conditions.priors_given else PRIORS[:size] / PRIORS[:size].sum()
     joint = priors[:, None] * rates
     ratios = [
-        joint[wrong].sum() / joint[among].sum()
-        for wrong, among in (limit.cells(*rates.shape) for limit in conditions.limits)
+        joint[limit.event.mask].sum() / joint[limit.condition.mask].sum()
+        for limit in conditions.limits
     ]
     return {"cost": (joint * conditions.costs).sum(), "broken": any(ratios > conditions.caps)}

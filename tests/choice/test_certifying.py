@@ -1,38 +1,8 @@
 import numpy as np
 import pytest
-from scipy.stats import binom
 
 from benchmarks.gaussians import BEST_COST, TWO_LIMITS, draw, judge, true_rates
 from rocfront import InfeasibleError, RocfrontWarning, pick, roc_front
-from rocfront.choice.certifying import Examiner
-from rocfront.evidence.tally import Tally
-from rocfront.problem.classes import Classes
-from rocfront.problem.conditions import Conditions
-
-
-def tally(counts):
-    rows = np.sum(counts, axis=1)
-    return Tally(np.array([counts], dtype=float), rows, rows.astype(float), independent=True)
-
-
-def examiner(size, **conditions):
-    classes = Classes(tuple(range(size)))
-    return Examiner(classes, Conditions.checked(classes, np.ones(size) / size, **conditions), 0.05)
-
-
-def test_a_sequence_stops_for_good_at_its_first_failure():
-    errors = [(2, 8), (4, 12), (5, 9), (3, 10)]
-    tallies = [tally([[200 - fp, fp], [fn, 100 - fn]]) for fp, fn in errors]
-    test = examiner(2, limits={(0, 1): 0.05, (1, 0): 0.2})
-    assert list(map(test.passes, tallies)) == [True, True, False, True]
-    assert test.last_to_pass(enumerate(tallies))[0] == 1
-
-
-def test_a_pooled_limit_holds_for_one_class_mix():
-    counts = tally([[1800 - 9, 0, 9], [0, 160, 40], [0, 0, 100]])
-    limit = {("any", 2): 0.05}
-    assert examiner(3, limits=limit).passes(counts)
-    assert not examiner(3, limits=limit, priors=[0.45, 0.45, 0.1]).passes(counts)
 
 
 @pytest.mark.parametrize(
@@ -44,37 +14,6 @@ def test_one_limit_on_two_classes_is_the_umbrella_algorithm(rows, limit, rank):
     choice = pick(y, scores, costs={(1, 0): 100}, limits={(0, 1): limit})
     assert choice.counts[0].tolist() == [rank, rows - rank]
     assert choice.certificate.rows == (rows, 5 * rows)
-
-
-SETTINGS = {
-    "two limits": (1_500, 3, {"limits": TWO_LIMITS}),
-    "rare class": (600, 3, {"limits": {(2, 0): 0.08}}),
-    "precision": (1_500, 3, {"min_precision": {1: 0.8}}),
-    "other priors": (1_500, 3, {"limits": {("any", 2): 0.08}, "priors": {2: 0.5}}),
-    "referral": (1_000, 2, {"refer": 0.1, "max_share": {"refer": 0.3}}),
-    "two-class mixture": (600, 2, {"min_recall": {1: 0.9}, "randomize": True}),
-    "two classes, two limits": (1_000, 2, {"limits": {(1, 0): 0.2, (0, 1): 0.3}}),
-}
-
-
-@pytest.mark.parametrize("name", SETTINGS)
-def test_certified_limits_break_no_more_often_than_stated(name):
-    """A rule that merely met its limits would break them in half of the trials."""
-    (rows, size, arguments), trials, broken, certified = SETTINGS[name], 16, 0, 0
-    for seed in range(trials):
-        y, scores = draw(rows, size, np.random.default_rng(seed))
-        try:
-            choice = pick(y, scores, **arguments, random_state=seed)
-        except InfeasibleError:
-            continue
-        rates = true_rates(
-            lambda s, r=choice.rule: r.predict(s, random_state=0), size, choice.decisions
-        )
-        broken += judge(rates, choice.conditions, size)["broken"]
-        certified += choice.certified
-        assert {result.verdict for result in choice.limits} == {"met"}
-    assert broken <= binom.isf(0.01, trials, 0.05)
-    assert certified >= trials - 3
 
 
 def test_a_certified_rule_is_not_needlessly_dear():
@@ -111,18 +50,6 @@ def test_too_few_rows_say_how_many_would_do_and_what_could_be_had(size):
     assert pick(y, scores, limits={(1, "any"): shortfall["tightest"]}).certified
     with pytest.raises(InfeasibleError, match="No number of rows certifies 0%"):
         pick(y, scores, limits={(1, "any"): 0})
-
-
-@pytest.mark.parametrize("column", ["sample_weight", "groups"])
-@pytest.mark.parametrize("limit", [0.2, 0.001])
-def test_weights_and_groups_are_not_certified(column, limit):
-    rng = np.random.default_rng(0)
-    with pytest.warns(RocfrontWarning, match="Not certified"):
-        choice = pick(
-            *draw(900, 3, rng), limits={(1, 0): limit}, **{column: rng.integers(1, 300, 900)}
-        )
-    assert not choice.certified
-    assert choice.rule.certificate is None
 
 
 def test_without_certifying_the_rates_are_held_out():
@@ -186,8 +113,11 @@ def test_a_rare_class_that_grows_rarer_is_noticed():
 @pytest.mark.parametrize("rows", [slice(2_000), slice(2_000, 500, -1), slice(1_800, None)])
 def test_test_rows_that_were_used_before_certify_nothing(rows):
     y, scores = draw(4_000, 3, np.random.default_rng(0))
+    arguments = {"limits": TWO_LIMITS, "test": (y[rows], scores[rows])}
+    with pytest.raises(InfeasibleError, match="repeat rows"):
+        pick(y[:2_000], scores[:2_000], **arguments)
     with pytest.warns(RocfrontWarning, match="repeat rows"):
-        choice = pick(y[:2_000], scores[:2_000], limits=TWO_LIMITS, test=(y[rows], scores[rows]))
+        choice = pick(y[:2_000], scores[:2_000], **arguments, certify=False)
     assert (choice.certified, choice.evaluation) == (False, "in_sample")
 
 

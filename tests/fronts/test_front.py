@@ -6,7 +6,7 @@ from numpy.testing import assert_array_equal, assert_equal
 
 from benchmarks.gaussians import draw
 from rocfront import Front, InputError, RocfrontWarning, load, roc_front
-from rocfront.evidence.performance import Bounded
+from rocfront.evidence.ratios import Bounded
 
 COUNTS = [[[7, 3], [2, 3]], [[9, 1], [2, 3]], [[5, 5], [0, 5]], [[9, 1], [2, 3]]]
 

@@ -1,14 +1,19 @@
 """One rule for given conditions."""
 
+from collections.abc import Iterable, Mapping
 from typing import Any, Self
 
 from rocfront.api.performance import Performance
 from rocfront.api.rule import Rule
 from rocfront.choice.choice import ChoiceRecord
+from rocfront.evidence.performance import PerformanceRecord
+from rocfront.problem.types import Label
+from rocfront.reporting.blocks import Block
+from rocfront.reporting.choice import choice_blocks
 
 
 class Choice(ChoiceRecord, Performance):
-    """A rule, with every figure of a `Performance` and what the plain ways of deciding cost.
+    """A rule that `pick` or `Front.pick` found, with every figure of a `Performance`.
 
     Attributes
     ----------
@@ -16,19 +21,36 @@ class Choice(ChoiceRecord, Performance):
         None for a front that was made from counts alone.
     certified : bool
         Whether all the limits hold together, at ``confidence``. False where there are none.
+    certificate : record or None
+        Its ``confidence``, ``method``, ``unit``, ``bound``, ``rows``, ``class_mix``, ``largest``,
+        ``subgroups`` and ``assumptions``.
+    baselines : dict
+        The expected cost, on the same rows, of ``argmax``, ``raw_bayes`` and ``best_constant``.
+        Those that the input cannot give are left out.
+    savings : dict
+        The share of each baseline's cost that the rule saves, measured from each class's least.
+    price_of_limits : (total, margin, saved_by_twice_the_labels) or None
+        What the limits add to the cost of a row, how much of that is margin for chance, and
+        about how much of it twice as many labelled rows would save.
     member : int or None
         The member of the front that was picked, if it was just one.
     mixture : dict or None
         For a mixture from a front, the share of each member and of each ``"always CLASS"``.
-    baselines : dict
-        The expected cost, on the same rows, of ``argmax``, ``raw_bayes`` and ``best_constant``.
-        Those that the input cannot give are left out.
     notes : tuple of str
-        How the rule was found.
+        What was guessed, and how the rule was found.
+
+    See Also
+    --------
+    Performance : The counts, intervals, costs and verdicts that a choice also has.
     """
 
     rule: Rule | None
+    subgroups: Mapping[Label, Performance]
 
     @classmethod
-    def of(cls, record: ChoiceRecord, **changes: Any) -> Self:
+    def of(cls, record: PerformanceRecord, **changes: Any) -> Self:
+        assert isinstance(record, ChoiceRecord)
         return super().of(record, rule=record.rule and Rule.of(record.rule), **changes)
+
+    def _blocks(self) -> Iterable[Block]:
+        return choice_blocks(self)

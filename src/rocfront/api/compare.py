@@ -5,12 +5,10 @@ from typing import Any
 
 from rocfront.api.comparison import Comparison
 from rocfront.api.front import Front
-from rocfront.comparison.differences import compare_fronts
-from rocfront.comparison.pairing import (
-    compare_predictions,
-)
+from rocfront.api.progress import notebook_progress
+from rocfront.comparison.pairing import compare_predictions, compare_saved
 from rocfront.evidence.bounds import checked_confidence
-from rocfront.problem.errors import InputError, warn_all
+from rocfront.problem.errors import InputError, listing, warn_all
 from rocfront.problem.predictions import Predictions
 from rocfront.problem.splits import RandomState, generator
 from rocfront.problem.types import Data, Label
@@ -20,11 +18,14 @@ def compare(
     y_true: Data,
     models: Mapping[str, Any],
     *,
+    costs: Any = None,
+    priors: Any = None,
     classes: Data = None,
     positive: Label | None = None,
     score_type: str | None = None,
     sample_weight: Data = None,
     groups: Data = None,
+    independent: bool = False,
     holdout: float = 0.5,
     focus: Data = None,
     confidence: float = 0.95,
@@ -39,44 +40,83 @@ def compare(
     Parameters
     ----------
     y_true : array-like of shape (n,), or None
+        The true classes, or None to compare fronts.
     models : mapping
         From each model's name to its scores; or, where ``y_true`` is None, to its `Front`.
         Fronts hold no rows, so their differences have no intervals.
-    confidence : float
+    costs : mapping, array or labelled frame, default None
+        The cost of each (true, called) pair. Adds each model's cost under them.
+    priors : mapping, default None
+        The class shares under which those costs are paid.
+    classes : sequence or mapping, default None
+        The order of an array's columns. A mapping also names the codes in ``y_true``.
+    positive : label, default None
+        The class that a single column scores. By default the one that it names, else 1 or True.
+    score_type : {"probability", "logit", "score"}, default None
+        By default guessed for each model.
+    sample_weight : array-like of shape (n,), default None
+    groups : array-like of shape (n,), default None
+        Rows that share a value are not independent, such as one patient's.
+    independent : bool, default False
+        Vouch that rows which look repeated are separate cases.
+    holdout : float, default 0.5
+        The share of rows that measures. With 0, all figures are in-sample.
+    focus : sequence, default None
+        The classes that the fronts cover; the rest are pooled. Past 12, the most confused.
+    confidence : float, default 0.95
         Of the intervals.
-    classes, positive, score_type, sample_weight, groups, holdout, focus, random_state, n_jobs
-        As for `roc_front`.
+    random_state : int or Generator, default 0
+    n_jobs : int, default None
+        Threads; by default one for each core. It never changes the result.
+
+    Returns
+    -------
+    Comparison
+
+    See Also
+    --------
+    roc_front : The front of one model.
 
     Examples
     --------
-    >>> models = {"good": [0.1, 0.2, 0.8, 0.9], "poor": [0.1, 0.8, 0.2, 0.9]}
-    >>> compare([0, 0, 1, 1], models, holdout=0).delta["good", "poor"].value
-    0.5
+    >>> import numpy as np
+    >>> rng = np.random.default_rng(0)
+    >>> y = rng.integers(2, size=2000)
+    >>> models = {"sharp": rng.normal(2 * y, 1), "blurred": rng.normal(2 * y, 3)}
+    >>> result = compare(y, models, costs={(1, 0): 5})
+    >>> result.best, result.cost_difference["sharp", "blurred"].upper < 0
+    ('sharp', True)
     """
     if not isinstance(models, Mapping) or len(models) < 2:
         raise InputError('Give two models or more by name, such as {"forest": a, "logistic": b}.')
     named = {str(name): model for name, model in models.items()}
-    level = checked_confidence(confidence)
+    level, stated = checked_confidence(confidence), {"costs": costs, "priors": priors}
     if any(isinstance(model, Front) != (y_true is None) for model in named.values()):
         raise InputError("Give the labels and each model's scores, or None and each one's front.")
+    reading = {
+        "classes": classes,
+        "positive": positive,
+        "score_type": score_type,
+        "sample_weight": sample_weight,
+        "groups": groups,
+    }
     if y_true is None:
-        comparison = compare_fronts(named, None, level)
+        options = reading | {"focus": focus, "independent": independent or None}
+        if unused := [name for name, value in options.items() if value is not None]:
+            raise InputError(f"Fronts hold no rows to read. Leave out {listing(unused)}.")
+        comparison = compare_saved(named, lambda _: stated, level)
     else:
-        predictions = {}
+        predictions, rng = {}, generator(random_state)
         for name, y_score in named.items():
             try:
                 predictions[name] = Predictions.checked(
-                    y_true,
-                    y_score,
-                    classes=classes,
-                    positive=positive,
-                    score_type=score_type,
-                    sample_weight=sample_weight,
-                    groups=groups,
+                    y_true, y_score, independent=independent, **reading
                 )
             except InputError as error:
                 raise InputError(f"{name}: {error}") from None
-        rng = generator(random_state)
-        comparison = compare_predictions(predictions, holdout, focus, level, rng, n_jobs)
+        with notebook_progress() as progress:
+            comparison = compare_predictions(
+                predictions, lambda _: stated, holdout, focus, level, rng, n_jobs, progress
+            )
     warn_all(comparison.warnings)
     return Comparison.of(comparison)

@@ -1,28 +1,35 @@
 """The front: every trade-off among the mistakes."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Self
 
 from numpy.typing import ArrayLike
 
 from rocfront.api.choice import Choice
-from rocfront.api.public import Public
+from rocfront.api.public import Result
 from rocfront.api.rule import Rule
-from rocfront.choice.from_front import pick_member
+from rocfront.choice.checking import labelled_rows
+from rocfront.choice.from_front import front_conditions, pick_from_front
+from rocfront.choice.request import Request
 from rocfront.explorer.page import Explorer, explore
 from rocfront.fronts.front import FrontRecord
 from rocfront.fronts.given_counts import checked_tallies
 from rocfront.io.saved.files import save_front
+from rocfront.io.writing.front_table import front_columns
 from rocfront.measures.rates import non_dominated, row_rates
+from rocfront.problem.errors import InputError, warn_all
 from rocfront.problem.types import Data, Floats
+from rocfront.reporting.blocks import Block
+from rocfront.reporting.front import front_blocks
 
 
-class Front(FrontRecord, Public):
+class Front(FrontRecord, Result):
     """Operating points of which none beats another in every error rate, on the selection rows.
 
     Get one from `rocfront.roc_front`, `rocfront.evolve_front`, `Front.from_counts` or
     `rocfront.load`. ``len(front)`` counts the members and ``front[i]`` is a member's `Rule`.
+    `to_frame` has a row for each member, with its error rates on each set of rows.
 
     Attributes
     ----------
@@ -76,9 +83,25 @@ class Front(FrontRecord, Public):
     def evaluate(
         self, y_true: Data, rows: Data, *, sample_weight: Data = None, n_jobs: int | None = None
     ) -> Floats:
-        """Return every member's rates on new labelled rows, of shape (members, Q, Q)."""
-        sample = self.more_rows((y_true, rows, sample_weight))
-        return row_rates(self._rule_set.count(sample, n_jobs))
+        """Measure every member on new labelled rows.
+
+        Parameters
+        ----------
+        y_true : array-like of shape (n,)
+        rows : array or frame
+            Scores, or for an evolved front features.
+        sample_weight : array-like of shape (n,), default None
+        n_jobs : int, default None
+            Threads; by default one for each core.
+
+        Returns
+        -------
+        ndarray of shape (members, Q, Q)
+            Rates, with true classes in rows.
+        """
+        labelled = labelled_rows(self._rule_set.template, (y_true, rows, sample_weight))
+        labelled.require_every_class("the test rows")
+        return row_rates(self._rule_set.count(labelled, n_jobs))
 
     def pick(
         self,
@@ -90,33 +113,88 @@ class Front(FrontRecord, Public):
         min_precision: Any = None,
         max_share: Any = None,
         refer: float | None = None,
-        member: int | None = None,
+        member: int | str | None = None,
         confidence: float = 0.95,
         certify: bool = True,
         randomize: bool = False,
         test: tuple[Data, ...] | None = None,
+        equal_groups: bool = False,
+        independent: bool = False,
     ) -> Choice:
         """Choose a member on the selection counts, and certify any limits on the held-out ones.
 
-        The arguments are those of `rocfront.pick`, and ``member``: the index of a member to take
-        instead of the cheapest. Referral and certified mixtures need the rows, and are refused.
+        Parameters
+        ----------
+        costs : mapping, array or labelled frame, default None
+            The cost of each (true, called) pair. Errors not named cost 1.
+        priors : mapping, default None
+            The class shares where the rule will work. By default those of the selection rows.
+        limits : mapping, default None
+            The highest rate of each (true, called) pair. Either may be ``"any"``.
+        min_recall, min_precision, max_share : mapping, default None
+            Further limits, by class. A share is that of all rows called so.
+        refer : float, default None
+            Referral needs the rows, and is refused: use `rocfront.pick`.
+        member : int or str, default None
+            A member to take instead of the cheapest: its index, or the ``"12@3fa2c1"`` of a report.
+        confidence : float, default 0.95
+            Of the certificate, and of every interval.
+        certify : bool, default True
+            If False, give a rule without a certificate, with what margin the rows allow.
+        randomize : bool, default False
+            Allow a random mixture of members. It cannot be certified from a front.
+        test : tuple, default None
+            Fresh rows that certify or measure instead: ``(y_true, rows)``, and then any weights,
+            groups and subgroups, with None for one that is skipped. A front holds no rows, so
+            only these can certify weights, groups or subgroups.
+        equal_groups : bool, default False
+            Count each of the test rows' groups the same, whatever its size.
+        independent : bool, default False
+            Vouch that test rows which look repeated are separate cases.
+
+        Returns
+        -------
+        Choice
+
+        Raises
+        ------
+        InfeasibleError
+            If the limits cannot be met or certified.
+
+        Examples
+        --------
+        >>> front = Front.from_counts([[[9, 1], [5, 5]], [[8, 2], [2, 8]], [[4, 6], [1, 9]]])
+        >>> front.pick().member, front.pick(costs={(1, 0): 9}).member
+        (1, 2)
         """
-        choice = pick_member(
+        conditions = front_conditions(
             self,
-            member,
-            test,
-            confidence,
-            certify,
-            randomize,
             costs=costs,
             priors=priors,
+            refer=refer,
             limits=limits,
             min_recall=min_recall,
             min_precision=min_precision,
             max_share=max_share,
-            refer=refer,
         )
+        request = Request.checked(
+            conditions, confidence=confidence, certify=certify, randomize=randomize
+        )
+        rows = None
+        if test is not None:
+            template = self._rule_set.template
+            rows = labelled_rows(template, test, equal_groups=equal_groups, independent=independent)
+        elif equal_groups or independent:
+            raise InputError("equal_groups and independent describe test rows. Give test= too.")
+        choice = pick_from_front(self, request, member, rows)
+        warn_all(choice.warnings)
         return Choice.of(choice)
+
+    def _blocks(self) -> Iterable[Block]:
+        return front_blocks(self)
+
+    def _columns(self) -> Mapping[str, Any]:
+        return dict(front_columns(self))
 
     def explore(self) -> Explorer:
         """Return the explorer, which a notebook shows and ``save`` writes as a page."""

@@ -1,10 +1,12 @@
 """From a model's scores to one rule."""
 
+from dataclasses import replace
 from typing import Any
 
 from rocfront.api.choice import Choice
-from rocfront.choice.finding import Request
+from rocfront.api.progress import notebook_progress
 from rocfront.choice.from_rows import pick_from_rows
+from rocfront.choice.request import Request
 from rocfront.problem.conditions import Conditions
 from rocfront.problem.errors import warn_all
 from rocfront.problem.predictions import Predictions
@@ -21,8 +23,12 @@ def pick(
     limits: Any = None,
     min_recall: Any = None,
     min_precision: Any = None,
+    min_accuracy: float | None = None,
     max_share: Any = None,
     refer: float | None = None,
+    actions: Data = None,
+    amount: Data = None,
+    costs_per_amount: Any = None,
     confidence: float = 0.95,
     certify: bool = True,
     randomize: bool = False,
@@ -31,6 +37,9 @@ def pick(
     score_type: str | None = None,
     sample_weight: Data = None,
     groups: Data = None,
+    equal_groups: bool = False,
+    subgroup: Data = None,
+    independent: bool = False,
     holdout: float | None = None,
     test: tuple[Data, ...] | None = None,
     random_state: RandomState = 0,
@@ -43,40 +52,94 @@ def pick(
 
     Parameters
     ----------
-    y_true, y_score, classes, positive, score_type, sample_weight, groups, random_state, n_jobs
-        As for `roc_front`. With weights or groups, nothing is certified.
-    costs : mapping, array of shape (Q, Q) or labelled frame, optional
-        The cost of each (true, called) pair. Errors not named cost 1.
-    priors : mapping, optional
+    y_true : array-like of shape (n,)
+        The true classes.
+    y_score : array-like of shape (n, Q), frame, or array-like of shape (n,)
+        Scores for rows that the model was not trained on. An array's columns are in sorted class
+        order, and a frame's are matched by name. For two classes, one column is enough.
+    costs : mapping, array or labelled frame, default None
+        The cost of each (true class, decision); a gain is negative. Either of a pair may be
+        ``"any"``. Errors not named cost 1, unless there are actions or costs per amount.
+    priors : mapping, default None
         The class shares where the rule will work. Classes not named share the rest as here.
-    limits : mapping, optional
-        The highest rate of each (true, called) pair. Either may be ``"any"``.
-    min_recall, min_precision, max_share : mapping, optional
-        Further limits, by class. A share is that of all rows given a decision.
-    refer : float, optional
+    limits : mapping, default None
+        The highest rate of each (true class, decision). Either may be ``"any"``.
+    min_recall : mapping, default None
+        The lowest share of a class that is called so.
+    min_precision : mapping, default None
+        The lowest share of the rows called a class, or given a (class, action), that is of that
+        class. The key ``"any"`` asks it of every class, and refers those that cannot reach it.
+    min_accuracy : float, default None
+        The lowest share of the decided rows that is right. It adds the decision ``"refer"``.
+    max_share : mapping, default None
+        The highest share of all rows that gets a decision.
+    refer : float, default None
         Adds the decision ``"refer"``, at this cost.
-    confidence : float
+    actions : sequence of str, default None
+        The decisions, in place of the classes.
+    amount : array-like of shape (n,), default None
+        A row costs ``costs + amount * costs_per_amount``.
+    costs_per_amount : mapping, array or labelled frame, default None
+        Named as ``costs`` are. A cell that only one of the two names is 0 in the other.
+    confidence : float, default 0.95
         Of the certificate, and of every interval.
-    certify : bool
-        If False, the rule need only meet the limits on the rows that choose it.
-    randomize : bool
+    certify : bool, default True
+        If False, give a rule without a certificate, with what margin for chance the rows allow.
+    randomize : bool, default False
         Allow a random mixture of rules, which can meet limits more cheaply.
-    holdout : float, optional
+    classes : sequence or mapping, default None
+        The order of an array's columns. A mapping also names the codes in ``y_true``.
+    positive : label, default None
+        The class that a single column scores. By default the one that it names, else 1 or True.
+    score_type : {"probability", "logit", "score"}, default None
+        By default guessed from the values; ``notes`` says how.
+    sample_weight : array-like of shape (n,), default None
+        How many cases each row stands for. Scaling all weights changes no rate and no interval.
+    groups : array-like of shape (n,), default None
+        Rows that share a value are not independent, such as one patient's.
+    equal_groups : bool, default False
+        Count each group the same, whatever its size.
+    subgroup : array-like of shape (n,) or frame, default None
+        Every limit must hold for each value of each column. The rule itself does not read them.
+    independent : bool, default False
+        Vouch that rows which look repeated are separate cases.
+    holdout : float, default None
         The share of rows that certifies or measures; by default chosen to suit the conditions.
         With 0, the result is the best rule on these rows, and all figures are in-sample.
-    test : (y_true, y_score), optional
-        Rows that certify or measure instead. Their weights and groups may follow.
+    test : tuple, default None
+        Rows that certify or measure instead: ``(y_true, y_score)``, and then any weights, groups,
+        subgroups and amounts, with None for one that is skipped.
+    random_state : int or Generator, default 0
+        Fixes the splits. Trying several until one certifies voids the certificate.
+    n_jobs : int, default None
+        Threads; by default one for each core. It never changes the result.
+
+    Returns
+    -------
+    Choice
+        The rule, its counts and intervals, its cost beside the baselines', and any certificate.
 
     Raises
     ------
     InfeasibleError
-        If the limits cannot be met or certified.
+        If the limits cannot be met or certified. The message says what would pass.
+
+    See Also
+    --------
+    roc_front : See every trade-off before choosing.
+    TunedDecisionClassifier : The same, around a scikit-learn classifier.
 
     Examples
     --------
-    >>> y, p = [0, 0, 1, 0, 1, 1], [0.1, 0.2, 0.4, 0.6, 0.7, 0.9]
-    >>> pick(y, p, costs={(1, 0): 5}, holdout=0).rule.predict([0.25, 0.35]).tolist()
-    [0, 1]
+    Miss at most 5% of the sick, with 95% confidence:
+
+    >>> import numpy as np
+    >>> rng = np.random.default_rng(0)
+    >>> sick = rng.random(5000) < 0.2
+    >>> marker = rng.normal(2.5 * sick, 1)
+    >>> choice = pick(sick, marker, min_recall={True: 0.95})
+    >>> choice.certified, choice.rule.predict([0.0, 2.0]).tolist()
+    (True, [False, True])
     """
     predictions = Predictions.checked(
         y_true,
@@ -86,20 +149,37 @@ def pick(
         score_type=score_type,
         sample_weight=sample_weight,
         groups=groups,
+        subgroup=subgroup,
+        amount=amount,
+        equal_groups=equal_groups,
+        independent=independent,
     )
     conditions = Conditions.checked(
         predictions.sample.classes,
         predictions.sample.shares,
         costs=costs,
+        costs_per_amount=costs_per_amount,
         priors=priors,
         refer=refer,
+        actions=actions,
         limits=limits,
         min_recall=min_recall,
         min_precision=min_precision,
+        min_accuracy=min_accuracy,
         max_share=max_share,
     )
-    request = Request.checked(conditions, confidence, certify, randomize, random_state, n_jobs)
+    request = Request.checked(
+        conditions,
+        confidence=confidence,
+        certify=certify,
+        randomize=randomize,
+        random_state=random_state,
+        n_jobs=n_jobs,
+    )
     test_rows = None if test is None else predictions.more_rows(test)
-    choice = pick_from_rows(predictions, request, holdout, test_rows)
+    with notebook_progress() as progress:
+        choice = pick_from_rows(
+            predictions, replace(request, progress=progress), holdout, test_rows
+        )
     warn_all(choice.warnings)
     return Choice.of(choice)

@@ -1,14 +1,40 @@
-"""The step from a plain record to the public class that adds its methods."""
+"""What the public classes share."""
 
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping
 from dataclasses import fields
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
+
+from rocfront.reporting.blocks import Block, as_html, as_text
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
-class Public:
-    """A subclass of a record, whose methods may call any package."""
+class Result(ABC):
+    """A subclass of a plain record. It lives above whatever its methods call, and shows itself."""
 
     @classmethod
     def of(cls, record: Any, **changes: Any) -> Self:
         """Make one with a record's fields."""
         given = {field.name: getattr(record, field.name) for field in fields(record)}
         return cls(**(given | changes))
+
+    @abstractmethod
+    def _blocks(self) -> Iterable[Block]: ...
+
+    @abstractmethod
+    def _columns(self) -> Mapping[str, Any]: ...
+
+    def summary(self) -> str:
+        """Return the result in words and tables, as the command line prints it."""
+        return as_text(self._blocks())
+
+    def to_frame(self) -> "pd.DataFrame":
+        """Return the figures as a pandas frame. The class's docstring says what a row is."""
+        import pandas as pd
+
+        return pd.DataFrame(dict(self._columns()))
+
+    def _repr_html_(self) -> str:
+        return as_html(self._blocks())

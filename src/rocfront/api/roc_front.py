@@ -1,6 +1,7 @@
 """From a model's scores to their ROC front."""
 
 from rocfront.api.front import Front
+from rocfront.api.progress import notebook_progress
 from rocfront.problem.errors import warn_all
 from rocfront.problem.predictions import Predictions
 from rocfront.problem.splits import RandomState, generator
@@ -17,6 +18,7 @@ def roc_front(
     score_type: str | None = None,
     sample_weight: Data = None,
     groups: Data = None,
+    independent: bool = False,
     holdout: float = 0.5,
     test: tuple[Data, ...] | None = None,
     focus: Data = None,
@@ -43,6 +45,8 @@ def roc_front(
     sample_weight : array-like of shape (n,), optional
     groups : array-like of shape (n,), optional
         Rows of one group stay on one side of the split.
+    independent : bool, default False
+        Vouch that rows which look repeated are separate cases.
     holdout : float
         The share of rows held out. With 0, nothing is calibrated and all figures are in-sample.
     test : (y_true, y_score), optional
@@ -67,9 +71,13 @@ def roc_front(
         score_type=score_type,
         sample_weight=sample_weight,
         groups=groups,
+        independent=independent,
     )
     test_rows = None if test is None else predictions.more_rows(test)
     rng = generator(random_state)
-    front = find_front(divide(predictions, holdout, test_rows, rng), rng, focus, n_jobs)
+    with notebook_progress() as progress:
+        front = find_front(
+            divide(predictions, holdout, test_rows, rng), rng, focus, n_jobs, progress
+        )
     warn_all(front.warnings)
     return Front.of(front)

@@ -1,6 +1,7 @@
 """The rule: one row in, one decision out."""
 
 import os
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any, Self
 
@@ -8,34 +9,39 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rocfront.api.performance import Performance
-from rocfront.api.public import Public
-from rocfront.choice.checking import evaluate_rule
+from rocfront.api.public import Result
+from rocfront.choice.checking import check_rule, labelled_rows
+from rocfront.choice.reconditioning import conditions_of, for_other_conditions, trusting_rule
+from rocfront.evidence.bounds import checked_confidence
 from rocfront.io.saved.files import save_rule
-from rocfront.problem.classes import Classes
-from rocfront.problem.conditions import Conditions, parse_costs, parse_priors
-from rocfront.problem.decisions import Decisions
 from rocfront.problem.errors import InputError, listing, warn_all
-from rocfront.problem.score_matching import custom_positive
-from rocfront.problem.score_types import checked_score_type
-from rocfront.problem.scores import ScoreLayout
+from rocfront.problem.frames import aligned
+from rocfront.problem.rows import checked_numbers
 from rocfront.problem.splits import RandomState, generator
-from rocfront.problem.types import Data, Label
-from rocfront.rules.policies import bayes_policy
+from rocfront.problem.types import Data, Floats, Label
+from rocfront.reporting.blocks import Block
+from rocfront.reporting.rule import rule_blocks, rule_columns
 from rocfront.rules.rule import RuleRecord
-from rocfront.rules.score_model import ScoreModel
 
 
-class Rule(RuleRecord, Public):
+class Rule(RuleRecord, Result):
     """Turns a row of scores or features into a decision.
 
-    Get one from `rocfront.pick`, a `Front`, `Rule.from_costs` or `rocfront.load`.
+    Get one from `pick`, a `Front`, `Rule.from_costs` or `load`. `to_frame` lists the cost of
+    each true class and decision that it was picked for.
 
     Attributes
     ----------
     classes : tuple
     decisions : tuple
-        The classes, then ``"refer"`` if the rule can refer.
-    certificate : Certificate or None
+        The classes, then ``"refer"`` if the rule can refer; or else its actions.
+    certificate : record or None
+        Its ``confidence``, ``method``, ``unit``, ``bound``, ``rows``, ``class_mix``, ``largest``,
+        ``subgroups`` and ``assumptions``.
+
+    See Also
+    --------
+    pick : Find the rule for your costs and limits.
     """
 
     @classmethod
@@ -47,6 +53,8 @@ class Rule(RuleRecord, Public):
         priors: Any = None,
         trained_priors: Any = None,
         refer: float | None = None,
+        actions: Data = None,
+        costs_per_amount: Any = None,
         score_type: str = "probability",
         positive: Label | None = None,
     ) -> Self:
@@ -54,19 +62,27 @@ class Rule(RuleRecord, Public):
 
         Parameters
         ----------
-        costs : mapping, array of shape (Q, Q) or labelled frame, optional
-            The cost of each (true, called) pair. Errors not named cost 1.
-        classes : sequence or mapping, optional
+        costs : mapping, array or labelled frame, default None
+            The cost of each (true class, decision). Errors not named cost 1.
+        classes : sequence or mapping, default None
             In the order of the score columns. By default a frame's index, or 0 to Q - 1.
-        priors : mapping, optional
+        priors : mapping, default None
             The class shares where the rule will work. Needs ``trained_priors``.
-        trained_priors : mapping, optional
+        trained_priors : mapping, default None
             The class shares that the scores assume.
-        refer : float, optional
+        refer : float, default None
             Adds the decision ``"refer"``, at this cost.
-        score_type : {"probability", "logit"}
-        positive : label, optional
+        actions : sequence of str, default None
+            The decisions, in place of the classes.
+        costs_per_amount : mapping, array or labelled frame, default None
+            What each unit of a row's amount adds to its cost.
+        score_type : {"probability", "logit"}, default "probability"
+        positive : label, default None
             Of two classes, the one that a single score column belongs to.
+
+        Returns
+        -------
+        Rule
 
         Examples
         --------
@@ -74,41 +90,85 @@ class Rule(RuleRecord, Public):
         >>> rule.predict([[0.2, 0.8], [0.05, 0.95]]).tolist()
         ['sick', 'well']
         """
-        known = Classes.of(None, _cost_classes(costs) if classes is None else classes)
-        kind, size = checked_score_type(score_type), len(known)
-        if kind == "score":
-            raise InputError("Plain scores are no probabilities. Use pick, which calibrates them.")
-        lone = custom_positive(known, positive)
-        layout = ScoreLayout(known, kind, tuple(range(size)), known.texts, lone)
-        if lone is not None and (kind == "probability" or positive is not None):
-            layout = layout.only(lone)
-        mix = None
-        if trained_priors is not None:
-            mix = parse_priors(known, trained_priors, np.full(size, 1 / size))
-        model = ScoreModel(layout, mix)
-        matrix = parse_costs(known, costs, refer)
-        conditions = Conditions(matrix, np.full(size, 1 / size) if mix is None else mix)
-        rule = cls(
-            Decisions.of(known, refers=conditions.refers),
-            model,
-            bayes_policy(model, matrix),
-            conditions,
-        )
+        stated = {"refer": refer, "actions": actions, "costs_per_amount": costs_per_amount}
+        rule = cls.of(trusting_rule(costs, classes, trained_priors, score_type, positive, stated))
         return rule if priors is None else rule.with_conditions(priors=priors)
 
-    def predict(self, rows: Data, *, random_state: RandomState = None) -> NDArray[Any]:
-        """Return a decision for each row, as labels of the type that the rule was made from.
+    def predict(
+        self,
+        rows: Data,
+        *,
+        amount: Data = None,
+        refer_label: Label | None = None,
+        random_state: RandomState = None,
+    ) -> NDArray[Any]:
+        """Decide some rows.
 
         Parameters
         ----------
         rows : array or frame
             Scores, or for an evolved rule features. A frame's columns go by name.
-        random_state : int or Generator, optional
-            Matters only to a mixture. Its rates need fresh lots for every row, so do not pass
+        amount : array-like of shape (n,), default None
+            Needed where the rule has costs per amount.
+        refer_label : label, default None
+            What to return for a referral, such as -1 among integers. By default ``"refer"``.
+        random_state : int or Generator, default None
+            Matters only to a mixture. Its rates need a fresh draw for every row, so do not pass
             the same number to many small calls.
+
+        Returns
+        -------
+        ndarray of shape (n,)
+            Labels of the type that the rule was made from, or the names of its actions.
+
+        Examples
+        --------
+        >>> rule = Rule.from_costs(classes=[0, 1], refer=0.2)
+        >>> rule.predict([0.05, 0.5, 0.9], refer_label=-1).tolist()
+        [0, -1, 1]
         """
-        chosen = self.decide(self.model.read(rows), generator(random_state))
-        return self.decision_set.decode(chosen)
+        if self.conditions is not None or amount is not None:
+            conditions_of(self).check_amounts(amount)
+        rows, amount = aligned(rows=rows, amount=amount)
+        inputs = self.model.read(rows)
+        amounts = None if amount is None else checked_numbers(amount, "amount")
+        if amounts is not None and len(amounts) != len(inputs):
+            raise InputError(f"There are {len(inputs):,} rows but {len(amounts):,} amounts.")
+        chosen = self.decide(inputs, generator(random_state), amounts)
+        return self.decision_set.decode(chosen, refer_label)
+
+    def predict_proba(self, rows: Data) -> Floats:
+        """Return the calibrated class probabilities, under the rule's priors if it was given any.
+
+        Parameters
+        ----------
+        rows : array or frame
+            Scores, or for an evolved rule features. A frame's columns go by name.
+
+        Returns
+        -------
+        ndarray of shape (n, Q)
+            The columns are in the order of ``classes``.
+
+        Examples
+        --------
+        >>> rule = Rule.from_costs(classes=[0, 1], trained_priors={1: 0.5}, priors={1: 0.2})
+        >>> rule.predict_proba([0.8]).round(2).tolist()
+        [[0.5, 0.5]]
+        """
+        if not self.model.has_posteriors:
+            raise InputError("This rule has no class probabilities. Pick one with held-out rows.")
+        posteriors, trained = (
+            self.model.posteriors(self.model.read(rows)),
+            self.model.trained_priors,
+        )
+        if trained is None:
+            return posteriors
+        conditions, usual = conditions_of(self), self.model.usual_priors
+        if not conditions.priors_given:
+            conditions = replace(conditions, priors=trained if usual is None else usual)
+        shifted = posteriors * conditions.prior_shift(trained) + 1e-300 * conditions.priors
+        return np.asarray(shifted / shifted.sum(axis=1, keepdims=True))
 
     def evaluate(
         self,
@@ -117,54 +177,97 @@ class Rule(RuleRecord, Public):
         *,
         sample_weight: Data = None,
         groups: Data = None,
+        equal_groups: bool | None = None,
+        subgroup: Data = None,
+        amount: Data = None,
+        independent: bool = False,
         confidence: float = 0.95,
     ) -> Performance:
-        """Measure the rule on new labelled rows: counts, rates, intervals, cost and limits."""
-        return Performance.of(evaluate_rule(self, y_true, rows, sample_weight, groups, confidence))
+        """Measure the rule on new labelled rows, and give each of its limits a verdict.
+
+        Parameters
+        ----------
+        y_true : array-like of shape (n,)
+        rows : array or frame
+            Scores, or for an evolved rule features.
+        sample_weight : array-like of shape (n,), default None
+        groups : array-like of shape (n,), default None
+            Rows that share a value are not independent, such as one patient's.
+        equal_groups : bool, default None
+            Count each group the same, whatever its size. By default, as when the rule was picked.
+        subgroup : array-like of shape (n,) or frame, default None
+            Give figures and verdicts for each value of each column.
+        amount : array-like of shape (n,), default None
+            Needed where the rule has costs per amount.
+        independent : bool, default False
+            Vouch that rows which look repeated are separate cases.
+        confidence : float, default 0.95
+            Of every interval and verdict.
+
+        Returns
+        -------
+        Performance
+            Under the rule's priors if it was given any, else under these rows' own class mix.
+
+        Examples
+        --------
+        >>> rule = Rule.from_costs({(1, 0): 4}, classes=[0, 1])
+        >>> rule.evaluate([0, 0, 1, 1], [0.1, 0.3, 0.4, 0.9]).counts.tolist()
+        [[1.0, 1.0], [0.0, 2.0]]
+        """
+        given = (y_true, rows, sample_weight, groups, subgroup, amount)
+        labelled = labelled_rows(self, given, equal_groups=equal_groups, independent=independent)
+        result = check_rule(self, labelled, checked_confidence(confidence))
+        warn_all(result.warnings)
+        return Performance.of(result)
 
     def with_conditions(
-        self, *, costs: Any = None, priors: Any = None, refer: float | None = None
+        self,
+        *,
+        costs: Any = None,
+        priors: Any = None,
+        refer: float | None = None,
+        actions: Data = None,
+        costs_per_amount: Any = None,
     ) -> Self:
         """Return the Bayes rule for other conditions, on the same calibration.
 
         An argument that is not given stays as it was. Limits and any certificate are dropped,
         since only rows can vouch for them.
+
+        Parameters
+        ----------
+        costs, costs_per_amount : mapping, array or labelled frame, default None
+            Each replaces the whole table of that name.
+        priors : mapping, default None
+            The class shares where the rule will work.
+        refer : float, default None
+            The cost of the decision ``"refer"``.
+        actions : sequence of str, default None
+            New decisions. The old costs do not carry over to them.
+
+        Returns
+        -------
+        Rule
+
+        Examples
+        --------
+        >>> rule = Rule.from_costs(classes=[0, 1])
+        >>> rule.with_conditions(costs={(1, 0): 9}).predict([0.05, 0.2]).tolist()
+        [0, 1]
         """
-        if not self.model.has_posteriors:
-            raise InputError(
-                "This rule has no class probabilities, so costs alone cannot move it. "
-                "Pick again, from its front or its rows."
-            )
-        size, trained = len(self.classes), self.model.trained_priors
-        if trained is None and priors is not None:
-            raise InputError(
-                "New priors need the class shares that the scores assume. "
-                "Give trained_priors to Rule.from_costs."
-            )
-        mix = np.full(size, 1 / size) if trained is None else trained
-        usual = self.model.usual_priors
-        old = self.conditions or Conditions(1 - np.eye(size), mix if usual is None else usual)
-        new = old.changed(self.class_set, costs, priors, refer)
-        if old.limits:
-            dropped = listing(limit.describe(self.class_set) for limit in old.limits)
+        rule = for_other_conditions(self, costs, costs_per_amount, priors, refer, actions)
+        if self.conditions is not None and self.conditions.limits:
+            dropped = listing(limit.describe() for limit in self.conditions.limits)
             warn_all([f"The new rule does not keep the limits {dropped}."])
-        policy = bayes_policy(self.model, new.loss_for(mix))
-        return replace(
-            self,
-            policy=policy,
-            decision_set=Decisions.of(self.class_set, refers=new.refers),
-            conditions=new,
-            certificate=None,
-        )
+        return self.of(rule)
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the rule as JSON, whole or not at all."""
+        """Write the rule to a ``.json`` file, whole or not at all. `load` reads it back."""
         save_rule(self, path)
 
+    def _blocks(self) -> Iterable[Block]:
+        return rule_blocks(self)
 
-def _cost_classes(costs: Any) -> list[Any]:
-    if hasattr(costs, "columns") and hasattr(costs, "index"):
-        return list(costs.index)
-    if costs is None or hasattr(costs, "items") or np.ndim(costs) != 2:
-        raise InputError("Give classes=[...], in the order of the score columns.")
-    return list(range(len(costs)))
+    def _columns(self) -> Mapping[str, Any]:
+        return rule_columns(conditions_of(self))

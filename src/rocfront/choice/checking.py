@@ -1,48 +1,107 @@
 """Measuring a given rule on new rows."""
 
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
 import numpy as np
 
-from rocfront.evidence.bounds import checked_confidence
-from rocfront.evidence.class_mix import as_measured_on, mixes_differ
-from rocfront.evidence.diagnostics import diagnose, rare_classes
-from rocfront.evidence.performance import PerformanceRecord
-from rocfront.evidence.tally import Tally
+from rocfront.choice.reconditioning import conditions_of
+from rocfront.choice.vetting import doubts_about
+from rocfront.evidence.class_mix import mixes_differ
+from rocfront.evidence.diagnostics import rare_classes
+from rocfront.evidence.independence import dependence, with_repeats_grouped
+from rocfront.evidence.outcomes import RowOutcomes
+from rocfront.evidence.performance import PerformanceRecord, measure
+from rocfront.evidence.units import UnitIndex
+from rocfront.problem.assignment import check_assignment
 from rocfront.problem.conditions import Conditions
-from rocfront.problem.errors import listing, warn_all
-from rocfront.problem.rows import Rows
-from rocfront.problem.types import Data
+from rocfront.problem.errors import listing
+from rocfront.problem.frames import side_columns
+from rocfront.problem.rows import OtherColumns, Rows, Sampling, aligned_parts
+from rocfront.problem.types import Data, Floats
+from rocfront.rules.model import Model
 from rocfront.rules.rule import RuleRecord
 from rocfront.rules.score_model import ScoreModel
 
 
-def evaluate_rule(
-    rule: RuleRecord, y_true: Data, rows: Data, sample_weight: Data, groups: Data, confidence: float
-) -> PerformanceRecord:
+def labelled_rows(
+    rule: RuleRecord,
+    given: tuple[Data, ...],
+    *,
+    equal_groups: bool | None = None,
+    independent: bool = False,
+    others: OtherColumns | None = None,
+    assigned: bool = False,
+) -> Rows:
+    """Check new rows for a rule: labels and inputs, then any side columns.
+
+    Groups count as they did when it was picked, unless ``equal_groups`` says otherwise. For a
+    file, ``assigned`` says that the user paired its columns with the classes.
+    """
+    model, given = rule.model, aligned_parts(given)
+    if equal_groups is None:
+        has_groups = len(given) > 3 and given[3] is not None
+        equal_groups = has_groups and conditions_of(rule).sampling.equal_groups
+    others = others or partial(side_columns, model.columns, given[1], given[0])
+    options = {"equal_groups": equal_groups, "independent": independent, "others": others}
+    rows = Rows.of_test(rule.class_set, given, model.read, **options)
+    if isinstance(model, ScoreModel) and model.pool is None and not assigned:
+        check_assignment(rows, model.layout)
+    return rows
+
+
+def check_rule(rule: RuleRecord, rows: Rows, confidence: float) -> PerformanceRecord:
     """Measure a rule on new rows. Unless it was given priors, their own class mix counts."""
-    classes = rule.class_set
-    sample = Rows.checked(classes, y_true, rule.model.read(rows), sample_weight, groups)
-    conditions = rule.conditions or Conditions(1 - np.eye(len(classes)), sample.shares)
-    conditions = as_measured_on(conditions, sample)
-    tally = Tally.on(sample, rule.count(sample)[None])
-    warnings = (*rare_classes(tally, classes), *_other_mix(rule, conditions, sample))
-    if absent := [classes.names[k] for k in np.flatnonzero(sample.support == 0)]:
-        warnings += (f"The class {listing(absent)} has no rows here, so its rates are unknown.",)
-    elif isinstance(rule.model, ScoreModel) and rule.model.pool is None:
-        warnings += tuple(
-            diagnose(sample, rule.model.ranking(sample.inputs), rule.model.favoured)[1]
+    decisions, classes = rule.decision_set, rule.class_set
+    picked_for = conditions_of(rule)
+    conditions = picked_for if picked_for.priors_given else replace(picked_for, priors=rows.shares)
+    limits = tuple(replace(limit, largest=None) for limit in conditions.limits)
+    conditions = replace(conditions.for_rows(rows), limits=limits)
+    rows, repeats = with_repeats_grouped(rows, dependence(rows, scores_of(rule.model, rows)))
+    chances, branches = rule.policy.branches(rule.model, rows.inputs, rows.amounts)
+    outcomes = RowOutcomes(UnitIndex(rows), len(decisions), branches, chances)
+
+    warnings = [*rare_classes(rows, classes), *rows.warnings, *repeats]
+    warnings += (*_missing_columns(picked_for, rows.sampling), *_other_mix(rule, conditions, rows))
+    if absent := [classes.names[k] for k in np.flatnonzero(rows.support == 0)]:
+        warnings.append(f"The class {listing(absent)} has no rows here, so its rates are unknown.")
+    warnings += doubts_about(rule.model, rows)
+    return measure(conditions, outcomes, "held_out", confidence, tuple(warnings))
+
+
+def scores_of(model: Model, rows: Rows) -> Floats | None:
+    """Return the scores of a model that reads features. Other rows hold their own."""
+    return None if isinstance(model, ScoreModel) else model.posteriors(rows.inputs)
+
+
+def _missing_columns(conditions: Conditions, given: Sampling) -> Iterator[str]:
+    """Say where these rows lack a side column that the rule was picked with."""
+    picked = conditions.sampling
+    if picked.weight is not None and given.weight is None and not conditions.priors_given:
+        yield (
+            "The rule was picked with row weights, and these rows have none, so they measure it "
+            "only if they are a plain sample of its population. Else give --weight "
+            "(sample_weight=)."
         )
-    warn_all(warnings)
-    level = checked_confidence(confidence)
-    return PerformanceRecord(classes, conditions, tally, "held_out", level, warnings)
+    if picked.group is not None and given.group is None:
+        yield (
+            "The rule was picked with groups, and these rows have none, so the intervals hold "
+            "only if each row is a case of its own. Else give --group (groups=)."
+        )
+    if picked.subgroups and not given.subgroups and conditions.limits:
+        yield (
+            "The rule's limits are for each subgroup, and these rows have none, so only the "
+            "average is checked. Give --subgroup (subgroup=)."
+        )
 
 
-def _other_mix(rule: RuleRecord, conditions: Conditions, sample: Rows) -> list[str]:
+def _other_mix(rule: RuleRecord, conditions: Conditions, rows: Rows) -> Iterator[str]:
     certificate = rule.certificate
     if certificate is None or conditions.priors_given or not conditions.pools_classes:
-        return []
-    if not mixes_differ(np.array(certificate.class_mix), sum(certificate.rows), sample):
-        return []
-    return [
-        "These rows have another class mix than the one for which the limits on precision, "
-        "shares and any:CLASS were certified."
-    ]
+        return
+    if mixes_differ(np.array(certificate.class_mix), sum(certificate.rows), rows):
+        yield (
+            "These rows have another class mix than the one for which the limits that pool "
+            "classes, such as a precision or a share, were certified."
+        )

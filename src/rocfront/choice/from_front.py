@@ -1,226 +1,220 @@
 """Picking a member of a front."""
 
-import operator
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from rocfront.choice.candidates import Candidates, Lots, cheapest_within, meets_limits
-from rocfront.choice.certifying import NOT_INDEPENDENT, Examiner
-from rocfront.choice.choice import ChoiceRecord, plain_counts
-from rocfront.choice.finding import Request
-from rocfront.choice.ordering import Forecast, safest_first
-from rocfront.evidence.class_mix import as_measured_on, for_test_rows
-from rocfront.evidence.diagnostics import rare_classes
-from rocfront.evidence.tally import Tally
+from rocfront.certification.refusals import uncertifiable
+from rocfront.choice.checking import scores_of
+from rocfront.choice.choice import ChoiceRecord, Picked
+from rocfront.choice.limit_prices import meets
+from rocfront.choice.request import Request
+from rocfront.choice.selection import Planner, Selection, by_meeting, by_testing, with_margin
+from rocfront.choice.sources import CountSource, RowSource, Source
+from rocfront.choice.vetting import vetted_units
+from rocfront.evidence.class_mix import for_test_rows
+from rocfront.evidence.outcomes import CountOutcomes, Outcomes
 from rocfront.fronts.front import FrontRecord
-from rocfront.measures.cost_curves import lower_hull
 from rocfront.problem.conditions import Conditions
-from rocfront.problem.errors import InputError, warn_all
+from rocfront.problem.errors import InputError
+from rocfront.problem.limits import Limit
 from rocfront.problem.reuse import REPEATED
 from rocfront.problem.rows import Rows
-from rocfront.problem.types import Data, Evaluation, Floats
-from rocfront.rules.certificate import Certificate
-from rocfront.rules.mixture import Mixture
-from rocfront.rules.model import Model, Policy
-from rocfront.rules.policies import bayes_policy, constant_losses
-from rocfront.rules.rule import RuleRecord
-from rocfront.rules.score_model import ScoreModel
+from rocfront.problem.splits import SplitError, split
+from rocfront.problem.types import Evaluation
+from rocfront.rules.family import Extended
+from rocfront.rules.policies import LeastRisk, constant_losses
+from rocfront.search.candidates import Candidates
 
-_METHOD = "fixed-sequence test of Clopper-Pearson bounds, in an order set on the selection rows"
 _USE_THE_ROWS = "needs the rows, which a front does not hold. Pick from a predictions file"
 _SEEN = (
     "The certificate holds only if the limits were fixed before any held-out figure of this "
     "front was seen. If they were not, certify on fresh rows with --test (test=)."
 )
+_GIVE_TEST_ROWS = "Give fresh rows with --test (test=), or pick from the predictions."
 # A front of fewer members is too likely to have the same counts on other rows.
 _FEWEST_WITNESSES, _MOST_WITNESSES = 5, 32
+_SHARE_THAT_SIZES_UNITS = 0.1
 
 
-def pick_member(
-    front: FrontRecord,
-    member: int | None,
-    test: tuple[Data, ...] | None,
-    confidence: float,
-    certify: bool,
-    randomize: bool,
-    **conditions: Any,
-) -> ChoiceRecord:
-    """Check the arguments of `Front.pick`, and pick."""
-    request = Request.checked(front_conditions(front, **conditions), confidence, certify, randomize)
-    test_rows = None if test is None else front.more_rows(test)
-    choice = pick_from_front(front, request, member, test_rows)
-    warn_all(choice.warnings)
-    return choice
-
-
-def front_conditions(front: FrontRecord, *, refer: float | None, **named: Any) -> Conditions:
+def front_conditions(front: FrontRecord, **named: Any) -> Conditions:
     """Check conditions against what a front can answer."""
-    if refer is not None:
+    for name, argument in (("An action", "actions"), ("An amount", "costs_per_amount")):
+        if named.get(argument) is not None:
+            raise InputError(f"{name} {_USE_THE_ROWS}.")
+    conditions = Conditions.checked(front.class_set, front.shares, **named)
+    if conditions.decisions.refers:
         raise InputError(f"Referral {_USE_THE_ROWS}.")
-    return Conditions.checked(front.class_set, front.shares, **named)
+    return conditions
 
 
 def pick_from_front(
-    front: FrontRecord, request: Request, member: int | None, test: Rows | None
+    front: FrontRecord, request: Request, member: int | str | None, test: Rows | None
 ) -> ChoiceRecord:
     """Choose on the selection counts. The held-out counts, or fresh rows, certify and measure."""
-    conditions, other_mix = for_test_rows(
-        request.conditions, front.selection.effective_rows.sum(), test or front.held_out
-    )
+    conditions = request.conditions if test is None else request.conditions.for_rows(test)
+    selection_rows = front.selection.effective_rows.sum()
+    conditions, warnings = for_test_rows(conditions, selection_rows, test or front.held_out)
     request = replace(request, conditions=conditions)
-    if test is not None and _were_counted_before(front, test, request.n_jobs):
-        test = replace(test, reuse=REPEATED)
-    measured = _Measured(front, test, request.n_jobs)
-    evaluation: Evaluation = "in_sample" if test is None and front.held_out is None else "held_out"
-    certificate, warnings = None, []
-    wants_certificate = bool(conditions.limits) and request.certify and evaluation == "held_out"
-    if wants_certificate and measured.independent:
-        lots, certificate = _certified(front, measured, request, member)
-        evaluation, warnings = "certifying", [_SEEN] if test is None else []
-        note = "Members were ordered on the selection rows. This is the cheapest that passed."
+    is_in_sample = test is None and front.held_out is None and front.reused is None
+    certifies = bool(conditions.limits) and request.certify and not is_in_sample
+    evaluation: Evaluation = front.evaluation
+    if test is not None:
+        test, dependence = _vetted(front, test, request, certifies)
+        evaluation = "held_out" if test.reuse is None else "in_sample"
+        warnings += (*test.warnings, *dependence)
+
+    fingerprint, first_member = front.fingerprint, 0
+    if member is not None:
+        first_member, request = front.member_index(member), replace(request, randomize=False)
+        front = _narrowed(front, first_member)
+        own = CountOutcomes(front.selection)
+        if not certifies and not meets(own, replace(conditions, subgroups=())):
+            raise InputError(f"Member {member} breaks the limits. Leave out the one or the other.")
+    source = CountSource(front.reported) if test is None else RowSource(test, request.n_jobs)
+    if certifies:
+        picked = _certified(front, source, request)
+        warnings += (_SEEN,) * (test is None)
     else:
-        lots = _chosen(front, request, member)
-        warnings = [NOT_INDEPENDENT] if wants_certificate else []
-        note = "This is the cheapest choice on the selection rows."
-    warnings += conditions.idle_limits(front.class_set)
-    if test is not None and test.reuse is not None:
-        evaluation, warnings = "in_sample", [test.reuse, *warnings]
+        keeps_margin = bool(conditions.limits) and not is_in_sample and member is None
+        selection, note = _uncertified(front, request, keeps_margin)
+        picked = Picked.of(replace(selection, conditions=conditions), source, evaluation, note)
+    if member is not None:
+        picked = replace(picked, note="This is the member that was asked for.", selection=None)
     if front.class_set.pooled:
         pool = front.classes[-1]
-        warnings.append(f"The rule decides {pool!r} for all the classes that this front pools.")
-    tally, single = measured.tally(lots), min(lots) if len(lots) == 1 else len(front)
-    return ChoiceRecord(
-        front.class_set,
-        as_measured_on(conditions, test),
-        tally,
-        evaluation,
-        request.confidence,
-        (*rare_classes(tally, front.class_set), *other_mix, *warnings),
-        _rule(front, lots, conditions, certificate),
-        certificate,
-        single if single < len(front) else None,
-        None if single < len(front) else {_name(front, i): share for i, share in lots.items()},
-        measured.baselines(conditions),
-        (note if member is None else f"This is member {single}, as asked.",),
+        warnings += (f"The rule decides {pool!r} for all the classes that this front pools.",)
+
+    shares: dict[int | str, float] = {first_member: 1.0}
+    if picked.selection is not None:
+        shares = {_name(front, index): share for index, share in picked.selection.chosen.items()}
+    first, *rest = shares
+    is_member = isinstance(first, int) and not rest
+    return picked.choice(
+        request,
+        warnings,
+        test is not None,
+        member=first if is_member else None,
+        mixture=None if is_member else shares,
+        baseline_outcomes=_stored_baselines(front, source),
+        fingerprint=fingerprint,
     )
 
 
-def _were_counted_before(front: FrontRecord, test: Rows, n_jobs: int | None) -> bool:
+def _vetted(
+    front: FrontRecord, test: Rows, request: Request, certifies: bool
+) -> tuple[Rows, tuple[str, ...]]:
     """Tell, from some members' counts, whether these are the rows that the front came from."""
-    if front.rules is None or len(front) < _FEWEST_WITNESSES:
-        return False
-    members = np.unique(np.linspace(0, len(front) - 1, _MOST_WITNESSES).astype(np.int64))
-    counts = front.rules.take(members).count(test, n_jobs)
-    selection, reported = front.selection.counts[members], front.reported.counts[members]
-    return any(np.allclose(counts, known, 1e-9, 0) for known in (selection, selection + reported))
+    assert front.rules is not None
+    test.require_every_class("the test rows")
+    if len(front) >= _FEWEST_WITNESSES:
+        members = np.unique(np.linspace(0, len(front) - 1, _MOST_WITNESSES).astype(np.int64))
+        counts = front.rules.take(members).count(test, request.n_jobs)
+        plain = front.selection.counts if front.training_counts is None else front.training_counts
+        known = (plain[members], plain[members] + front.reported.counts[members])
+        if any(np.allclose(counts, each, 1e-9, 0) for each in known):
+            test = replace(test, reuse=REPEATED)
+    return vetted_units(test, request, certifies, scores_of(front.rules.template.model, test))
 
 
-class _Measured:
-    """The counts that figures come from. Past the last member come the constant rules."""
-
-    def __init__(self, front: FrontRecord, test: Rows | None, n_jobs: int | None) -> None:
-        self._front, self._test, self._n_jobs = front, test, n_jobs
-        size = len(front.classes)
-        self._like = front.reported if test is None else Tally.on(test, test.count(test.y)[None])
-        self._constants = self._like.totals[:, None] * np.eye(size)[:, None, :]
-        self.independent, self.rows = self._like.independent, self._like.effective_rows
-
-    def members(self, members: list[int]) -> Tally:
-        if self._test is None or self._front.rules is None:
-            return self._like.take(members)
-        rules = self._front.rules.take(np.array(members))
-        return replace(self._like, counts=rules.count(self._test, self._n_jobs))
-
-    def tally(self, lots: Lots) -> Tally:
-        size = len(self._front)
-        parts = [
-            self.members([i]).counts[0] if i < size else self._constants[i - size] for i in lots
-        ]
-        return replace(self._like, counts=np.tensordot([list(lots.values())], parts, axes=1))
-
-    def baselines(self, conditions: Conditions) -> dict[str, Floats]:
-        rules, overview = self._front.rules, self._front.overview
-        if self._test is None:
-            return (
-                {} if overview is None or overview.argmax is None else {"argmax": overview.argmax}
-            )
-        model = None if rules is None else rules.template.model
-        return plain_counts(model, self._test, conditions) if isinstance(model, ScoreModel) else {}
+def _narrowed(front: FrontRecord, member: int) -> FrontRecord:
+    """Return the front of one member."""
+    tallies = {name: getattr(front, name) for name in ("selection", "held_out", "reused")}
+    return replace(
+        front,
+        rules=front.rules and front.rules.take(np.array([member])),
+        expected_counts=None,
+        **{name: tally and tally.take([member]) for name, tally in tallies.items()},
+    )
 
 
-def _chosen(front: FrontRecord, request: Request, member: int | None) -> Lots:
-    rates, conditions = front.selection.rates, request.conditions
-    if member is not None:
-        index = _checked_member(front, member)
-        if not meets_limits(rates[index], conditions):
-            raise InputError(f"Member {index} breaks the limits. Leave out the one or the other.")
-        return {index: 1.0}
-    usable = np.arange(len(front))
+def _planner(front: FrontRecord, request: Request) -> Planner:
+    """Return a planner whose candidates are the members, and for a mixture the constant rules.
+
+    A front knows no subgroups, so each is expected to be like the whole.
+    """
+    conditions, size = replace(request.conditions, subgroups=()), len(front.classes)
+    tallies, constants = [front.selection, front.planning], constant_losses(size, size)
     if request.randomize and conditions.limits:
-        size = len(front.classes)
-        rates = np.concatenate([rates, 1 - constant_losses(size, size)])
-        usable = lower_hull(front.selection.errors) if size == 2 else usable
-        usable = np.append(usable, len(front) + np.arange(size))
-    candidates = Candidates.from_rates(rates[usable], conditions)
-    lots = cheapest_within(candidates, conditions, front.class_set, request.randomize)
-    return {int(usable[index]): share for index, share in lots.items()}
+        counts = front.selection.totals[:, np.newaxis] * (1 - constants)
+        tallies = [
+            replace(tally, counts=np.concatenate([tally.counts, counts])) for tally in tallies
+        ]
+    observed, copies = (
+        Candidates.from_tally(tallies[0], conditions),
+        len(request.conditions.subgroups),
+    )
+    sums = (each.repeat(max(copies, 1), axis=1) for each in (observed.events, observed.conditions))
+    candidates = Candidates(tallies[1].mean_costs(conditions.regrets), *sums)
+    family = None
+    if (rules := front.rules) is not None:
+        family = Extended(rules, [replace(rules.template, policy=LeastRisk(c)) for c in constants])
+    return lambda goals, trust: (family, candidates)
 
 
-def _certified(
-    front: FrontRecord, measured: _Measured, request: Request, member: int | None
-) -> tuple[Lots, Certificate | None]:
-    conditions = request.conditions
+def _uncertified(front: FrontRecord, request: Request, keeps_margin: bool) -> tuple[Selection, str]:
+    planner, own = _planner(front, request), CountSource(front.selection)
+    if not keeps_margin:
+        return by_meeting(planner, request), "This is the cheapest choice on the selection rows."
+    request = replace(request, conditions=replace(request.conditions, subgroups=()))
+    planner = _planner(front, request)
+    selection, margin = with_margin(
+        lambda request: by_testing(planner, own, own, own, request),
+        lambda: by_meeting(planner, request),
+        request,
+    )
+    return selection, f"This is the cheapest on the selection rows, with {margin} for chance."
+
+
+def _certified(front: FrontRecord, source: Source, request: Request) -> Picked:
+    conditions, testing = request.conditions, source
+    planning: Source = CountSource(front.selection)
     if request.randomize:
         raise InputError(
             f"A certified mixture {_USE_THE_ROWS}, or add --no-certify (certify=False)."
         )
-    if member is None:
-        forecast = Forecast.of(
-            conditions, front.selection.effective_rows, measured.rows, request.risk
-        )
-        candidates = Candidates.from_rates(front.selection.rates, conditions)
-        order = [min(lots) for lots in safest_first(candidates, forecast)]
-    else:
-        order = [_checked_member(front, member)]
-    examiner, counted = Examiner(front.class_set, conditions, request.risk), measured.members(order)
-    best, tally = examiner.last_to_pass((m, counted.take([i])) for i, m in enumerate(order))
-    return {best: 1.0}, examiner.certificate(tally, request.confidence, _METHOD)
+    if not isinstance(source, RowSource):
+        if cause := _why_counts_cannot_certify(front):
+            raise uncertifiable(f"{cause} {_GIVE_TEST_ROWS}", conditions)
+    elif not source.index.is_binomial and not conditions.sampling.equal_groups:
+        try:
+            sizing, rest = split(source.rows, 1 - _SHARE_THAT_SIZES_UNITS, request.rng)
+        except SplitError as error:
+            raise uncertifiable(str(error), conditions) from None
+        planning, testing = _SizedCounts(front, sizing), RowSource(rest, request.n_jobs)
+    selection = by_testing(_planner(front, request), planning, testing, source, request)
+    note = "Members were ordered on the selection rows. This is the cheapest that passed."
+    return Picked.of(
+        selection, testing, "certifying", note, "in an order set on the selection rows"
+    )
 
 
-def _checked_member(front: FrontRecord, member: int) -> int:
-    try:
-        return range(len(front))[operator.index(member)]
-    except (IndexError, TypeError):
-        raise InputError(
-            f"There is no member {member!r}. They are numbered from 0 to {len(front) - 1}."
-        ) from None
+def _why_counts_cannot_certify(front: FrontRecord) -> str | None:
+    if front.reused is not None:
+        return "This front's test rows repeat the rows that chose its members."
+    if front.dependence is None and not front.reported.independent:
+        return "This front's rows had weights or groups, and it holds only their sums."
+    return front.dependence
+
+
+class _SizedCounts(CountSource):
+    """A front's selection counts, with some test rows that are set aside to size the units."""
+
+    def __init__(self, front: FrontRecord, sizing: Rows) -> None:
+        super().__init__(front.selection)
+        self._sizing = RowSource(sizing, None)
+
+    def largest_unit(self, limit: Limit) -> float:
+        return self._sizing.largest_unit(limit)
+
+
+def _stored_baselines(front: FrontRecord, source: Source) -> dict[str, Outcomes]:
+    argmax = None if front.overview is None else front.overview.argmax
+    if argmax is None or not isinstance(source, CountSource):
+        return {}
+    return {"argmax": source.counted(argmax)}
 
 
 def _name(front: FrontRecord, index: int) -> int | str:
     return index if index < len(front) else f"always {front.class_set.texts[index - len(front)]}"
-
-
-def _rule(
-    front: FrontRecord, lots: Lots, conditions: Conditions, certificate: Certificate | None
-) -> RuleRecord | None:
-    if front.rules is None:
-        return None
-    template, size, shared = front.rules.template, len(front.classes), front.rules.share_a_model
-
-    def part(index: int) -> tuple[Policy, Model | None]:
-        if index >= len(front):
-            return bayes_policy(
-                template.model, constant_losses(size, size)[index - len(front)]
-            ), None
-        member = front[index]
-        return member.policy, None if shared else member.model
-
-    parts = tuple(map(part, lots))
-    policy, model = parts[0]
-    if len(parts) > 1:
-        policy, model = Mixture(np.array(list(lots.values())), parts), None
-    return RuleRecord(
-        template.decision_set, model or template.model, policy, conditions, certificate
-    )

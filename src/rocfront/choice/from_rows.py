@@ -1,109 +1,194 @@
-"""From a model's scores to one rule."""
+"""From a model's scores to one rule: which rows choose it, and which test or measure it."""
 
+import hashlib
 from dataclasses import replace
 
-from rocfront.choice.certifying import NOT_INDEPENDENT
-from rocfront.choice.choice import ChoiceRecord, plain_counts
-from rocfront.choice.finding import Finding, Request
-from rocfront.choice.in_sample import best_on_rows
-from rocfront.choice.known_costs import bayes_on_held_out, bayes_out_of_fold
-from rocfront.choice.nested import certified_on_every_row, needs_no_plan
-from rocfront.choice.ordering import limit_rows
-from rocfront.choice.planned import certified_by_plan, uncertified
-from rocfront.evidence.class_mix import as_measured_on, for_test_rows
-from rocfront.evidence.diagnostics import diagnose, rare_classes
-from rocfront.evidence.tally import Tally
-from rocfront.problem.decisions import Decisions
-from rocfront.problem.errors import InfeasibleError
+import numpy as np
+
+from rocfront.certification.refusals import uncertifiable
+from rocfront.choice.automation import Automation, automates
+from rocfront.choice.choice import ChoiceRecord, Picked
+from rocfront.choice.in_sample import exhaustive_planner
+from rocfront.choice.known_costs import calibrated_bayes_rule, out_of_fold
+from rocfront.choice.nested import certified_chain, is_nested
+from rocfront.choice.planned import planner_for
+from rocfront.choice.request import Request
+from rocfront.choice.selection import Selection, by_meeting, by_testing, with_margin
+from rocfront.choice.sources import RowSource
+from rocfront.choice.vetting import doubts_about, matched_sides, vetted_units
+from rocfront.evidence.class_mix import for_test_rows
+from rocfront.problem.errors import InfeasibleError, counted
 from rocfront.problem.predictions import Predictions
 from rocfront.problem.rows import Rows
-from rocfront.problem.splits import checked_holdout
-from rocfront.rules.rule import RuleRecord
+from rocfront.problem.scores import ScoreLayout
+from rocfront.problem.splits import SplitError, checked_holdout, split
+from rocfront.rules.calibration.fitting import calibrated
 from rocfront.rules.score_model import ScoreModel
-from rocfront.search.analysis import divide
+from rocfront.search.thresholds import takes_thresholds
 
-_CERTIFYING_SHARE, _CERTIFYING_SHARE_WHEN_SCARCE = 0.7, 0.85
+_MEASURING_SHARE, _CERTIFYING_SHARE, _LARGEST_CERTIFYING_SHARE = 0.5, 0.7, 0.85
 # About the errors that must be visible at a limit before a rule that makes one can pass.
 _ERRORS_NEEDED_TO_PASS = 6
+_FINGERPRINT_DIGITS = 16
 
 
 def pick_from_rows(
     predictions: Predictions, request: Request, holdout: float | None, test: Rows | None
 ) -> ChoiceRecord:
     """Pick for checked predictions."""
-    sample = predictions.sample
-    conditions, other_mix = for_test_rows(request.conditions, sample.effective_rows.sum(), test)
-    raw = ScoreModel.uncalibrated(predictions.layout, sample)
-    found = _find(predictions, replace(request, conditions=conditions), holdout, test)
-    tally = Tally.on(found.sample, found.counts[None])
-    rule = RuleRecord(
-        Decisions.of(sample.classes, refers=conditions.refers),
-        found.model,
-        found.policy,
-        conditions,
-        found.certificate,
-    )
-    doubts = diagnose(sample, raw.ranking(sample.inputs), raw.favoured)[1]
-    doubts += rare_classes(tally, sample.classes) + conditions.idle_limits(sample.classes)
-    if found.certificate is not None and test is None and predictions.fold_column is not None:
-        doubts.append(
-            f"The column {predictions.fold_column!r} suggests scores pooled from several folds' "
-            "models, which no certificate covers. If so, certify on one model's scores for rows "
-            "that it never saw, with --test."
+    if holdout is not None:
+        holdout = checked_holdout(holdout, has_test_rows=test is not None)
+    layout, (rows, test) = predictions.layout, matched_sides(predictions.sample, test)
+    conditions = request.conditions.for_rows(rows).for_rows(test or rows)
+    conditions, other_mix = for_test_rows(conditions, rows.effective_rows.sum(), test)
+    request = replace(request, conditions=conditions)
+    certifies = bool(conditions.limits) and request.certify and holdout != 0
+    vetted, dependence = vetted_units(test or rows, request, certifies)
+    rows, test = (vetted, None) if test is None else (rows, vetted)
+
+    route = _Route(layout, rows, holdout, test, request)
+    if holdout == 0:
+        picked = route.in_sample()
+    elif not conditions.limits:
+        picked = route.known_costs()
+    else:
+        picked = route.certified() if certifies else route.uncertified()
+    if vetted.reuse is not None:
+        picked = replace(picked, evaluation="in_sample")
+    assert picked.rule is not None
+    doubts = doubts_about(picked.rule.model, rows)
+    warnings = (*predictions.warnings, *doubts, *other_mix, *vetted.warnings, *dependence)
+    details = {"notes": predictions.notes, "fingerprint": _fingerprint(rows, test)}
+    return picked.choice(request, warnings, test is not None, **details)
+
+
+class _Route:
+    """The ways from some rows to a rule."""
+
+    def __init__(
+        self,
+        layout: ScoreLayout,
+        rows: Rows,
+        holdout: float | None,
+        test: Rows | None,
+        request: Request,
+    ) -> None:
+        self._layout, self._rows, self._request = layout, rows, request
+        self._holdout, self._test = holdout, test
+        self._is_undivided = holdout is None and test is None
+
+    def in_sample(self) -> Picked:
+        """Find the best rule on the very rows that measure it."""
+        request, source = self._request, self._source(self._rows)
+        raw = ScoreModel.uncalibrated(self._layout, self._rows)
+        if automates(request):
+            selection = Automation(raw, source, request).meeting()
+        else:
+            selection = by_meeting(exhaustive_planner(raw, self._rows, request), request)
+        note = "This is the cheapest rule found on these very rows."
+        return Picked.of(selection, source, "in_sample", note)
+
+    def known_costs(self) -> Picked:
+        """Take the Bayes rule on calibrated scores."""
+        request, conditions = self._request, self._request.conditions
+        if self._is_undivided:
+            rule, decisions = out_of_fold(self._layout, self._rows, request)
+            source, note = self._source(self._rows), "This is the Bayes rule, fitted on all rows."
+            outcomes = source.decided(decisions, conditions)
+            return Picked(rule, outcomes, conditions, source, "out_of_fold", note)
+        choosing, held_out = self._divided(_MEASURING_SHARE)
+        rule = calibrated_bayes_rule(self._layout, choosing, conditions, request.rng)
+        source = self._source(held_out)
+        outcomes = source.decided(
+            rule.decide(held_out.inputs, request.rng, held_out.amounts), conditions
         )
-    return ChoiceRecord(
-        sample.classes,
-        as_measured_on(conditions, test),
-        tally,
-        found.evaluation if found.sample.reuse is None else "in_sample",
-        request.confidence,
-        (*predictions.warnings, *doubts, *other_mix, *found.sample.warnings, *found.warnings),
-        rule,
-        found.certificate,
-        baseline_counts=plain_counts(raw, found.sample, conditions),
-        notes=(*predictions.notes, found.note),
-    )
+        note = f"This is the Bayes rule, fitted on {counted(len(choosing), 'row')}."
+        return Picked(rule, outcomes, conditions, source, "held_out", note)
 
+    def uncertified(self) -> Picked:
+        """Choose on some rows, with a margin if they allow one, and measure on the others."""
+        choosing, held_out = map(self._source, self._divided(_MEASURING_SHARE))
+        model, request = self._calibrated(choosing.rows), self._request
 
-def _find(
-    predictions: Predictions, request: Request, holdout: float | None, test: Rows | None
-) -> Finding:
-    layout, sample = predictions.layout, predictions.sample
-    undivided = holdout is None and test is None
-    if test is None and holdout is not None and checked_holdout(holdout) == 0:
-        return best_on_rows(layout, sample, request)
+        def meeting() -> Selection:
+            if automates(request):
+                return Automation(model, choosing, request).meeting()
+            return by_meeting(planner_for(model, choosing.rows, request), request)
 
-    def parts(share: float) -> tuple[Rows, Rows]:
-        division = divide(predictions, share if holdout is None else holdout, test, request.rng)
-        assert division.held_out is not None
-        return division.selection, division.held_out
+        def tested(request: Request) -> Selection:
+            return _tested(model, choosing, choosing, choosing, request)
 
-    def certified() -> Finding:
-        if undivided and needs_no_plan(layout, sample, request):
-            return certified_on_every_row(layout, sample, request)
-        supplied = sample.support if test is None else None
-        return certified_by_plan(
-            layout, *parts(_certifying_share(sample, request)), supplied, request
+        selection, margin = with_margin(tested, meeting, request)
+        note = (
+            f"This is the cheapest rule found that meets the limits on "
+            f"{counted(len(choosing.rows), 'row')}, with {margin} for chance."
         )
+        return Picked.of(selection, held_out, "held_out", note)
 
-    if not request.conditions.limits and undivided:
-        return bayes_out_of_fold(layout, sample, request)
-    if not request.conditions.limits:
-        return bayes_on_held_out(layout, *parts(0.5), request)
-    if not request.certify:
-        return uncertified(layout, *parts(0.5), request)
-    if (sample if test is None else test).independent:
-        return certified()
-    try:
-        found = certified()
-        margin = "The rule keeps a margin for chance, from the effective number of rows."
-    except InfeasibleError:
-        found = uncertified(layout, *parts(0.5), request)
-        margin = "The rule keeps no margin for chance, so it may break a limit on new rows."
-    return replace(found, certificate=None, warnings=(f"{NOT_INDEPENDENT} {margin}",))
+    def certified(self) -> Picked:
+        """Test a sequence of rules on rows that had no part in it."""
+        given = self._source(self._test or self._rows)
+        try:
+            return self._certified(given)
+        except SplitError as error:
+            raise uncertifiable(str(error), self._request.conditions) from None
+        except InfeasibleError as error:
+            if given.rows.few_groups is None:
+                raise
+            raise InfeasibleError(f"{error}\n{given.rows.few_groups}", error.shortfalls) from None
+
+    def _certified(self, given: RowSource) -> Picked:
+        request, raw = self._request, ScoreModel.uncalibrated(self._layout, self._rows)
+        if self._is_undivided and is_nested(raw, given, request, 1 - _LARGEST_CERTIFYING_SHARE):
+            selection, testing = certified_chain(raw, given, request)
+            note = (
+                f"The rules have an order of their own, so {counted(len(testing.rows), 'row')} "
+                "could test the limits. This is the cheapest that passed."
+            )
+            return Picked.of(selection, testing, "certifying", note, "along a nested family")
+        planning, rows = self._divided(self._certifying_share(given))
+        testing = RowSource(rows, request.n_jobs, seed=int(request.rng.integers(2**63)))
+        model = self._calibrated(planning)
+        selection = _tested(model, self._source(planning), testing, given, request)
+        note = (
+            f"Rules were ordered from safe to cheap on {counted(len(planning), 'row')}. This is "
+            f"the cheapest that passed on {counted(len(rows), 'other row')}."
+        )
+        return Picked.of(selection, testing, "certifying", note, "in an order set on other rows")
+
+    def _certifying_share(self, given: RowSource) -> float:
+        """Leave few rows to plan where the limits' rows are scarce, or there is little to plan."""
+        conditions = self._request.conditions
+        visible = min(given.n_units(test, conditions) * test.cap for test in conditions.tests)
+        is_scarce = visible * _CERTIFYING_SHARE < _ERRORS_NEEDED_TO_PASS
+        is_one_chain = takes_thresholds(conditions) and not given.index.is_binomial
+        needs_few = is_scarce or is_one_chain or automates(self._request)
+        return _LARGEST_CERTIFYING_SHARE if needs_few else _CERTIFYING_SHARE
+
+    def _divided(self, share: float) -> tuple[Rows, Rows]:
+        if self._test is not None:
+            return self._rows, self._test
+        return split(self._rows, self._holdout or share, self._request.rng)
+
+    def _calibrated(self, rows: Rows) -> ScoreModel:
+        self._request.progress("Calibrating", 0.0)
+        return calibrated(ScoreModel.uncalibrated(self._layout, rows), rows, self._request.rng)
+
+    def _source(self, rows: Rows) -> RowSource:
+        return RowSource(rows, self._request.n_jobs)
 
 
-def _certifying_share(sample: Rows, request: Request) -> float:
-    visible = limit_rows(request.conditions, sample.effective_rows) * request.conditions.caps
-    is_scarce = visible.min() * _CERTIFYING_SHARE < _ERRORS_NEEDED_TO_PASS
-    return _CERTIFYING_SHARE_WHEN_SCARCE if is_scarce else _CERTIFYING_SHARE
+def _tested(
+    model: ScoreModel, planning: RowSource, testing: RowSource, given: RowSource, request: Request
+) -> Selection:
+    if automates(request):
+        return Automation(model, planning, request).tested(testing, given)
+    return by_testing(planner_for(model, planning.rows, request), planning, testing, given, request)
+
+
+def _fingerprint(*parts: Rows | None) -> str:
+    digest = hashlib.sha256()
+    for rows in filter(None, parts):
+        for column in (rows.y, rows.inputs, rows.weights, rows.groups, rows.amounts):
+            digest.update(b"" if column is None else np.ascontiguousarray(column).data)
+    return digest.hexdigest()[:_FINGERPRINT_DIGITS]

@@ -1,86 +1,97 @@
-"""The best rule on the given rows alone, with no calibration and no promise for other rows."""
+"""The candidates on the given rows alone, with no calibration and no promise for other rows."""
 
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
-from rocfront.choice.candidates import Candidates, cheapest_within
-from rocfront.choice.finding import Finding, Request, policy_of
-from rocfront.choice.planned import Plan, goals_at_caps, make_plan
-from rocfront.choice.polishing import polished
-from rocfront.choice.thresholds import Cuts
+from rocfront.choice.planned import planner_for
+from rocfront.choice.request import Request
+from rocfront.choice.selection import Planner
+from rocfront.evidence.tally import Tally
 from rocfront.kernels.counting import RiskCounter
-from rocfront.measures.rates import row_rates
 from rocfront.problem.capacity import MAX_SURFACE_CLASSES
 from rocfront.problem.rows import Rows
-from rocfront.problem.scores import ScoreLayout
 from rocfront.problem.types import Floats
+from rocfront.rules.family import RuleFamily
 from rocfront.rules.policies import LeastRisk, constant_losses
+from rocfront.rules.priced import bayes_rule
+from rocfront.rules.rule_set import RuleSet
 from rocfront.rules.score_model import ScoreModel
+from rocfront.search.candidates import Candidates
 from rocfront.search.cost_search import in_canonical_order, search_costs
 from rocfront.search.losses import reordered
+from rocfront.search.polishing import polished
+from rocfront.search.thresholds import takes_thresholds, threshold_rules
 
 _MOST_CUTS_IN_PAIRS, _MOST_CUTS_IN_A_MIXTURE = 600, 4_000
 _PRICED_STARTS = 8
 
 
-def best_on_rows(layout: ScoreLayout, sample: Rows, request: Request) -> Finding:
-    """Try every threshold of two classes, or search the loss matrices of more."""
-    model = ScoreModel.uncalibrated(layout, sample)
-    plan = (_thresholds if len(sample.classes) == 2 else _losses)(model, sample, request)
-    lots = cheapest_within(plan.candidates, request.conditions, sample.classes, request.randomize)
-    policy = policy_of(lots, plan.policy)
-    counts = sample.count(policy.decide(model, sample.inputs, request.rng), request.n_decisions)
-    note = "This is the cheapest rule found on these very rows."
-    return Finding(model, policy, sample, counts, "in_sample", note)
+def exhaustive_planner(model: ScoreModel, rows: Rows, request: Request) -> Planner:
+    """Return the search of every threshold of two classes, or of loss matrices."""
+
+    def plan(goals: Floats, trust: float) -> tuple[RuleFamily, Candidates]:
+        if takes_thresholds(request.conditions):
+            family, tally = _thresholds(model, rows, request)
+        else:
+            family = _losses(model, rows, goals, request)
+            tally = family.tally(rows, request.n_jobs)
+        return family, Candidates.from_tally(tally, request.conditions)
+
+    return plan
 
 
-def _thresholds(model: ScoreModel, sample: Rows, request: Request) -> Plan:
-    cuts = Cuts.every(model, sample)
-    if request.conditions.refers:
-        cuts = cuts.thinned(sample, _MOST_CUTS_IN_PAIRS).with_referral()
-    elif request.randomize:
-        cuts = cuts.thinned(sample, _MOST_CUTS_IN_A_MIXTURE)
-    rates = row_rates(cuts.counts(sample))
+def _thresholds(model: ScoreModel, rows: Rows, request: Request) -> tuple[RuleSet, Tally]:
+    decisions, most = request.conditions.decisions, None
+    if decisions.refers or request.randomize:
+        most = _MOST_CUTS_IN_PAIRS if decisions.refers else _MOST_CUTS_IN_A_MIXTURE
+    family = threshold_rules(model, rows, decisions, most)
+    tally = family.tally(rows)
     # Of equally cheap rules, prefer one that no other dominates.
-    order = np.argsort(-np.einsum("mkk->m", rates[:, :, :2]), kind="stable")
-    cuts = replace(cuts, cuts=cuts.cuts[order])
-    return Plan(Candidates.from_rates(rates[order], request.conditions), cuts.policy)
+    order = np.argsort(-np.einsum("mkk->m", tally.rates[:, :, :2]), kind="stable")
+    return family.take(order), tally.take(order)
 
 
-def _losses(model: ScoreModel, sample: Rows, request: Request) -> Plan:
+def _losses(model: ScoreModel, rows: Rows, goals: Floats, request: Request) -> RuleSet:
+    """Start from the Bayes rule and from rules that price the limits, and improve on them."""
+    conditions = request.conditions
+    bayes = bayes_rule(model, conditions, rows.shares)
+    starts = [bayes]
+    if conditions.limits:
+        family, found = planner_for(model, rows, request)(goals, 1.0)
+        excess = np.maximum(found.ratios - conditions.caps, 0).sum(axis=1)
+        assert family is not None
+        starts += map(family.rule, np.lexsort((found.costs, excess))[:_PRICED_STARTS].tolist())
+    losses = np.array([rule.policy.loss for rule in starts if isinstance(rule.policy, LeastRisk)])
+    if conditions.decisions.calls_classes and conditions.costs_per_amount is None:
+        losses = _improved(losses, model, rows, request)
+    return RuleSet(bayes, {"policy.loss": losses})
+
+
+def _improved(starts: Floats, model: ScoreModel, rows: Rows, request: Request) -> Floats:
     """Search in the canonical order of classes and rows, so that neither steers the result."""
-    size, width = request.conditions.costs.shape
-    scored = replace(sample, inputs=model.posteriors(sample.inputs))
-    count = RiskCounter(scored.y, scored.inputs, scored.weights, request.n_jobs)
+    conditions, (size, width) = request.conditions, request.conditions.costs.shape
+    scored = replace(rows, inputs=model.posteriors(rows.inputs))
     canonical, position = in_canonical_order(scored)
 
+    @cache
+    def counter(part: Rows) -> RiskCounter:
+        return RiskCounter(part.y, part.inputs, part.weights, request.n_jobs)
+
     def rate(losses: Floats) -> Candidates:
-        counts = count(reordered(losses, position))
-        return Candidates.from_rates(row_rates(counts), request.conditions)
+        in_order = reordered(losses, position)
+        return Candidates.from_tally(Tally.of(scored, lambda p: counter(p)(in_order)), conditions)
 
-    starts = reordered(_starts(model, sample, request), np.argsort(position))
-    if size <= MAX_SURFACE_CLASSES:
-        starts = np.concatenate([starts, constant_losses(size, width)])
-    rows = canonical.inputs[np.lexsort(canonical.inputs.T)]
-    losses = np.concatenate([starts, polished(starts, rate, rows, request)])
-    return Plan(rate(losses), lambda index: LeastRisk(reordered(losses[index], position)))
-
-
-def _starts(model: ScoreModel, sample: Rows, request: Request) -> Floats:
-    """Return the Bayes rule, the members of the front, and rules that price the limits."""
-    conditions, (size, width) = request.conditions, request.conditions.costs.shape
-    starts = [conditions.loss_for(sample.shares)[None]]
-    if size <= MAX_SURFACE_CLASSES:
-        rules, _ = search_costs(model, sample, request.rng, request.n_jobs, request.progress)
-        members = rules.fields["policy.loss"]
+    if size > MAX_SURFACE_CLASSES:
+        starts = reordered(starts, np.argsort(position))
+    else:
+        front, _ = search_costs(model, rows, request.rng, request.n_jobs, request.progress)
+        members = front.fields["policy.loss"]
         # A member's greatest loss is 1, so at 2 it never refers.
-        never = np.full((len(members), size, width - size), 2.0)
-        starts.append(np.concatenate([members, never], axis=2))
-    if conditions.limits:
-        plan = make_plan(model, sample, goals_at_caps(request), 1.0, request)
-        excess = np.maximum(plan.candidates.ratios - conditions.caps, 0).sum(axis=1)
-        best = np.lexsort((plan.candidates.costs, excess))[:_PRICED_STARTS]
-        policies = [plan.policy(int(index)) for index in best]
-        starts.append(np.array([p.loss for p in policies if isinstance(p, LeastRisk)]))
-    return np.concatenate(starts)
+        members = np.concatenate([members, np.full((len(members), size, width - size), 2.0)], 2)
+        starts = reordered(np.concatenate([starts[:1], members, starts[1:]]), np.argsort(position))
+        starts = np.concatenate([starts, constant_losses(size, width)])
+    posteriors = canonical.inputs[np.lexsort(canonical.inputs.T)]
+    found = polished(starts, rate, posteriors, conditions, request.rng)
+    return reordered(np.concatenate([starts, found]), position)

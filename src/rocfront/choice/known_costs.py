@@ -5,64 +5,54 @@ No rule is selected by its errors, so there is little to overfit.
 
 import numpy as np
 
-from rocfront.choice.finding import Finding, Request
-from rocfront.choice.thresholds import between_scores
+from rocfront.choice.request import Request
 from rocfront.kernels.threads import map_threads
-from rocfront.problem.errors import InputError, counted
+from rocfront.problem.conditions import Conditions
+from rocfront.problem.errors import InputError
 from rocfront.problem.rows import Rows
 from rocfront.problem.scores import ScoreLayout
 from rocfront.problem.splits import folds
+from rocfront.problem.types import Bools, Ints
 from rocfront.rules.calibration.fitting import calibrated
-from rocfront.rules.model import Policy
 from rocfront.rules.policies import bayes_policy
+from rocfront.rules.rule import RuleRecord
 from rocfront.rules.score_model import ScoreModel
+from rocfront.search.thresholds import between_scores
 
 _FOLDS = 5
 
 
-def bayes_on_held_out(
-    layout: ScoreLayout, selection: Rows, held_out: Rows, request: Request
-) -> Finding:
-    """Calibrate on some rows, and count on the others."""
-    model, policy = _fit(layout, selection, request, request.rng)
-    counts = held_out.count(policy.decide(model, held_out.inputs, request.rng), request.n_decisions)
-    note = f"This is the Bayes rule, on scores calibrated with {counted(len(selection), 'row')}."
-    return Finding(model, policy, held_out, counts, "held_out", note)
+def calibrated_bayes_rule(
+    layout: ScoreLayout, rows: Rows, conditions: Conditions, rng: np.random.Generator
+) -> RuleRecord:
+    """Calibrate on some rows, and return the Bayes rule."""
+    model = calibrated(ScoreModel.uncalibrated(layout, rows), rows, rng)
+    policy = bayes_policy(model, *conditions.losses_for(rows.shares))
+    return RuleRecord(conditions.decisions, model, between_scores(policy, model, rows))
 
 
-def bayes_out_of_fold(layout: ScoreLayout, sample: Rows, request: Request) -> Finding:
-    """Calibrate on all rows; count each by a rule that was made in the same way without it."""
-    fold = folds(sample, _FOLDS, request.rng)
+def out_of_fold(layout: ScoreLayout, rows: Rows, request: Request) -> tuple[RuleRecord, Ints]:
+    """Return the rule of all rows, and each row's decision by one made alike without it."""
+    fold = folds(rows, _FOLDS, request.rng)
     left_out = [fold == number for number in np.unique(fold)]
     if len(left_out) == 1:
         raise InputError(
             "The rows are too few, or in too few groups, to keep any apart. Add rows, or "
             "describe these alone with --holdout 0 (holdout=0)."
         )
-    trainings = [np.ones(len(sample), dtype=bool), *(~rows for rows in left_out)]
+    trainings = [np.ones(len(rows), dtype=bool), *(~part for part in left_out)]
     done = []
 
-    def fit(task: tuple[np.ndarray, np.random.Generator]) -> tuple[ScoreModel, Policy]:
-        fitted = _fit(layout, sample.take(task[0]), request, task[1])
+    def fit(task: tuple[Bools, np.random.Generator]) -> RuleRecord:
+        rule = calibrated_bayes_rule(layout, rows.take(task[0]), request.conditions, task[1])
         done.append(task)
         request.progress("Calibrating", len(done) / (len(trainings) + 1))
-        return fitted
+        return rule
 
     tasks = list(zip(trainings, request.rng.spawn(len(trainings)), strict=True))
-    (model, policy), *others = map_threads(fit, tasks, request.n_jobs)
-    counts = [
-        sample.take(rows).count(
-            own_policy.decide(own_model, sample.inputs[rows], request.rng), request.n_decisions
-        )
-        for (own_model, own_policy), rows in zip(others, left_out, strict=True)
-    ]
-    note = "This is the Bayes rule, on scores calibrated with all rows."
-    return Finding(model, policy, sample, np.sum(counts, axis=0), "out_of_fold", note)
-
-
-def _fit(
-    layout: ScoreLayout, sample: Rows, request: Request, rng: np.random.Generator
-) -> tuple[ScoreModel, Policy]:
-    model = calibrated(ScoreModel.uncalibrated(layout, sample), sample, rng)
-    policy = bayes_policy(model, request.conditions.loss_for(sample.shares))
-    return model, between_scores(policy, model, sample)
+    rule, *others = map_threads(fit, tasks, request.n_jobs)
+    decisions = np.empty(len(rows), dtype=np.int64)
+    for other, part in zip(others, left_out, strict=True):
+        amounts = None if rows.amounts is None else rows.amounts[part]
+        decisions[part] = other.decide(rows.inputs[part], request.rng, amounts)
+    return rule, decisions

@@ -1,7 +1,7 @@
-"""Limits that need no planning rows.
+"""Limits that need no plan.
 
 Where rules form one chain, fixed in advance, along which a limited rate only falls, the order
-of the tests is known without data. Then every row can certify.
+of the tests is known without data. Then every row that the limit concerns can certify.
 """
 
 from bisect import bisect_left
@@ -9,112 +9,150 @@ from dataclasses import replace
 
 import numpy as np
 
-from rocfront.choice.candidates import first_cheapest
-from rocfront.choice.certifying import Examiner
-from rocfront.choice.finding import Finding, Request
-from rocfront.choice.ordering import limit_rows
-from rocfront.choice.prices import Tariff
-from rocfront.choice.thresholds import Cuts
-from rocfront.evidence.tally import Tally
+from rocfront.certification import refusals
+from rocfront.certification.fixed_sequence import LimitTest
+from rocfront.choice.request import Request
+from rocfront.choice.selection import Selection, with_largest_units
+from rocfront.choice.sources import RowSource
 from rocfront.problem.limits import Limit
-from rocfront.problem.rows import Rows
-from rocfront.problem.scores import ScoreLayout
-from rocfront.problem.types import Bools
-from rocfront.rules.calibration.fitting import calibrated
+from rocfront.problem.splits import split
+from rocfront.rules.calibration.fitting import calibrated, calibrated_without
 from rocfront.rules.calibration.maps import Calibration
-from rocfront.rules.model import Policy
-from rocfront.rules.policies import bayes_policy
+from rocfront.rules.priced import PricedRules
+from rocfront.rules.rule_set import RuleSet
 from rocfront.rules.score_model import ScoreModel
+from rocfront.search.candidates import Shares, first_cheapest
+from rocfront.search.thresholds import softened, takes_thresholds, threshold_rules
 
-_METHOD = "fixed-sequence test of Clopper-Pearson bounds, along a nested family on the raw scores"
-# With fewer errors than this to be seen at a limit, rows are worth more than calibration.
+# With fewer errors than this to be seen at a limit, its rows are too few to spare for a plan.
 _SCARCE_ERRORS = 10
-# Lets a high enough price move a row whose probability is exactly 0.
+# Lets a high enough multiplier move a row whose probability is exactly 0.
 _FLOOR = 1e-12
-_PRICES = np.append(0, np.geomspace(1e-4, 1e16, 4095))
-_CUTS_IN_A_REFUSAL = 2_000
+_MULTIPLIERS = np.append(0, np.geomspace(1e-4, 1e30, 8191))
+# A bet must be run on each threshold in turn. With more rows, a plan costs little.
+_MOST_ROWS_FOR_BETS = 10_000
+_SHARE_THAT_SIZES_UNITS = 0.1
+_CUTS_IN_A_REFUSAL, _STEPS_IN_A_PATH = 48, 100
 
 
-def needs_no_plan(layout: ScoreLayout, sample: Rows, request: Request) -> bool:
-    """Tell, from the class sizes alone, whether to certify on every row."""
-    conditions = request.conditions
-    if request.randomize or not all(map(_is_monotone, conditions.limits)):
+def is_nested(raw: ScoreModel, given: RowSource, request: Request, spared: float) -> bool:
+    """Tell, from class sizes alone, whether to do without a plan, and its share ``spared``."""
+    conditions, is_binomial = request.conditions, given.index.is_binomial
+    if request.randomize or any(t.is_conditional or t.event.errors_only for t in conditions.limits):
         return False
-    if len(sample.classes) == 2 and not conditions.refers:
-        return True
-    if len(conditions.limits) > 1 or layout.score_type == "score":
+    if _is_one_threshold(request):
+        return is_binomial or len(given.rows) <= _MOST_ROWS_FOR_BETS
+    if len(conditions.limits) > 1 or not raw.has_posteriors or not is_binomial:
         return False
-    return bool(limit_rows(conditions, sample.effective_rows) @ conditions.caps < _SCARCE_ERRORS)
+    (limit,) = conditions.limits
+    rows = min(given.n_units(test, conditions) for test in conditions.tests)
+    if _spares_other_classes(limit):
+        return rows * limit.cap < _SCARCE_ERRORS
+    return rows * (1 - spared) < refusals.fewest_rows(limit.cap, request.alpha) + 1
 
 
-def certified_on_every_row(layout: ScoreLayout, sample: Rows, request: Request) -> Finding:
-    """Return the cheapest certified rule of the chain."""
-    raw = ScoreModel.uncalibrated(layout, sample)
-    if len(sample.classes) == 2 and not request.conditions.refers:
-        return _certified_threshold(raw, sample, request)
-    return _certified_price(raw, sample, request)
+def certified_chain(
+    raw: ScoreModel, given: RowSource, request: Request
+) -> tuple[Selection, RowSource]:
+    """Return the cheapest certified rule of the chain, and the rows that certified it."""
+    if not _is_one_threshold(request):
+        return _least_multiplier(raw, given, request), given
+    if given.index.is_binomial or request.conditions.sampling.equal_groups:
+        return _best_threshold(raw, given, given, request), given
+    parts = split(given.rows, 1 - _SHARE_THAT_SIZES_UNITS, request.rng)
+    sizing, testing = (RowSource(part, request.n_jobs) for part in parts)
+    sized = replace(request, conditions=with_largest_units(request.conditions, sizing, testing))
+    return _best_threshold(raw, testing, given, sized), testing
 
 
-def _is_monotone(limit: Limit) -> bool:
-    return limit.kind != "precision" and (limit.true, limit.called) != (None, None)
+def _is_one_threshold(request: Request) -> bool:
+    return takes_thresholds(request.conditions) and not request.conditions.decisions.refers
 
 
-def _certified_threshold(raw: ScoreModel, sample: Rows, request: Request) -> Finding:
+def _spares_other_classes(limit: Limit) -> bool:
+    return not limit.pools_classes and len(limit.event.classes) > 2
+
+
+def _best_threshold(
+    raw: ScoreModel, testing: RowSource, given: RowSource, request: Request
+) -> Selection:
     """Certify a range of thresholds, as the umbrella algorithm of Tong et al. 2018 does one end."""
-    conditions, cuts = request.conditions, Cuts.every(raw, sample)
-    tally, size = Tally.on(sample, cuts.counts(sample)), len(cuts.cuts)
-    falls = [bool(limit.cells(2, 2)[0][:, raw.favoured].any()) for limit in conditions.limits]
-    # Each end of the range can err on its own, so two ends share the risk.
-    examiner = Examiner(sample.classes, conditions, request.risk / len(set(falls)))
-
-    def certified(limit: Limit, falling: bool) -> Bools:
-        def beyond_the_turn(cut: int) -> bool:
-            return bool((examiner.bound(limit, tally.take([cut]))[0] <= limit.cap) == falling)
-
-        return (np.arange(size) >= bisect_left(range(size), True, key=beyond_the_turn)) == falling  # type: ignore[no-any-return]
-
-    allowed = np.logical_and.reduce(list(map(certified, conditions.limits, falls)))
+    conditions = request.conditions
+    family = threshold_rules(raw, testing.rows, conditions.decisions)
+    falls = [bool(test.event.decisions[raw.favoured]) for test in conditions.tests]
+    # Each end of the range can err on its own, so two ends share alpha.
+    test = LimitTest(conditions, conditions.tests, request.alpha / len(set(falls)))
+    allowed = np.ones(len(family), dtype=bool)
+    turns: list[int] = []
+    for limit, falling in zip(conditions.tests, falls, strict=True):
+        safest_first = range(len(family))[:: -1 if falling else 1]
+        passed = _count_passed(replace(test, limits=[limit]), family, safest_first, testing)
+        allowed[np.array(safest_first[passed:], dtype=np.int64)] = False
+        turns += safest_first[passed : passed + 1]
     if not allowed.any():
-        spread = np.linspace(0, size - 1, min(size, _CUTS_IN_A_REFUSAL)).round().astype(np.int64)
-        raise examiner.refusal(tally.take(spread))
+        spread = np.linspace(min(turns), max(turns), _CUTS_IN_A_REFUSAL).round().astype(np.int64)
+        tried = (testing.outcomes(family, {cut: 1.0}) for cut in np.unique(spread).tolist())
+        raise refusals.failed(test, tried, given.n_rows)
+
     # All in the range are certified together, so any rows may choose among them.
-    model = calibrated(raw, sample, request.rng)
-    costs = conditions.expected_cost(replace(cuts, model=model).expected_rates(sample))
+    rows = replace(given.rows, subgroups=None)
+    model = calibrated(raw, rows, request.rng)
+    family = replace(family, template=replace(family.template, model=model))
+    expected = family.tally(softened(rows, model.posteriors(rows.inputs), 0.0))
+    costs = expected.mean_costs(conditions.regrets)
     best = first_cheapest(costs, allowed)
     assert best is not None
-    note = "The limits were tested on every row. This is the cheapest threshold that passed."
-    certificate = examiner.certificate(tally, request.confidence, _METHOD)
-    return Finding(
-        model, cuts.policy(best), sample, tally.counts[best], "certifying", note, certificate
+    cheapest = int(costs.argmin())
+    safest = 0 if cheapest > best else len(family) - 1
+    return Selection(family, *_path(safest, best, cheapest), conditions)
+
+
+def _count_passed(test: LimitTest, family: RuleSet, order: range, testing: RowSource) -> int:
+    """Return how many thresholds, from the safest, pass one limit."""
+    if testing.index.is_binomial:
+        # A binomial bound only grows with the errors, so bisection finds the first failure.
+        def fails(cut: int) -> bool:
+            return not test.passes(testing.outcomes(family, {cut: 1.0}))
+
+        return bisect_left(order, True, key=fails)
+    (limit,) = test.limits
+    subgroup, rows = limit.event.subgroup, testing.rows
+    counts = family.count(rows if subgroup is None else rows.by_subgroup[subgroup])
+    errors = limit.event.sums(counts).sum(axis=1)[np.array(order)]
+    changes = np.flatnonzero(np.diff(errors, prepend=-1)).tolist()
+    passed = test.count_passed(testing.outcomes(family, {order[at]: 1.0}) for at in changes)
+    return [*changes, len(order)][passed]
+
+
+def _least_multiplier(raw: ScoreModel, given: RowSource, request: Request) -> Selection:
+    """Raise the multiplier of the one limit until the rule passes."""
+    conditions, rows = request.conditions, given.rows
+    (limit,) = conditions.limits
+    if _spares_other_classes(limit):
+        model = calibrated_without(raw, rows, int(limit.condition.classes.argmax()), request.rng)
+    else:
+        model = replace(raw, calibration=Calibration(_FLOOR, 1.0, np.zeros(len(rows.classes))))
+    family = PricedRules(model, conditions, rows.shares, _MULTIPLIERS[:, np.newaxis])
+    test = LimitTest(conditions, conditions.tests, request.alpha)
+    concerned = RowSource(rows.take(limit.condition.classes[rows.y]), request.n_jobs)
+
+    def passes(step: int) -> bool:
+        return test.passes(concerned.outcomes(family, {step: 1.0}))
+
+    least = bisect_left(range(len(family)), True, key=passes)
+    if least == len(family):
+        raise refusals.failed(test, [given.outcomes(family, {least - 1: 1.0})], given.n_rows)
+    return Selection(
+        family, *_path(min(least + len(family) // 20, len(family) - 1), least, 0), conditions
     )
 
 
-def _certified_price(raw: ScoreModel, sample: Rows, request: Request) -> Finding:
-    """Raise the price of the one limit, on the raw scores, until the rule passes."""
-    conditions, size = request.conditions, len(sample.classes)
-    model = replace(raw, calibration=Calibration(_FLOOR, 1.0, np.zeros(size)))
-    tariff = Tariff(conditions, sample.shares)
-    examiner = Examiner(sample.classes, conditions, request.risk)
-    among = conditions.limits[0].cells(*conditions.costs.shape)[1]
-    limited = sample.take(among.sum(axis=1)[sample.y] > 0)
+def _path(safest: int, chosen: int, cheapest: int) -> tuple[list[Shares], int]:
+    """Return members of a chain, closest about the chosen one, and its position among them."""
 
-    def policy(step: int) -> Policy:
-        return bayes_policy(model, tariff.loss(_PRICES[step : step + 1]))
+    def toward(end: int) -> list[int]:
+        steps = np.geomspace(1, abs(end - chosen) or 1, _STEPS_IN_A_PATH).round().astype(np.int64)
+        return (chosen + np.sign(end - chosen) * np.unique(steps)).tolist() if end != chosen else []
 
-    def tally(step: int, rows: Rows) -> Tally:
-        return Tally.on(
-            rows,
-            rows.count(policy(step).decide(model, rows.inputs, request.rng), request.n_decisions)[
-                None
-            ],
-        )
-
-    steps = range(len(_PRICES) - 1)
-    lowest = bisect_left(steps, True, key=lambda step: examiner.passes(tally(step, limited)))
-    chosen, counted = examiner.last_to_pass([(policy(lowest), tally(lowest, sample))])
-    note = (
-        "The limit rests on few rows, so all of them test it and none calibrates. This is the "
-        "Bayes rule on the raw scores, with the limited mistake priced just high enough to pass."
-    )
-    certificate = examiner.certificate(counted, request.confidence, _METHOD)
-    return Finding(model, chosen, sample, counted.counts[0], "certifying", note, certificate)
+    safer = toward(safest)[::-1]
+    return [{member: 1.0} for member in (*safer, chosen, *toward(cheapest))], len(safer)

@@ -52,7 +52,7 @@ def _overview(
 def _with_exit_codes(command: Callable[..., None]) -> Callable[..., None]:
     @functools.wraps(command)
     def run(**options: Any) -> None:
-        from rocfront.cli.console import printable
+        from rocfront.reporting.blocks import printable
 
         try:
             with warnings.catch_warnings():

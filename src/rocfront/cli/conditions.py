@@ -1,55 +1,76 @@
 """Costs, priors and limits, as they are typed."""
 
 import math
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from rocfront.cli.inputs import name_list
 from rocfront.io.columns.cost_tables import read_costs
 from rocfront.problem.classes import Classes
 from rocfront.problem.errors import InputError
+from rocfront.problem.limits import KINDS
+
+_Typed = list[str] | None
 
 
 @dataclass(frozen=True)
 class ConditionFlags:
-    """The values of the flags that state conditions."""
+    """The values of the flags that state conditions. ``limits`` go by their argument of `pick`."""
 
-    cost: list[str] | None
-    costs: str | None
-    prior: list[str] | None
-    limit: list[str] | None
-    min_recall: list[str] | None
-    min_precision: list[str] | None
-    max_share: list[str] | None
-    refer: float | None
+    cost: _Typed = None
+    costs: str | None = None
+    prior: _Typed = None
+    cost_per_amount: _Typed = None
+    costs_per_amount: str | None = None
+    refer: float | None = None
+    actions: str | None = None
+    limits: Mapping[str, _Typed] = field(default_factory=dict)
 
     def arguments(self, classes: Classes) -> dict[str, Any]:
         """Return them as the arguments of `rocfront.pick`."""
+        actions = name_list(self.actions)
+        others = {"any", "*", "refer", *(actions or ())}
 
-        def by_class(flag: str, texts: list[str] | None) -> dict[str, float] | None:
-            return _parsed(flag, texts, "CLASS=5%", lambda name: name)
+        def is_known(name: str) -> bool:
+            return name in others or classes.find(name) is not None
 
-        def by_pair(flag: str, texts: list[str] | None) -> dict[tuple[str, str], float] | None:
-            form = f"TRUE:CALLED={'5' if flag == '--cost' else '5%'}"
-            return _parsed(flag, texts, form, lambda names: _pair(names, classes))
+        def pair(names: str) -> tuple[str, str] | None:
+            return _pair(names, is_known)
 
-        if self.costs is not None and "=" in self.costs and not Path(self.costs).exists():
-            raise InputError(f"--costs takes a file. For one cost, write --cost {self.costs}.")
-        from_file = {} if self.costs is None else read_costs(self.costs)
-        return {
-            "costs": from_file | (by_pair("--cost", self.cost) or {}),
-            "priors": by_class("--prior", self.prior),
-            "limits": by_pair("--limit", self.limit),
-            "min_recall": by_class("--min-recall", self.min_recall),
-            "min_precision": by_class("--min-precision", self.min_precision),
-            "max_share": by_class("--max-share", self.max_share),
+        def name_or_pair(names: str) -> object:
+            return names if is_known(names) else pair(names) or names
+
+        def costs(flag: str, texts: _Typed, file: str | None) -> dict[Any, float] | None:
+            files = flag.replace("cost", "costs")
+            if file is not None and "=" in file and not Path(file).exists():
+                raise InputError(f"{files} takes a file. For one cost, write {flag} {file}.")
+            from_file = {} if file is None else read_costs(file, actions)
+            return from_file | (_parsed(flag, texts, "TRUE:CALLED=5", pair) or {}) or None
+
+        arguments = {
+            "costs": costs("--cost", self.cost, self.costs),
+            "costs_per_amount": costs(
+                "--cost-per-amount", self.cost_per_amount, self.costs_per_amount
+            ),
+            "priors": _parsed("--prior", self.prior, "CLASS=5%", str),
             "refer": self.refer,
+            "actions": actions,
         }
+        for _, argument, key in KINDS.values():
+            texts, flag = self.limits.get(argument), f"--{argument.replace('_', '-').rstrip('s')}"
+            if key == "pair":
+                arguments[argument] = _parsed(flag, texts, "TRUE:CALLED=5%", pair)
+            elif key == "nothing":
+                arguments[argument] = _only_number(flag, texts)
+            else:
+                arguments[argument] = _parsed(flag, texts, f"{key.upper()}=5%", name_or_pair)
+        return arguments
 
 
 def _parsed(
-    flag: str, texts: list[str] | None, form: str, key_of: Callable[[str], Any]
+    flag: str, texts: _Typed, form: str, key_of: Callable[[str], Any]
 ) -> dict[Any, float] | None:
     values: dict[Any, float] = {}
     for text in texts or ():
@@ -60,6 +81,15 @@ def _parsed(
         if values.setdefault(key, value) != value:
             raise InputError(f"{flag} gives {names!r} two values. Give it one.")
     return values or None
+
+
+def _only_number(flag: str, texts: _Typed) -> float | None:
+    values = set(map(_number, texts or ()))
+    if None in values or len(values) > 1:
+        raise InputError(
+            f"Cannot read {flag} {' '.join(texts or ())!r}. Give one share: {flag} 95%."
+        )
+    return next(iter(values), None)
 
 
 def _number(text: str) -> float | None:
@@ -75,11 +105,11 @@ def _number(text: str) -> float | None:
     return value if math.isfinite(value) else None
 
 
-def _pair(names: str, classes: Classes) -> tuple[str, str] | None:
-    """Split at a colon. A class's name may hold colons too, so the classes decide at which."""
+def _pair(names: str, is_known: Callable[[str], bool]) -> tuple[str, str] | None:
+    """Split at a colon. A name may hold colons too, so the known names decide at which."""
 
     def known(pair: tuple[str, str]) -> int:
-        return sum(name in ("any", "*", "refer") or classes.find(name) is not None for name in pair)
+        return sum(map(is_known, pair))
 
     splits = [(names[:at], names[at + 1 :]) for at, sign in enumerate(names) if sign == ":"]
     if sum(known(pair) == 2 for pair in splits) > 1:

@@ -1,36 +1,26 @@
 """Talking to the terminal: results on standard output, all else on standard error."""
 
 import json
-import math
 import os
 import re
 import shlex
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
 
 import typer
 from rich.console import Console
-from rich.padding import Padding
 from rich.progress import BarColumn, TaskProgressColumn, TextColumn, TimeElapsedColumn
 from rich.progress import Progress as ProgressBar
-from rich.table import Table
 from rich.text import Text
 
 from rocfront.problem.types import Json, Progress, no_progress
+from rocfront.reporting.blocks import Block, Table, as_lines, printable
 
-_CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _BARE = re.compile(r"(?!-[^-])[\w./:=+%-]+|-\w+")
 # PowerShell takes typographic quotes for plain ones.
 _SINGLE_QUOTE = re.compile("['\u2018-\u201b]")
 _LIVE_IN_DOUBLE_QUOTES = re.compile(r'["\u201c-\u201e$`!\\]')
 _PROSE_WIDTH = 100
-_UNWRAPPED = 10_000
-
-
-def printable(text: str) -> str:
-    """Escape control characters, with which a class name could steer the terminal."""
-    return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 def command_line(*words: object) -> str:
@@ -54,21 +44,6 @@ def _quoted(word: str) -> str:
     return f"'{doubled}'" if os.name == "nt" else shlex.quote(word)
 
 
-def strict(record: Json) -> Json:
-    """Prepare for JSON: named tuples become objects, and NaN, which no rows show, null."""
-
-    def plain(value: Any) -> Any:
-        if hasattr(value, "_asdict"):
-            value = value._asdict()
-        if isinstance(value, dict):
-            return {str(key): plain(item) for key, item in value.items()}
-        if isinstance(value, list | tuple):
-            return list(map(plain, value))
-        return None if isinstance(value, float) and math.isnan(value) else value
-
-    return {key: plain(value) for key, value in record.items()}
-
-
 class Terminal:
     """Prints users' text as text, never as markup."""
 
@@ -90,19 +65,17 @@ class Terminal:
         """Print a command on one line, so that it can be copied."""
         self._out.print(Text(f"  {printable(command_line(*words))}", "cyan"), soft_wrap=True)
 
-    def table(self, rows: Iterable[Iterable[str]], header: Iterable[str] = ()) -> None:
+    def table(self, rows: Iterable[Sequence[str]], header: Sequence[str] = ()) -> None:
         """Print a table whose cells are never cut short."""
-        table = Table(box=None, pad_edge=False, show_header=bool(header), header_style="dim")
-        for title in header:
-            table.add_column(Text(printable(title)))
-        for row in rows:
-            table.add_row(*(Text(printable(cell)) for cell in row))
-        padded = Padding(table, (0, 0, 0, 2), expand=False)
-        options = self._out.options.update(width=_UNWRAPPED)
-        for line in self._out.render_lines(padded, options, pad=False):
-            text = Text.assemble(*((part.text, part.style or "") for part in line))
-            text.rstrip()
-            self._out.print(text, soft_wrap=True)
+        self.show([Table(list(rows), header)])
+
+    def show(self, blocks: Iterable[Block]) -> None:
+        """Print a result's summary. Tables are indented, and are never wrapped."""
+        for line, style in as_lines(blocks):
+            if line.startswith("  "):
+                self._out.print(Text(line, style), soft_wrap=True)
+            else:
+                self.say(line, style)
 
     def json(self, record: Json) -> None:
         """Print the result as strict JSON."""

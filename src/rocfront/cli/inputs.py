@@ -4,9 +4,9 @@ import csv
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+from rocfront.choice.checking import labelled_rows
+from rocfront.choice.reconditioning import conditions_of
 from rocfront.cli.console import Terminal
-from rocfront.fronts.front import FrontRecord
-from rocfront.io.columns.column_roles import says_fold
 from rocfront.io.columns.joining import LabelFile, in_order_of
 from rocfront.io.columns.labelled import LabelledFile, RoleNames
 from rocfront.io.columns.predictions import read_predictions
@@ -16,7 +16,6 @@ from rocfront.problem.errors import InputError
 from rocfront.problem.matching import name_finder
 from rocfront.problem.predictions import Predictions
 from rocfront.problem.rows import Rows
-from rocfront.problem.types import Data
 from rocfront.rules.rule import RuleRecord
 
 
@@ -35,6 +34,8 @@ class Reader:
     has_test: bool = False
     subgroup: Sequence[str] = ()
     amount: str | None = None
+    equal_groups: bool = False
+    independent: bool = False
     # What the first file leaves to the test file: unused labels, and its labels' column.
     _labels: LabelFile | None = field(default=None, init=False)
     _label_columns: Sequence[str] = field(default=(), init=False)
@@ -44,7 +45,9 @@ class Reader:
         """Those that were given, as the user would type them."""
         given = [(name, value) for name, value in vars(self).items() if isinstance(value, str)]
         given += [("subgroup", column) for column in self.subgroup]
-        return [f"--{name.replace('_', '-')}={value}" for name, value in given]
+        switches = {"--equal-groups": self.equal_groups, "--independent": self.independent}
+        flags = [f"--{name.replace('_', '-')}={value}" for name, value in given]
+        return flags + [switch for switch, is_on in switches.items() if is_on]
 
     @property
     def _roles(self) -> RoleNames:
@@ -97,6 +100,7 @@ class Reader:
     def _checked(self, file: LabelledFile, source: str, terminal: Terminal) -> Predictions:
         terminal.notes(file.notes)
         classes = natural_order(file.y_true.categories)
+        weights, groups, subgroups, amounts = file.side_columns
         try:
             predictions = Predictions.checked(
                 file.y_true,
@@ -104,8 +108,12 @@ class Reader:
                 classes=classes,
                 positive=None if self.positive is None else name_finder(classes)(self.positive),
                 score_type=self.score_type,
-                sample_weight=file.sample_weight,
-                groups=file.groups,
+                sample_weight=weights,
+                groups=groups,
+                subgroup=subgroups,
+                amount=amounts,
+                equal_groups=self.equal_groups,
+                independent=self.independent,
                 file_columns=file.columns,
                 others=file.other_columns,
                 assigned=file.assigned,
@@ -114,8 +122,7 @@ class Reader:
             raise InputError(f"{source}: {error}") from None
         terminal.notes(predictions.notes)
         warnings = (*file.warnings, *predictions.warnings)
-        folds = (c for c in file.table.columns if says_fold(c) and c not in file.inputs)
-        return replace(predictions, warnings=warnings, fold_column=next(folds, None))
+        return replace(predictions, warnings=warnings)
 
     def test_rows(self, source: str | None, like: Predictions, terminal: Terminal) -> Rows | None:
         """Read a second file, whose columns and score type are those of the first."""
@@ -132,28 +139,29 @@ class Reader:
         terminal.notes(file.notes)
         terminal.warnings(file.warnings)
         try:
-            return like.more_rows((file.y_true, file.inputs, file.sample_weight, file.groups))
+            return like.more_rows(
+                (file.y_true, file.inputs, *file.side_columns), file.other_columns
+            )
         except InputError as error:
             raise InputError(f"{source}: {error}") from None
 
-    def rule_file(
-        self, source: str, rule: RuleRecord | FrontRecord, terminal: Terminal
-    ) -> LabelledFile:
-        """Read labelled rows for a saved rule or front."""
+    def rule_rows(self, source: str, rule: RuleRecord, terminal: Terminal) -> Rows:
+        """Read labelled rows for a saved rule, with the side columns that it was picked with."""
         self._check_id()
+        roles = self._roles | RoleNames(remembered=conditions_of(rule).sampling)
         file = read_rule_rows(
-            source, rule, scores=self.scores, label_file=self._label_file(), **self._roles
+            source, rule, scores=self.scores, label_file=self._label_file(), **roles
         )
         terminal.notes(file.notes)
         terminal.warnings(file.warnings)
-        return file
-
-    def rule_rows(
-        self, source: str, rule: RuleRecord | FrontRecord, terminal: Terminal
-    ) -> tuple[Data, ...]:
-        """Give those rows as labels, inputs, weights and groups."""
-        file = self.rule_file(source, rule, terminal)
-        return file.y_true, file.inputs, file.sample_weight, file.groups
+        return labelled_rows(
+            rule,
+            (file.y_true, file.inputs, *file.side_columns),
+            equal_groups=self.equal_groups or None,
+            independent=self.independent,
+            others=file.other_columns,
+            assigned="=" in (self.scores or ""),
+        )
 
 
 def name_list(text: str | None) -> list[str] | None:

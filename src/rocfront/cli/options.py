@@ -1,6 +1,6 @@
 """The options that several commands share."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
@@ -110,4 +110,57 @@ AsJson = Annotated[bool, Option("--json", help="Print one JSON object.", rich_he
 Quiet = Annotated[
     bool,
     Option("--quiet", help="Show no progress and no notes.", rich_help_panel=RUNNING),
+]
+SubgroupColumns = Annotated[
+    list[str] | None,
+    Option(
+        "--subgroup",
+        metavar="COL",
+        help="Every limit must hold for each value here, and each gets its figures. Repeatable.",
+        rich_help_panel=READING,
+    ),
+]
+AmountColumn = Annotated[
+    str | None,
+    Option(
+        "--amount",
+        metavar="COL",
+        help="The column that costs per amount are multiplied by.",
+        rich_help_panel=READING,
+    ),
+]
+EqualGroups = Annotated[
+    bool,
+    Option(
+        "--equal-groups",
+        help="Count each group the same, whatever its size.",
+        rich_help_panel=READING,
+    ),
+]
+Independent = Annotated[
+    bool,
+    Option(
+        "--independent",
+        help="Vouch that rows which look repeated are separate cases.",
+        rich_help_panel=READING,
+    ),
+]
+
+
+def condition(flag: str, metavar: str, text: str) -> Any:
+    """Declare a flag that states a cost, a prior or a limit."""
+    return Option(
+        flag, metavar=metavar, help=text, rich_help_panel="Conditions (most can be repeated)"
+    )
+
+
+Costs = Annotated[
+    list[str] | None,
+    condition("--cost", "TRUE:CALLED=5", "Errors not named cost 1. A gain is negative."),
+]
+CostsFile = Annotated[
+    str | None, condition("--costs", "FILE", "A table of costs, with true classes in rows.")
+]
+Priors = Annotated[
+    list[str] | None, condition("--prior", "CLASS=0.1", "A class's share where the rule will work.")
 ]

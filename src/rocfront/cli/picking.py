@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from rocfront.choice.choice import ChoiceRecord
-from rocfront.choice.finding import Request
 from rocfront.choice.from_front import front_conditions, pick_from_front
 from rocfront.choice.from_rows import pick_from_rows
+from rocfront.choice.request import Request
 from rocfront.cli.conditions import ConditionFlags
 from rocfront.cli.console import Terminal
 from rocfront.cli.inputs import Reader
@@ -34,7 +34,7 @@ class Picker:
     confidence: float
     certify: bool
     randomize: bool
-    member: int | None
+    member: str | None
     holdout: float | None
     test: str | None
     seed: int
@@ -56,18 +56,31 @@ class Picker:
 
     def _request(self, conditions: Conditions) -> Request:
         return Request.checked(
-            conditions, self.confidence, self.certify, self.randomize, self.seed, self.jobs
+            conditions,
+            confidence=self.confidence,
+            certify=self.certify,
+            randomize=self.randomize,
+            random_state=self.seed,
+            n_jobs=self.jobs,
         )
 
     def _from_front(self, source: str) -> _Picked:
         if self.holdout is not None:
             raise InputError("A front's rows were divided when it was made. Leave out --holdout.")
+        if self.test is None and self.reader.flags:
+            raise InputError(
+                f"A front holds no rows to read. Leave out {' '.join(self.reader.flags)}, or give "
+                "rows with --test."
+            )
+        if self.reader.positive or self.reader.score_type:
+            raise InputError("A front knows its scores. Leave out --positive and --score-type.")
+        if (self.member or "").startswith("-"):
+            raise InputError(f"There is no member {self.member}. They are numbered from 0.")
         front = load_front(source)
         conditions = front_conditions(front, **self.conditions.arguments(front.class_set))
-        test = None
-        if self.test is not None:
-            test = front.more_rows(self.reader.rule_rows(self.test, front, self.terminal))
-        return pick_from_front(front, self._request(conditions), self.member, test), lambda: front
+        test = self.test and self.reader.rule_rows(self.test, front[0], self.terminal)
+        request = self._request(conditions)
+        return pick_from_front(front, request, self.member, test or None), lambda: front
 
     def _from_rows(self, source: str) -> _Picked:
         if self.member is not None:
@@ -81,14 +94,13 @@ class Picker:
             choice = pick_from_rows(predictions, request, self.holdout, test)
 
         def front() -> FrontRecord | None:
-            if len(classes) > MAX_SURFACE_CLASSES:
+            if len(classes) > MAX_SURFACE_CLASSES or not conditions.decisions.calls_classes:
                 return None
-            rng = generator(self.seed)
-            holdout = self.holdout
-            if holdout is None:
-                holdout = (
-                    0.5 if test is not None or predictions.sample.effective_rows.min() >= 2 else 0
-                )
+            can_split = test is not None or predictions.sample.effective_rows.min() >= 2
+            holdout, rng = (
+                0.5 * can_split if self.holdout is None else self.holdout,
+                generator(self.seed),
+            )
             return find_front(divide(predictions, holdout, test, rng), rng, n_jobs=self.jobs)
 
         return choice, front

@@ -1,12 +1,13 @@
 """The result of comparing models."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 
-from rocfront.evidence.performance import Bounded
+from rocfront.choice.choice import ChoiceRecord
+from rocfront.evidence.ratios import Bounded
 from rocfront.fronts.front import FrontRecord
 from rocfront.measures.cost_curves import curve_rates
 from rocfront.measures.estimate import Estimate
@@ -40,9 +41,12 @@ class ComparisonRecord:
     delta: Mapping[tuple[str, str], Estimate]
     aec_difference: Mapping[tuple[str, str], Bounded]
     win_share: Mapping[str, float]
+    best: str | None
     wins: tuple[Win, ...]
     confidence: float
     warnings: tuple[str, ...]
+    choices: Mapping[str, ChoiceRecord] = field(default_factory=dict)
+    cost_difference: Mapping[tuple[str, str], Bounded] = field(default_factory=dict)
 
     @property
     def _first(self) -> FrontRecord:
@@ -65,14 +69,13 @@ class ComparisonRecord:
         return {name: front.gini for name, front in self.fronts.items()}
 
     @property
+    def expected_cost(self) -> dict[str, float]:
+        return {name: choice.expected_cost for name, choice in self.choices.items()}
+
+    @property
     def paired(self) -> bool:
         """Whether the differences have intervals."""
         return not any(np.isnan(gap.lower) for gap in self.aec_difference.values())
-
-    @property
-    def best(self) -> str | None:
-        unsure = {first for (first, _), gap in self.aec_difference.items() if not gap.upper < 0}
-        return next((name for name in self.fronts if name not in unsure), None)
 
     @property
     def verdicts(self) -> tuple[str, ...]:

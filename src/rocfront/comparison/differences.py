@@ -7,13 +7,14 @@ import numpy as np
 from scipy.special import stdtrit
 
 from rocfront.comparison.comparison import ComparisonRecord, Win
-from rocfront.evidence.performance import Bounded
-from rocfront.fronts.assembly import FEWEST_HALVES, half_sample_errors
+from rocfront.comparison.paid_costs import PaidCosts
+from rocfront.evidence.cost_errors import UNSEEN_UNITS
+from rocfront.evidence.ratios import Bounded
 from rocfront.fronts.front import FrontRecord
 from rocfront.fronts.overview import CURVE_GRID
 from rocfront.kernels.cheapest import cheapest
-from rocfront.measures.cost_curves import cost_curve, curve_rates, rate_ends, with_constants
-from rocfront.measures.expected_cost import condition_draws, usage
+from rocfront.measures.cost_curves import curve_rates, with_constants
+from rocfront.measures.expected_cost import condition_draws
 from rocfront.measures.gini import deltas
 from rocfront.problem.errors import InputError, listing
 from rocfront.problem.types import Bools, Floats
@@ -26,24 +27,21 @@ _PLACES_ON_A_CURVE = 20
 
 
 def compare_fronts(
-    fronts: Mapping[str, FrontRecord], blocks: Mapping[str, Floats] | None, confidence: float
+    fronts: Mapping[str, FrontRecord], paired: Mapping[str, PaidCosts] | None, confidence: float
 ) -> ComparisonRecord:
-    """Compare fronts. ``blocks`` holds each one's counts on the same blocks of held-out rows."""
+    """Compare fronts. ``paired`` holds what each paid on the same blocks of held-out rows."""
     warnings = _check_alike(fronts)
     names = list(fronts)
     shares = deltas([front.reported.errors for front in fronts.values()])
-    costs = [_Costs(front.selection.errors) for front in fronts.values()]
-    observed = np.array(
-        [cost(front.reported.errors) for cost, front in zip(costs, fronts.values(), strict=True)]
-    )
+    paid = [PaidCosts.of(f) for f in fronts.values()] if paired is None else [*paired.values()]
+    observed = np.array([each.costs for each in paid])
     gaps = observed[:, None] - observed
-    widths: Floats | float = np.nan
-    if blocks is not None:
-        widths = _half_widths(costs, [blocks[name] for name in names], confidence)
+    widths = np.nan if paired is None else _half_widths(paid, fronts[names[0]], 1 - confidence)
     lower, upper = gaps - widths, gaps + widths
     # A lead may be luck in selecting members. One that is the model's own survives hindsight.
-    hindsight = np.array([_Costs(f.reported.errors)(f.reported.errors) for f in fronts.values()])
+    hindsight = np.array([each.in_hindsight for each in paid])
     clear = _beats_all(np.maximum(upper, hindsight[:, None] - hindsight + widths))
+
     pairs = {(names[a], names[b]): (a, b) for a, b in permutations(range(len(names)), 2)}
     return ComparisonRecord(
         dict(fronts),
@@ -53,10 +51,25 @@ def compare_fronts(
             for pair, (a, b) in pairs.items()
         },
         dict(zip(names, _win_shares(list(fronts.values())), strict=True)),
+        next((name for name, is_best in zip(names, clear[:, 0], strict=True) if is_best), None),
         _wins(fronts, _beats_all(gaps)[:, 1:], clear[:, 1:]),
         confidence,
         warnings,
     )
+
+
+def _half_widths(paid: list[PaidCosts], front: FrontRecord, alpha: float) -> Floats | float:
+    """Return Student's interval for each difference, from the blocks that all models share."""
+    deviations = np.array([each.deviations for each in paid])
+    count = deviations.shape[1]
+    if count < 2:
+        return np.nan
+    squares = np.array([((own - deviations) ** 2).sum(axis=1) for own in deviations])
+    jumps = PaidCosts.largest_steps(front.reported.effective_rows)
+    errors = np.sqrt(squares * count / (count - 1) + UNSEEN_UNITS * jumps**2)
+    places = _PLACES_ON_A_CURVE * (len(jumps) // len(CURVE_GRID))
+    alphas = np.append(alpha, np.full(len(jumps) - 1, alpha / places))
+    return np.asarray(errors * stdtrit(count - 1, 1 - alphas / 2))
 
 
 def _check_alike(fronts: Mapping[str, FrontRecord]) -> tuple[str, ...]:
@@ -78,38 +91,6 @@ def _check_alike(fronts: Mapping[str, FrontRecord]) -> tuple[str, ...]:
         if not np.array_equal(front.reported.support, first.reported.support):
             warnings.append(f"{first_name} and {name} were measured on different rows.")
     return tuple(warnings)
-
-
-class _Costs:
-    """A front's AEC and then its cost curves, as a function of the error rates that it pays."""
-
-    def __init__(self, selection: Floats) -> None:
-        self._members, self._weights = usage(selection)
-        self._rates = curve_rates(selection.shape[1])
-        curves = [cost_curve(selection, selection, rate) for rate in self._rates]
-        self._chosen = [c.members[np.searchsorted(c.breaks[1:-1], CURVE_GRID)] for c in curves]
-
-    def __call__(self, errors: Floats) -> Floats:
-        paid, along = with_constants(errors), np.column_stack([1 - CURVE_GRID, CURVE_GRID])
-        curves = [
-            (paid[chosen] @ rate_ends(paid.shape[1], rate) * along).sum(axis=1)
-            for rate, chosen in zip(self._rates, self._chosen, strict=True)
-        ]
-        return np.concatenate([[(paid[self._members] * self._weights).sum()], *curves])
-
-
-def _half_widths(costs: list[_Costs], blocks: list[Floats], confidence: float) -> Floats | float:
-    """See how the differences vary among halves of the rows, which all models share."""
-    halves = np.array(
-        [list(map(cost, half_sample_errors(own))) for cost, own in zip(costs, blocks, strict=True)]
-    )
-    count = halves.shape[1]
-    if count < FEWEST_HALVES:
-        return np.nan
-    spread = np.array([(own - halves).std(axis=1, ddof=1) for own in halves])
-    places = _PLACES_ON_A_CURVE * (spread.shape[2] // len(CURVE_GRID))
-    risks = np.append(1 - confidence, np.full(spread.shape[2] - 1, (1 - confidence) / places))
-    return np.asarray(spread * stdtrit(count - 1, 1 - risks / 2))
 
 
 def _beats_all(gaps: Floats) -> Bools:

@@ -10,7 +10,6 @@ from sklearn.utils.validation import check_is_fitted
 
 from rocfront.api.front import Front
 from rocfront.api.rule import Rule
-from rocfront.choice.candidates import first_cheapest
 from rocfront.estimators.inputs import checked_labels, checked_table, require_names
 from rocfront.estimators.recoding import NamesClasses
 from rocfront.estimators.scoring import mean_cost
@@ -21,6 +20,7 @@ from rocfront.problem.frames import aligned
 from rocfront.problem.rows import Rows
 from rocfront.problem.splits import RandomState, generator
 from rocfront.problem.types import Data
+from rocfront.search.candidates import first_cheapest
 from rocfront.search.evolution.engine import evolve
 from rocfront.search.evolution.recipe import EVALUATIONS, Recipe, Smoothing
 from rocfront.search.evolution.rows import prepare_rows

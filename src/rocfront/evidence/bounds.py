@@ -1,4 +1,6 @@
-"""Exact binomial bounds (Clopper and Pearson 1934)."""
+"""Intervals for many rates at once: Clopper and Pearson's, and their like for unequal units."""
+
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -17,9 +19,9 @@ def checked_confidence(confidence: float) -> float:
     return float(confidence)
 
 
-def upper_bound(rates: ArrayLike, rows: ArrayLike, risk: float | Floats) -> Floats:
-    """Return the bound that a true rate exceeds with chance ``risk``; with no rows, 1."""
-    wrong, total, chance = _broadcast(rates, rows, risk)
+def upper_bound(rates: ArrayLike, rows: ArrayLike, alpha: float | Floats) -> Floats:
+    """Return the bound that a true rate exceeds with chance ``alpha``; with no rows, 1."""
+    wrong, total, chance = _broadcast(rates, rows, alpha)
     bound = np.ones(wrong.shape)
     # Most cells of a large matrix are empty, and these have a closed form.
     empty, partial = (wrong == 0) & (total > 0), (wrong > 0) & (wrong < total)
@@ -28,9 +30,9 @@ def upper_bound(rates: ArrayLike, rows: ArrayLike, risk: float | Floats) -> Floa
     return bound
 
 
-def lower_bound(rates: ArrayLike, rows: ArrayLike, risk: float | Floats) -> Floats:
-    """Return the bound that a true rate is below with chance ``risk``; with no rows, 0."""
-    wrong, total, chance = _broadcast(rates, rows, risk)
+def lower_bound(rates: ArrayLike, rows: ArrayLike, alpha: float | Floats) -> Floats:
+    """Return the bound that a true rate is below with chance ``alpha``; with no rows, 0."""
+    wrong, total, chance = _broadcast(rates, rows, alpha)
     bound, seen = np.zeros(wrong.shape), wrong > 0
     bound[seen] = betaincinv(wrong[seen], (total - wrong)[seen] + 1, chance[seen])
     return bound
@@ -42,10 +44,44 @@ def interval(rates: ArrayLike, rows: ArrayLike, confidence: float = 0.95) -> tup
     >>> [round(float(end), 6) for end in interval(0.03, 100)]
     [0.00623, 0.085176]
     """
-    risk = (1 - confidence) / 2
-    return lower_bound(rates, rows, risk), upper_bound(rates, rows, risk)
+    alpha = (1 - confidence) / 2
+    return lower_bound(rates, rows, alpha), upper_bound(rates, rows, alpha)
 
 
-def _broadcast(rates: ArrayLike, rows: ArrayLike, risk: float | Floats) -> tuple[Floats, ...]:
+def _broadcast(rates: ArrayLike, rows: ArrayLike, alpha: float | Floats) -> tuple[Floats, ...]:
     total = np.asarray(rows, dtype=np.float64)
-    return tuple(np.broadcast_arrays(np.nan_to_num(rates) * total, total, risk))
+    return tuple(np.broadcast_arrays(np.nan_to_num(rates) * total, total, alpha))
+
+
+class UnitSums(NamedTuple):
+    """Sums over units, each of which has E errors among N rows. The arrays broadcast."""
+
+    errors: Floats
+    sizes: Floats
+    errors_squared: Floats
+    errors_by_sizes: Floats
+    sizes_squared: Floats
+    largest: Floats
+
+    def interval(self, confidence: float) -> tuple[Floats, Floats]:
+        """Return two-sided intervals for the ratio of mean E to mean N.
+
+        Each end is the quantile of a beta distribution with the ratio's mean and variance, once
+        one more unit of the largest size has gone against it. That allows for errors which are
+        rare and come in bulk. On plain rows these are Clopper and Pearson's intervals.
+        """
+        alpha = (1 - confidence) / 2
+        return self._end(0.0, alpha), self._end(1.0, 1 - alpha)
+
+    def _end(self, is_wrong: float, level: float) -> Floats:
+        extra = self.largest**2
+        total = self.sizes + self.largest
+        mean = np.clip((self.errors + is_wrong * self.largest) / total, 0, 1)
+        spread = (
+            self.errors_squared - 2 * mean * self.errors_by_sizes + mean**2 * self.sizes_squared
+        )
+        spread = np.maximum(spread, 0) + extra * (is_wrong - mean) ** 2
+        is_open = (mean > 0) & (mean < 1 - 1e-12)
+        rows = mean * (1 - mean) * total**2 / np.where(is_open, spread, 1)
+        mean[is_open] = betaincinv((mean * rows)[is_open], ((1 - mean) * rows)[is_open], level)
+        return np.asarray(mean)

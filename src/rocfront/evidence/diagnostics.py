@@ -1,41 +1,33 @@
-"""Signs that scores, though readable, are not what the user thinks."""
+"""Signs that scores, though readable, say little, and that rows are too few to say much."""
 
 import numpy as np
 
 from rocfront.evidence.tally import Tally
 from rocfront.measures.auc import class_auc, class_aucs
 from rocfront.problem.classes import Classes
-from rocfront.problem.errors import counted, listing
+from rocfront.problem.errors import counted
 from rocfront.problem.rows import Rows
 from rocfront.problem.types import Floats
 
 _FEW_ROWS = 20
-_FAR_BETTER = 0.15
 _NEAR_CHANCE = 0.55
 
 
-def diagnose(sample: Rows, scores: Floats, favoured: int) -> tuple[float, list[str]]:
-    """Return the AUC (past two classes, Hand and Till's M) and any warnings about the scores."""
-    names = sample.classes.texts
-    if len(names) == 2:
-        auc = class_auc(sample, scores, favoured)
-        mend = (
-            f"A high score was taken to mean {names[favoured]!r}; check the positive class "
-            "and the order of the columns."
+def diagnose(rows: Rows, scores: Floats, favoured: int) -> tuple[float, list[str]]:
+    """Return the AUC (past two classes, Hand and Till's M) and any warning about the scores."""
+    if len(rows.classes) == 2:
+        auc = class_auc(rows, scores, favoured)
+        advice = (
+            f"A high score was taken to mean {rows.classes.texts[favoured]!r}; check the positive "
+            "class and the order of the columns."
         )
-        warnings = []
     else:
-        aucs = class_aucs(sample, scores)
-        auc, mend = float(aucs.mean()), "Check that a higher score means more likely."
-        warnings = _swapped_columns(sample, scores, aucs)
+        auc = float(class_aucs(rows, scores).mean())
+        advice = "Check that a higher score means more likely."
     if auc < 0.5:
-        warnings.insert(0, f"The scores are worse than chance (AUC {auc:.3f}). {mend}")
-    elif auc < _NEAR_CHANCE:
-        warnings.insert(
-            0,
-            f"The scores are near chance (AUC {auc:.3f}). Check that each row's label is its own.",
-        )
-    return auc, warnings
+        return auc, [f"The scores are worse than chance (AUC {auc:.3f}). {advice}"]
+    warning = f"The scores are near chance (AUC {auc:.3f}). Check that each row's label is its own."
+    return auc, [warning] * (auc < _NEAR_CHANCE)
 
 
 def rare_classes(tally: Tally | Rows, classes: Classes, rows: str = "row") -> list[str]:
@@ -50,26 +42,3 @@ def rare_classes(tally: Tally | Rows, classes: Classes, rows: str = "row") -> li
     ]
     more = f", and {rare.size - 5:,} more classes have under {_FEW_ROWS}" if rare.size > 5 else ""
     return [f"Some rates rest on few rows, so mind their intervals: {'; '.join(sizes)}{more}."]
-
-
-def _swapped_columns(sample: Rows, scores: Floats, aucs: Floats) -> list[str]:
-    size = len(sample.classes)
-    means = np.array([np.bincount(sample.y, column, size) / sample.support for column in scores.T])
-    if (means.argmax(axis=1) == np.arange(size)).all():
-        return []
-    from scipy.optimize import linear_sum_assignment
-
-    ranks = means.argsort(axis=1).argsort(axis=1)
-    owners = linear_sum_assignment(ranks + 0.25 * np.eye(size), maximize=True)[1]
-    moved = np.flatnonzero(owners != np.arange(size))
-    if not moved.size:
-        return []
-    better = np.mean([class_auc(sample, scores[:, column], owners[column]) for column in moved])
-    if better < max(aucs[moved].mean(), 0.5) + _FAR_BETTER:
-        return []
-    names = np.array(sample.classes.texts)
-    return [
-        f"The score columns taken for {listing(names[moved])} fit the classes "
-        f"{listing(names[owners[moved]])} far better (AUC {better:.2f} against "
-        f"{aucs[moved].mean():.2f}). Check the order and names of the columns."
-    ]

@@ -1,11 +1,12 @@
 """Whether rows are independent draws from one model, as a certificate assumes."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from rocfront.evidence.repeats import RowSample, are_multiples, value_codes
+from rocfront.problem.errors import InputError
 from rocfront.problem.matching import words
 from rocfront.problem.reuse import row_hashes
 from rocfront.problem.rows import Rows
@@ -34,9 +35,17 @@ class Dependence:
     units: Ints | None = None
 
 
-def dependence(
-    rows: Rows, scores: Floats | None = None, *, independent: bool = False
-) -> Dependence | None:
+def with_repeats_grouped(rows: Rows, found: Dependence | None) -> tuple[Rows, tuple[str, ...]]:
+    """Group the rows that repeat one case, so that splits and intervals count it once."""
+    if found is None or found.units is None:
+        return rows, ()
+    if rows.within_groups is not None:
+        raise InputError(found.message)
+    warning = f"{found.message} Here, each case's rows were taken as one group."
+    return replace(rows, groups=found.units, weights_are_priors=False, is_vouched=True), (warning,)
+
+
+def dependence(rows: Rows, scores: Floats | None = None) -> Dependence | None:
     """Look for scores pooled from folds, and for repeated cases that no group accounts for.
 
     Parameters
@@ -44,13 +53,11 @@ def dependence(
     rows : Rows
     scores : ndarray of shape (n, 1) or (n, Q), optional
         A model's scores, where the rows' inputs are features.
-    independent : bool
-        The user vouches that rows which look repeated are separate cases.
     """
     columns = rows.others()
     if pooled := _folds(columns):
         return pooled
-    if independent:
+    if rows.is_vouched:
         return None
     scores = rows.inputs if scores is None else scores
     sample = RowSample(rows, scores)

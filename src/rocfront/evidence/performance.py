@@ -1,56 +1,43 @@
 """How one rule did on some labelled rows."""
 
-import math
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import get_args
 
 import numpy as np
 
-from rocfront.evidence.ratios import Ratio
+from rocfront.evidence.outcomes import Outcomes, RowOutcomes
+from rocfront.evidence.ratios import (
+    Bounded,
+    LimitResult,
+    Verdict,
+    figure,
+    limit_ratio,
+    limit_result,
+)
 from rocfront.evidence.tally import Tally, read_only
-from rocfront.problem.classes import Classes
+from rocfront.problem.classes import Classes, label_text
 from rocfront.problem.conditions import Conditions
-from rocfront.problem.decisions import REFER
-from rocfront.problem.limits import SLACK, Limit
+from rocfront.problem.limits import Limit, accuracy, precision, share
 from rocfront.problem.types import Evaluation, Floats, Label
-
-Verdict = Literal["met", "likely met", "likely broken", "broken", "unmeasured"]
-
-
-class Bounded(NamedTuple):
-    """A figure and its two-sided interval. The value is NaN where no rows show it."""
-
-    value: float
-    lower: float
-    upper: float
-
-
-class LimitResult(NamedTuple):
-    """How a limit fared.
-
-    ``lower`` and ``upper`` are each one-sided bounds. The verdict is "met" or "broken" where
-    they settle it, and "likely met" or "likely broken" where only the value says so.
-    """
-
-    limit: str
-    asked: float
-    value: float
-    lower: float
-    upper: float
-    verdict: Verdict
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class PerformanceRecord:
-    """A rule's tally on one set of rows, and the figures that follow from it."""
+    """A rule's outcomes on one set of rows, and the figures that follow from them."""
 
-    class_set: Classes
     conditions: Conditions
-    tally: Tally
+    outcomes: Outcomes
     evaluation: Evaluation
     confidence: float
     warnings: tuple[str, ...]
+    limits: tuple[LimitResult, ...]
+    subgroups: Mapping[Label, "PerformanceRecord"]
+
+    @property
+    def class_set(self) -> Classes:
+        return self.conditions.classes
 
     @property
     def classes(self) -> tuple[Label, ...]:
@@ -58,11 +45,23 @@ class PerformanceRecord:
 
     @property
     def decisions(self) -> tuple[Label, ...]:
-        return (*self.classes, REFER) if self.conditions.refers else self.classes
+        return self.conditions.decisions.names
+
+    @property
+    def automated_classes(self) -> tuple[Label, ...]:
+        """The classes that the rule may call."""
+        called = set(range(self.conditions.decisions.n_calls)) - set(
+            self.conditions.always_referred
+        )
+        return tuple(self.classes[k] for k in sorted(called))
 
     @property
     def priors(self) -> dict[Label, float]:
         return dict(zip(self.classes, self.conditions.priors.tolist(), strict=True))
+
+    @property
+    def tally(self) -> Tally:
+        return self.outcomes.tally
 
     @property
     def counts(self) -> Floats:
@@ -70,76 +69,123 @@ class PerformanceRecord:
 
     @property
     def rates(self) -> Floats:
-        return self.tally.rates[0]  # type: ignore[no-any-return]
+        return np.asarray(self.tally.rates[0])
 
     @cached_property
-    def _interval(self) -> tuple[Floats, Floats]:
-        return self.tally.interval(0, self.confidence)
+    def _intervals(self) -> tuple[Floats, Floats]:
+        return self.outcomes.rate_intervals(self.confidence)
 
     @property
     def lower(self) -> Floats:
-        return read_only(self._interval[0])
+        return read_only(self._intervals[0])
 
     @property
     def upper(self) -> Floats:
-        return read_only(self._interval[1])
+        return read_only(self._intervals[1])
 
-    @property
+    @cached_property
     def expected_cost(self) -> float:
-        return float(self.conditions.expected_cost(self._rates_that_matter))
+        return self.outcomes.cost(self.conditions)
 
-    @property
+    @cached_property
     def expected_cost_error(self) -> float:
-        rates, weights = self._rates_that_matter, self.conditions.weights
-        means = (rates * weights).sum(axis=1, keepdims=True)
-        variances = (rates * (weights - means) ** 2).sum(axis=1)
-        return math.sqrt((variances / np.maximum(self.tally.effective_rows, 1)).sum())
+        is_known = not np.isnan(self.expected_cost)
+        return self.outcomes.cost_error(self.conditions) if is_known else np.nan
 
     @property
-    def _rates_that_matter(self) -> Floats:
-        return np.where(self.conditions.priors[:, None] > 0, self.rates, 0)
+    def total_cost(self) -> float:
+        """The cost of all the rows that were measured, each counted by any weight that it has."""
+        is_equalised = self.conditions.sampling.equal_groups
+        size = self.tally.support if is_equalised else self.tally.totals
+        return self.expected_cost * float(size.sum())
 
     @property
     def recall(self) -> dict[Label, Bounded]:
-        return self._by_class(*(np.diagonal(m) for m in (self.rates, self.lower, self.upper)))
+        figures = np.column_stack([np.diagonal(m) for m in (self.rates, self.lower, self.upper)])
+        calls = range(self.conditions.decisions.n_calls)
+        return {self.classes[k]: Bounded(*figures[k].tolist()) for k in calls}
 
     @cached_property
     def precision(self) -> dict[Label, Bounded]:
-        false, risk = Ratio.of_false_calls(self.tally, self.conditions), (1 - self.confidence) / 2
-        return self._by_class(1 - false.value, 1 - false.upper(risk), 1 - false.lower(risk))
+        decisions = self.conditions.decisions
+        calls = range(decisions.n_calls)
+        return {self.classes[k]: self._figure(precision(decisions, k, k)) for k in calls}
+
+    @cached_property
+    def accuracy(self) -> Bounded | None:
+        """The share of the decided rows that is called right, unless the decisions are actions."""
+        decisions = self.conditions.decisions
+        return self._figure(accuracy(decisions)) if decisions.calls_classes else None
+
+    @cached_property
+    def action_shares(self) -> dict[str, Bounded]:
+        """The share of all rows that gets each decision which calls no class."""
+        decisions = self.conditions.decisions
+        return {
+            name: self._figure(share(decisions, None, position))
+            for position, name in enumerate(decisions.actions, start=decisions.n_calls)
+        }
 
     @property
     def referred(self) -> Bounded | None:
         """The share of all rows that is referred, if the rule can refer."""
-        if not self.conditions.refers:
-            return None
-        share = Limit("share", None, len(self.classes), 1)
-        return self._measured(share, (1 - self.confidence) / 2)
+        decisions = self.conditions.decisions
+        return self.action_shares[decisions.actions[0]] if decisions.refers else None
 
-    @cached_property
-    def limits(self) -> tuple[LimitResult, ...]:
-        return tuple(map(self._result, self.conditions.limits))
-
-    def _by_class(self, *columns: Floats) -> dict[Label, Bounded]:
-        figures = np.column_stack(columns).tolist()
-        return {name: Bounded(*row) for name, row in zip(self.classes, figures, strict=True)}
-
-    def _measured(self, limit: Limit, risk: float) -> Bounded:
-        ratio = Ratio.of_limit(limit, self.tally, self.conditions)
-        return Bounded(*(float(f[0]) for f in (ratio.value, ratio.lower(risk), ratio.upper(risk))))
-
-    def _result(self, limit: Limit) -> LimitResult:
-        ratio, lower, upper = self._measured(limit, 1 - self.confidence)
-        verdict: Verdict
-        if math.isnan(ratio):
-            verdict = "unmeasured"
-        elif ratio <= limit.cap + SLACK:
-            verdict = "met" if upper <= limit.cap + SLACK else "likely met"
-        else:
-            verdict = "broken" if lower > limit.cap else "likely broken"
-        lower, upper = sorted(map(limit.as_stated, (lower, upper)))
-        words = limit.describe(self.class_set)
-        return LimitResult(words, limit.bound, limit.as_stated(ratio), lower, upper, verdict)
+    def _figure(self, limit: Limit) -> Bounded:
+        return figure(limit, self.outcomes, self.conditions, self.confidence)
 
     def __repr__(self) -> str:
         return f"<Performance: expected cost {self.expected_cost:.4g}, {self.evaluation}>"
+
+
+def measure(
+    conditions: Conditions,
+    outcomes: Outcomes,
+    evaluation: Evaluation,
+    confidence: float,
+    warnings: tuple[str, ...],
+) -> PerformanceRecord:
+    """Judge every limit, in every subgroup. The whole gets the result of the worst."""
+    n_subgroups = max(len(conditions.subgroups), 1)
+    results = [
+        [
+            limit_result(test, limit_ratio(test, outcomes, conditions), 1 - confidence, n_subgroups)
+            for test in conditions.tests_of(limit)
+        ]
+        for limit in conditions.limits
+    ]
+    subgroups = {}
+    for position, name in enumerate(conditions.subgroups):
+        assert isinstance(outcomes, RowOutcomes)
+        part = outcomes.within(position)
+        own = tuple(row[position] for row in results)
+        if len(part.index.rows):
+            mixed = _within(conditions, outcomes.tally, part.tally)
+            subgroups[name] = PerformanceRecord(mixed, part, evaluation, confidence, (), own, {})
+    worst = tuple(map(_worst, conditions.limits, results, [conditions.subgroups] * len(results)))
+    return PerformanceRecord(
+        conditions, outcomes, evaluation, confidence, warnings, worst, subgroups
+    )
+
+
+def _within(conditions: Conditions, whole: Tally, part: Tally) -> Conditions:
+    """Return a subgroup's conditions. Given priors reweight each class in all subgroups alike."""
+    mix = part.shares
+    if conditions.priors_given:
+        shifted = mix * conditions.prior_shift(whole.shares)
+        mix = shifted / (shifted.sum() or np.nan)
+    return replace(conditions, priors=mix, subgroups=())
+
+
+def _worst(limit: Limit, results: list[LimitResult], subgroups: tuple[Label, ...]) -> LimitResult:
+    if not subgroups:
+        return results[0]
+
+    def badness(position: int) -> tuple[int, float]:
+        result = results[position]
+        return get_args(Verdict).index(result.verdict), np.nan_to_num(limit.as_stated(result.value))
+
+    worst = max(range(len(results)), key=badness)
+    words = f"{limit.describe()} in every subgroup (worst: {label_text(subgroups[worst])})"
+    return results[worst]._replace(limit=words)

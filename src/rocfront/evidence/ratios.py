@@ -1,118 +1,122 @@
-"""Figures that pool cells of a confusion matrix, with their confidence bounds."""
+"""The ratio that a limit caps, under the priors, and how the limit fared."""
 
-from dataclasses import dataclass
-from typing import Self
+import math
+from dataclasses import replace
+from typing import Literal, NamedTuple
 
 import numpy as np
 
-from rocfront.evidence.bounds import lower_bound, upper_bound
-from rocfront.evidence.tally import Tally
+from rocfront.evidence.outcomes import Outcomes, RowOutcomes
+from rocfront.evidence.ratio_tests import ByClass, Known, Ratio, Stratified
+from rocfront.problem.cells import Cells, marked
 from rocfront.problem.conditions import Conditions
-from rocfront.problem.limits import Limit
-from rocfront.problem.types import Bools, Floats
+from rocfront.problem.errors import InputError
+from rocfront.problem.limits import SLACK, Limit
+from rocfront.problem.types import Bools
+
+Verdict = Literal["met", "likely met", "unmeasured", "likely broken", "broken"]
+# Past this many, the margins of separate bounds add up to more than that of one bet.
+_MOST_SEPARATE_BOUNDS = 3
+_BETS_ON_A_PART = 4
+MOST_CLASSES_BOUNDED_APART = 50
 
 
-@dataclass(frozen=True, eq=False)
-class Ratio:
-    """The share of wrong rows among some rows, for several rules or several classes at once.
+class Bounded(NamedTuple):
+    """A figure and its two-sided interval. The value is NaN where no rows show it."""
 
-    Attributes
-    ----------
-    wrong, among : ndarray of shape (m, classes)
-        Each as a share of its true class.
-    involved : ndarray of shape (classes,)
-        The classes whose rows can be among them.
-    right_class : ndarray of shape (m, classes), or None
-        For a precision, marks the one class whose rows are right. Otherwise the denominator is
-        whole classes, and so is known exactly.
-    mix : ndarray of shape (classes,)
-        The weight of each class.
-    rows : ndarray of shape (classes,)
-        How many independent rows each class is worth.
-    reweighted : bool
-        Whether ``mix`` differs from that of the rows, so that their pooled count says nothing.
+    value: float
+    lower: float
+    upper: float
+
+
+class LimitResult(NamedTuple):
+    """How a limit fared.
+
+    ``lower`` and ``upper`` are each one-sided bounds. The verdict is "met" or "broken" where
+    they settle it, and "likely met" or "likely broken" where only the value says so.
     """
 
-    wrong: Floats
-    among: Floats
-    involved: Bools
-    right_class: Bools | None
-    mix: Floats
-    rows: Floats
-    reweighted: bool
+    limit: str
+    asked: float
+    value: float
+    lower: float
+    upper: float
+    verdict: Verdict
 
-    @classmethod
-    def of_limit(cls, limit: Limit, tally: Tally, conditions: Conditions) -> Self:
-        """Return the ratio that a limit caps, for each rule of a tally."""
-        against, among = limit.cells(*tally.counts.shape[1:])
-        rates, size = np.nan_to_num(tally.rates), len(against)
-        is_precision, is_pooled = limit.kind == "precision", limit.true is None
-        return cls(
-            (rates * against).sum(axis=2),
-            (rates * among).sum(axis=2),
-            among.sum(axis=1) > 0,
-            np.arange(size)[None] == limit.called if is_precision else None,
-            pooling_mix(tally, conditions) if is_pooled else np.ones(size),
-            tally.effective_rows,
-            conditions.priors_given and is_pooled,
+
+def limit_ratio(limit: Limit, outcomes: Outcomes, conditions: Conditions) -> Ratio:
+    """Return what the outcomes show about the chance that a limit caps."""
+    if not (conditions.priors_given and limit.pools_classes):
+        return outcomes.ratio(limit.event, limit.condition, limit.largest)
+    mix = conditions.mix_for(limit)
+    is_whole = not limit.is_conditional and limit.condition.subgroup is None
+    if outcomes.is_binomial and np.count_nonzero(mix) > _MOST_SEPARATE_BOUNDS:
+        events, among = map(outcomes.class_rows, (limit.event, limit.condition))
+        rows = outcomes.class_rows(Cells(mix > 0, marked(len(conditions.decisions), None)))
+        return Stratified(mix, events, among - events, rows, 1 if is_whole else _BETS_ON_A_PART)
+    if np.count_nonzero(mix) > MOST_CLASSES_BOUNDED_APART:
+        raise InputError(
+            f"With priors and with groups or weights, the limit {limit.describe()!r} needs a bound "
+            f"for each class, and takes at most {MOST_CLASSES_BOUNDED_APART}. Leave out --prior."
         )
-
-    @classmethod
-    def of_false_calls(cls, tally: Tally, conditions: Conditions) -> Self:
-        """Return one minus each class's precision, for the one rule of a tally."""
-        size = tally.counts.shape[1]
-        called, own = np.nan_to_num(tally.rates[0, :, :size].T), np.eye(size, dtype=bool)
-        everyone, mix = np.ones(size, dtype=bool), pooling_mix(tally, conditions)
-        given = conditions.priors_given
-        return cls(called * ~own, called, everyone, own, mix, tally.effective_rows, given)
-
-    @property
-    def value(self) -> Floats:
-        """The observed ratio; NaN where no rows show it."""
-        top, bottom = self.wrong @ self._weights, self.among @ self._weights
-        known = (bottom > 0) & (self.rows[self._weights > 0] > 0).all()
-        return np.where(known, top / np.maximum(bottom, 1e-300), np.nan)
-
-    def upper(self, risk: float) -> Floats:
-        """Return the bound that the true ratio exceeds with chance at most ``risk``."""
-        if not self.reweighted:
-            return upper_bound(self.value, self._pooled_rows, risk)
-        each = self._risk_of_each_class(risk)
-        highest = upper_bound(self.wrong, self.rows, each)
-        return self._combined(highest, lower_bound(self.among, self.rows, each), unknown=1)
-
-    def lower(self, risk: float) -> Floats:
-        """Return the bound that the true ratio is below with chance at most ``risk``."""
-        if not self.reweighted:
-            return lower_bound(self.value, self._pooled_rows, risk)
-        each = self._risk_of_each_class(risk)
-        lowest = lower_bound(self.wrong, self.rows, each)
-        return self._combined(lowest, upper_bound(self.among, self.rows, each), unknown=0)
-
-    @property
-    def _weights(self) -> Floats:
-        return self.mix * self.involved
-
-    @property
-    def _pooled_rows(self) -> Floats:
-        """Kish's size of the denominator, which for plain rows is just their number."""
-        squares = self.among @ (self._weights**2 / np.maximum(self.rows, 1e-300))
-        return np.asarray((self.among @ self._weights) ** 2 / np.maximum(squares, 1e-300))
-
-    def _risk_of_each_class(self, risk: float) -> float:
-        # The classes' rows are independent, so Sidak's division of the risk is exact.
-        return float(1 - (1 - risk) ** (1 / max(1, int(np.count_nonzero(self._weights)))))
-
-    def _combined(self, wrong: Floats, among: Floats, unknown: float) -> Floats:
-        if self.right_class is None:
-            top = wrong @ self._weights
-            bottom = np.full(len(top), self._weights.sum())
-        else:
-            top = (wrong * ~self.right_class) @ self._weights
-            bottom = top + (among * self.right_class) @ self._weights
-        return np.where(bottom > 0, top / np.maximum(bottom, 1e-300), unknown)
+    return _by_class(limit, outcomes, conditions, is_whole)
 
 
-def pooling_mix(tally: Tally, conditions: Conditions) -> Floats:
-    """Return the class mix for which pooled figures hold."""
-    return conditions.priors if conditions.priors_given else tally.shares
+def _by_class(limit: Limit, outcomes: Outcomes, conditions: Conditions, is_whole: bool) -> ByClass:
+    mix, (size, width) = conditions.mix_for(limit), conditions.decisions.shape
+    subgroup = limit.condition.subgroup
+
+    def share_of(true: int, decisions: Bools) -> Ratio:
+        if not decisions.any() or (decisions.all() and subgroup is None):
+            return Known(float(decisions.any()))
+        everything = Cells(marked(size, true), marked(width, None))
+        part = replace(everything, decisions=decisions, subgroup=subgroup)
+        return outcomes.ratio(part, everything, limit.largest)
+
+    classes = np.flatnonzero(mix).tolist()
+    events = [share_of(k, limit.event.of_class(k)) for k in classes]
+    if is_whole:
+        others = [event.complement() for event in events]
+    else:
+        rest = [limit.condition.of_class(k) & ~limit.event.of_class(k) for k in classes]
+        others = list(map(share_of, classes, rest))
+    sides = (events,) if is_whole else (events, others)
+    bounds = np.sum([[not isinstance(part, Known) for part in side] for side in sides], axis=0)
+    are_independent = outcomes.is_binomial and bool(bounds.max(initial=0) <= 1)
+    return ByClass(mix[classes].tolist(), events, others, int(bounds.sum()), are_independent)
+
+
+def figure(limit: Limit, outcomes: Outcomes, conditions: Conditions, confidence: float) -> Bounded:
+    """Return the figure that a limit would concern, with a two-sided interval."""
+    totals = outcomes.tally.totals
+    is_shown = not conditions.priors_given or (totals[conditions.priors > 0] > 0).all()
+    if isinstance(outcomes, RowOutcomes) and not outcomes.is_binomial:
+        if not is_shown:
+            return Bounded(math.nan, 0.0, 1.0)
+        weights = np.ones(len(totals))
+        if conditions.priors_given:
+            weights = conditions.prior_shift(outcomes.tally.shares)
+        sums = outcomes.unit_sums(limit.event, limit.condition, weights)
+        value = float(sums.errors[0] / sums.sizes[0]) if sums.sizes[0] else math.nan
+        ends = [float(end[0]) for end in sums.interval(confidence)]
+    else:
+        ratio, alpha = limit_ratio(limit, outcomes, conditions), (1 - confidence) / 2
+        value, ends = ratio.value, [ratio.lower(alpha), ratio.upper(alpha)]
+    return Bounded(limit.as_stated(value), *sorted(map(limit.as_stated, ends)))
+
+
+def limit_result(limit: Limit, ratio: Ratio, alpha: float, n_subgroups: int = 1) -> LimitResult:
+    """Judge a limit. Any one subgroup can show it broken, so they share that alpha."""
+    value, cap = ratio.value, limit.cap
+    lower, upper = ratio.lower(alpha / n_subgroups, cap), ratio.upper(alpha, cap)
+    verdict: Verdict
+    if lower > cap + SLACK:
+        verdict = "broken"
+    elif math.isnan(value):
+        verdict = "met" if upper <= cap < 1 else "unmeasured"
+    elif value <= cap + SLACK:
+        verdict = "met" if upper <= cap + SLACK else "likely met"
+    else:
+        verdict = "likely broken"
+    lower, upper = sorted(map(limit.as_stated, (lower, upper)))
+    return LimitResult(limit.describe(), limit.bound, limit.as_stated(value), lower, upper, verdict)

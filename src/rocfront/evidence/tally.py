@@ -10,6 +10,7 @@ import numpy as np
 from rocfront.evidence.bounds import interval
 from rocfront.evidence.units import largest_units
 from rocfront.measures.rates import error_rates, row_rates
+from rocfront.problem.conditions import Conditions
 from rocfront.problem.rows import Rows
 from rocfront.problem.types import Floats, Ints
 
@@ -42,9 +43,10 @@ class Tally:
     subgroups: tuple["Tally", ...] = ()
 
     @classmethod
-    def on(cls, rows: Rows, counts: Floats) -> Self:
-        """Record counts that were made on some rows."""
-        return cls(counts, rows.support, rows.totals / largest_units(rows), rows.independent)
+    def on(cls, rows: Rows, counts: Floats, largest: Floats | None = None) -> Self:
+        """Record counts that were made on some rows, whose `largest_units` may be known."""
+        largest = largest_units(rows) if largest is None else largest
+        return cls(counts, rows.support, rows.totals / largest, rows.independent)
 
     @classmethod
     def of(cls, rows: Rows, count: Callable[[Rows], Floats]) -> Self:
@@ -74,6 +76,13 @@ class Tally:
     def errors(self) -> Floats:
         """The error rates, of shape (rules, Q(Q-1))."""
         return error_rates(self.rates)
+
+    def mean_costs(self, conditions: Conditions) -> Floats:
+        """Return each rule's mean cost of a row: NaN if a class with a prior has no rows."""
+        totals = np.where(conditions.priors > 0, self.totals, np.inf)[:, np.newaxis]
+        totals[totals == 0] = np.nan
+        amounts = None if self.amounts is None else self.amounts / totals
+        return conditions.expected_cost(self.counts / totals, amounts)
 
     def take(self, rules: Ints | list[int]) -> Self:
         """Return some of the rules' sums."""

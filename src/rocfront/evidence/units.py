@@ -81,6 +81,11 @@ class UnitIndex:
         """The most that a row of each class may weigh."""
         return heaviest_rows(self.rows)
 
+    @cached_property
+    def largest_units(self) -> Floats:
+        """The most that one unit adds to the weight of each class."""
+        return largest_units(self.rows)
+
     def select(self, classes: Bools, subgroup: int | None = None) -> Selected:
         """Return the rows of the marked classes."""
         key = np.packbits(classes).tobytes(), subgroup

@@ -9,7 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
-from rocfront.evidence.performance import Bounded
+from rocfront.evidence.ratios import Bounded
 from rocfront.evidence.tally import Tally, read_only
 from rocfront.fronts.overview import Overview
 from rocfront.fronts.precision import truncated
@@ -19,8 +19,7 @@ from rocfront.measures.gini import gini
 from rocfront.measures.rates import as_matrices, constant_points, error_rates, row_rates
 from rocfront.problem.classes import Classes
 from rocfront.problem.errors import InputError, counted, listing
-from rocfront.problem.rows import Rows
-from rocfront.problem.types import Data, Evaluation, Floats, Ints, Label
+from rocfront.problem.types import Evaluation, Floats, Ints, Label
 from rocfront.rules.rule import RuleRecord
 from rocfront.rules.rule_set import RuleSet
 
@@ -49,6 +48,8 @@ class FrontRecord:
     training_counts: Floats | None = None
     # Counts on test rows that repeat the selection rows. They stand in for `held_out`.
     reused: Tally | None = None
+    # Why the held-out rows can certify nothing, such as repeated cases or pooled folds.
+    dependence: str | None = None
     # This front's AEC minus that of each of `baseline_fronts`, with a paired 95% interval.
     baseline_differences: Mapping[str, Bounded] = field(default_factory=dict)
 
@@ -198,7 +199,3 @@ class FrontRecord:
             expected_counts=None if self.expected_counts is None else self.expected_counts[members],
             reused=self.reused and self.reused.take(members),
         )
-
-    def more_rows(self, test: tuple[Data, ...]) -> Rows:
-        """Check new labelled rows for the members to run on."""
-        return Rows.of_test(self.class_set, test, self._rule_set.template.model.read)

@@ -30,7 +30,7 @@ def priced_totals(
     def add_up(part: slice) -> None:
         _add_up(risks, charges, figures, np.array(prices[part].T, order="C"), totals[part])
 
-    over_slices(add_up, len(prices), n_jobs, least=16 + 4_000_000 // charges.size)
+    over_slices(add_up, len(prices), n_jobs, least=16 + 4_000_000 // (charges.size + 1))
     return totals
 
 

@@ -11,7 +11,7 @@ from matplotlib.patheffects import withStroke
 
 from rocfront.plots import highlights, marks, style
 from rocfront.problem.errors import InputError
-from rocfront.problem.limits import SLACK, checked_mapping
+from rocfront.problem.limits import SLACK
 from rocfront.problem.types import Bools, Data, Floats, Ints
 from rocfront.views.cloud import Cloud, Markable, cloud_of, marked
 
@@ -89,7 +89,9 @@ def parallel_coordinates(
 
 
 def _bounds(cloud: Cloud, limits: Mapping[Any, float] | None) -> dict[int, float]:
-    given = checked_mapping(limits, "limits", '{("sick", "well"): 0.05}')
+    if limits is not None and not hasattr(limits, "items"):
+        raise InputError('limits must be a mapping, such as {("sick", "well"): 0.05}.')
+    given = {} if limits is None else dict(limits.items())
     for name, bound in given.items():
         is_number = isinstance(bound, Real) and np.isfinite(float(bound))
         if not is_number or (cloud.front is not None and not 0 <= bound <= 1):

@@ -1,19 +1,19 @@
-"""Limits on a rule's rates."""
+"""Limits: each caps the chance of an event, given a condition.
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+A kind of limit is one constructor, and its line in `KINDS`. Nothing else asks for a limit's kind.
+"""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from numbers import Real
-from typing import Any, Literal, Self, cast
+from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
 
-from rocfront.problem import records
-from rocfront.problem.classes import Classes
-from rocfront.problem.decisions import REFER
+from rocfront.problem.cells import Cells, marked
+from rocfront.problem.decisions import Decisions, is_any
 from rocfront.problem.errors import InputError
-from rocfront.problem.types import Bools, Json
-
-LimitKind = Literal["rate", "recall", "precision", "share"]
+from rocfront.problem.types import Json
 
 # Rates and limits are both rounded, and 1/10 must meet a limit of 1 - 0.9.
 SLACK = 1e-12
@@ -32,168 +32,211 @@ def percent(share: float) -> str:
     return f"{text}%"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Limit:
-    """A bound on one figure of a rule.
-
-    Every kind caps a ratio of two sets of cells of the confusion matrix: see `cells`.
+    """``P(event | condition) <= cap``, where the event's cells are among the condition's.
 
     Attributes
     ----------
-    kind : {"rate", "recall", "precision", "share"}
-        Recall and precision have a floor; the others have a ceiling.
-    true, called : int or None
-        Positions among the classes and the decisions. None is any.
-    bound : float
+    subject : str
+        The limited figure in words.
+    is_floor : bool
+        Whether that figure is one minus the chance, and so must stay above ``bound``.
+    kind, true, called : str, int or None, int or None
+        What it was made from.
+    is_optional : bool
+        Whether it may be dropped, if the rule then never takes the decision ``called``.
+    largest : float or None
+        Where it is tested on groups or weights, a larger unit counts as one of this size.
     """
 
-    kind: LimitKind
-    true: int | None
-    called: int | None
-    bound: float
+    event: Cells
+    condition: Cells
+    subject: str
+    is_floor: bool = False
+    bound: float = 1.0
+    kind: str = ""
+    true: int | None = None
+    called: int | None = None
+    is_optional: bool = False
+    largest: float | None = None
 
-    @property
-    def is_floor(self) -> bool:
-        """Whether the user's figure must stay above the bound."""
-        return self.kind in ("recall", "precision")
+    @classmethod
+    def of(
+        cls, kind: str, decisions: Decisions, true: int | None, called: int | None, bound: float
+    ) -> "Limit":
+        """Make a limit of a named kind. None stands for any class or decision."""
+        figure = KINDS[kind].constructor(decisions, true, called)
+        return replace(figure, bound=bound, kind=kind, true=true, called=called)
 
     @property
     def cap(self) -> float:
-        """The most that the ratio of `cells` may be."""
+        """The most that the chance may be."""
         return self.as_stated(self.bound)
 
+    @property
+    def pools_classes(self) -> bool:
+        """Whether it depends on the class mix."""
+        return bool(self.condition.classes.sum() > 1)
+
+    @property
+    def is_conditional(self) -> bool:
+        """Whether the rule's own decisions choose the rows that it is a share of."""
+        return not self.condition.decisions.all()
+
     def as_stated(self, ratio: float) -> float:
-        """Turn a ratio of `cells` into the figure that the user named, or back."""
+        """Turn the chance into the figure that the user named, or back."""
         return float(1 - ratio if self.is_floor else ratio)
 
-    def cells(self, n_classes: int, n_decisions: int) -> tuple[Bools, Bools]:
-        """Return the cells that count against the limit, and those that they are a share of."""
-        true, called = np.indices((n_classes, n_decisions))
-        if self.kind == "precision":
-            return (called == self.called) & (true != called), called == self.called
-        if self.kind == "share":
-            return called == self.called, np.ones(true.shape, dtype=bool)
-        among = true != self.called if self.true is None else true == self.true
-        if self.kind == "recall":
-            return among & (true != called), among
-        if self.called is None:
-            return among & (true != called) & (called < n_classes), among
-        return among & (called == self.called), among
-
     def rounded_outward(self, ratio: float) -> float:
-        """Return the tightest bound of three digits that a ratio of `cells` meets."""
+        """Return the tightest bound of three digits that a chance meets."""
         scale = 10.0 ** (2 - np.floor(np.log10(ratio))) if ratio > 0 else 1.0
         return round(self.as_stated(np.ceil(ratio * scale * (1 - SLACK)) / scale), 15)
 
-    def subject(self, classes: Classes) -> str:
-        """Name the limited figure in words."""
-        decisions = (*classes.texts, REFER)
-        true = None if self.true is None else decisions[self.true]
-        called = None if self.called is None else decisions[self.called]
-        if self.kind in ("recall", "precision"):
-            return f"{self.kind} of {called if true is None else true}"
-        referred = self.called == len(classes)
-        outcome = (
-            "referred" if referred else "called wrongly" if called is None else f"called {called}"
-        )
-        if true is not None:
-            return f"true {true} {outcome}"
-        others = self.kind == "rate" and called is not None and not referred
-        return f"{'other' if others else 'all'} rows {outcome}"
+    def within(self, subgroup: int, name: str) -> Self:
+        """Return the same limit on the rows of one subgroup."""
+        event, condition = (replace(c, subgroup=subgroup) for c in (self.event, self.condition))
+        return replace(self, event=event, condition=condition, subject=f"{self.subject} in {name}")
 
-    def describe(self, classes: Classes) -> str:
+    def describe(self) -> str:
         """State the limit in words."""
-        side = "at least" if self.is_floor else "at most"
-        return f"{self.subject(classes)}: {side} {percent(self.bound)}"
+        return f"{self.subject}: {'at least' if self.is_floor else 'at most'} {percent(self.bound)}"
 
     def to_json(self) -> Json:
         return {"kind": self.kind, "true": self.true, "called": self.called, "bound": self.bound}
 
     @classmethod
-    def from_json(cls, record: Json, n_classes: int, n_decisions: int) -> Self:
-        kind = records.one_of(record, "kind", ("rate", "recall", "precision", "share"))
-        true = records.optional_entry(record, "true", int)
-        called = records.optional_entry(record, "called", int)
-        bound = records.number(record, "bound", least=0)
-        named = (true is not None, called is not None)
-        fits = (
-            bound <= 1
-            and (true is None or (0 <= true < n_classes and true != called))
-            and (called is None or 0 <= called < n_decisions)
-            and (kind == "rate" or named == (kind == "recall", kind != "recall"))
-        )
-        if not fits:
+    def from_json(cls, record: Json, decisions: Decisions) -> "Limit":
+        kind, true, called = record["kind"], record["true"], record["called"]
+        n_classes, n_decisions = decisions.shape
+        if kind not in KINDS or (true or 0) >= n_classes or (called or 0) >= n_decisions:
             raise InputError("a limit does not fit the classes")
-        return cls(cast(LimitKind, kind), true, called, bound)
+        return cls.of(kind, decisions, true, called, record["bound"])
 
 
-def decision_index(classes: Classes, name: object, refers: bool, where: str) -> int:
-    """Return the position of a decision: a class, or referral."""
-    if name == REFER and classes.find(name) is None:
-        if not refers:
-            raise InputError(
-                f"{REFER!r} (in {where}) is a decision only once it has a cost. "
-                "Add --refer COST (refer=COST)."
-            )
-        return len(classes)
-    return classes.index(name, where)
-
-
-def is_any(classes: Classes, name: object) -> bool:
-    """Tell whether a name stands for every class."""
-    return name in ("any", "*") and classes.find(name) is None
-
-
-def checked_mapping(given: Any, name: str, example: str) -> Mapping[Any, Any]:
-    """Return an optional argument that must be a mapping."""
-    if given is None:
-        return {}
-    if not hasattr(given, "items"):
-        raise InputError(f"{name} must be a mapping, such as {example}.")
-    return dict(given.items())
-
-
-def checked_pair(key: object, name: str) -> tuple[object, object]:
-    """Return a key that must be (true, called)."""
-    if not isinstance(key, tuple) or len(key) != 2:
-        raise InputError(f"The key {key!r} of {name} must be a pair: (true class, called class).")
-    return key[0], key[1]
-
-
-def parse_limits(
-    classes: Classes,
-    refers: bool,
-    limits: Any = None,
-    min_recall: Any = None,
-    min_precision: Any = None,
-    max_share: Any = None,
-) -> tuple[Limit, ...]:
-    """Check the user's limits, which go by name."""
-    found = []
-    for key, bound in checked_mapping(limits, "limits", '{("sick", "well"): 0.05}').items():
-        true, called = checked_pair(key, "limits")
-        row = None if is_any(classes, true) else classes.index(true, "the limits")
-        column = (
-            None
-            if is_any(classes, called)
-            else decision_index(classes, called, refers, "the limits")
+def rate(decisions: Decisions, true: int | None, called: int | None) -> Limit:
+    """The share of a class, or of the other classes, that gets a decision, or any wrong call."""
+    size, width = decisions.shape
+    is_call = called is not None and called < decisions.n_calls
+    if is_call and true == called:
+        raise InputError(
+            f"Calling {decisions.texts[called or 0]!r} by its name is no error, so it takes no "
+            "limit. For a floor on it, use --min-recall (min_recall)."
         )
-        if row is not None and row == column:
-            raise InputError(
-                f"Calling {true!r} {called!r} is no error, so it takes no limit. "
-                "For a floor on it, use --min-recall (min_recall)."
-            )
-        found.append(Limit("rate", row, column, _checked_bound(bound, key)))
-    for name, bound in checked_mapping(min_recall, "min_recall", '{"sick": 0.95}').items():
-        row = classes.index(name, "the recall limits")
-        found.append(Limit("recall", row, None, _checked_bound(bound, name)))
-    for name, bound in checked_mapping(min_precision, "min_precision", '{"sick": 0.9}').items():
-        column = classes.index(name, "the precision limits")
-        found.append(Limit("precision", None, column, _checked_bound(bound, name)))
-    for name, bound in checked_mapping(max_share, "max_share", '{"sick": 0.02}').items():
-        column = decision_index(classes, name, refers, "the share limits")
-        found.append(Limit("share", None, column, _checked_bound(bound, name)))
-    return tuple(found)
+    if called is None and not decisions.calls_classes:
+        raise InputError("No action is wrong in itself, so a limit must name one: CLASS:ACTION.")
+    classes = ~marked(size, called) if true is None and is_call else marked(size, true)
+    if called is not None:
+        event = Cells(classes, marked(width, called))
+    elif true is not None:
+        event = Cells(classes, decisions.wrong[true])
+    else:
+        event = Cells(classes, decisions.calls, errors_only=True)
+    everyone = "other rows" if is_call else "all rows"
+    who = everyone if true is None else f"true {decisions.classes.texts[true]}"
+    outcome = "called wrongly" if called is None else decisions.outcome(called)
+    return Limit(event, Cells(classes, marked(width, None)), f"{who} {outcome}")
+
+
+def recall(decisions: Decisions, true: int | None, called: int | None) -> Limit:
+    """The share of a class that is called so, or that gets a named decision."""
+    true, called = _class_and_decision(decisions, true, called, "--min-recall")
+    size, width = decisions.shape
+    classes, name = marked(size, true), decisions.classes.texts[true]
+    is_plain = decisions.right[true, called]
+    subject = f"recall of {name}" if is_plain else f"true {name} {decisions.outcome(called)}"
+    event = Cells(classes, ~marked(width, called))
+    return Limit(event, Cells(classes, marked(width, None)), subject, is_floor=True)
+
+
+def precision(decisions: Decisions, true: int | None, called: int | None) -> Limit:
+    """The share of the rows given a decision that is of the class it calls, or of a named one."""
+    true, called = _class_and_decision(decisions, true, called, "--min-precision")
+    size, width = decisions.shape
+    column, name = marked(width, called), decisions.classes.texts[true]
+    is_plain = true == called < decisions.n_calls
+    among = f"true {name} among the rows {decisions.outcome(called)}"
+    event, condition = Cells(~marked(size, true), column), Cells(marked(size, None), column)
+    return Limit(event, condition, f"precision of {name}" if is_plain else among, is_floor=True)
+
+
+def share(decisions: Decisions, true: int | None, called: int | None) -> Limit:
+    """The share of all rows that gets a decision."""
+    if true is not None or called is None:
+        raise InputError("--max-share (max_share) takes one decision. For a class, use --limit.")
+    size, width = decisions.shape
+    event = Cells(marked(size, None), marked(width, called))
+    condition = replace(event, decisions=marked(width, None))
+    return Limit(event, condition, f"all rows {decisions.outcome(called)}")
+
+
+def accuracy(decisions: Decisions, true: int | None = None, called: int | None = None) -> Limit:
+    """The share of the decided rows that is called right."""
+    decided = Cells(marked(len(decisions.classes), None), decisions.calls)
+    event = replace(decided, errors_only=True)
+    return Limit(event, decided, "accuracy of the decided rows", is_floor=True)
+
+
+def _class_and_decision(
+    decisions: Decisions, true: int | None, called: int | None, flag: str
+) -> tuple[int, int]:
+    """Complete a pair of which one may be named alone, for the call of a class."""
+    if true is not None and called is not None:
+        return true, called
+    named = true if called is None else called
+    if named is None or named >= decisions.n_calls:
+        form = "a class" if decisions.calls_classes else "CLASS:ACTION, in Python (class, action)"
+        raise InputError(f"{flag} must name {form}.")
+    return named, named
+
+
+class Kind(NamedTuple):
+    """A constructor, the argument of `pick` that asks for it, and what a key there names."""
+
+    constructor: Callable[[Decisions, int | None, int | None], Limit]
+    argument: str
+    key: Literal["pair", "class", "decision", "nothing"]
+
+
+KINDS = {
+    "rate": Kind(rate, "limits", "pair"),
+    "recall": Kind(recall, "min_recall", "class"),
+    "precision": Kind(precision, "min_precision", "decision"),
+    "share": Kind(share, "max_share", "decision"),
+    "accuracy": Kind(accuracy, "min_accuracy", "nothing"),
+}
+
+
+def parse_limits(decisions: Decisions, **arguments: Any) -> tuple[Limit, ...]:
+    """Check the user's limits, which go by name."""
+    kinds = {kind.argument: name for name, kind in KINDS.items()}
+    given = {kinds[argument]: value for argument, value in arguments.items() if value is not None}
+    return tuple(
+        limit for name in KINDS if name in given for limit in _parsed(name, given[name], decisions)
+    )
+
+
+def _parsed(name: str, given: Any, decisions: Decisions) -> Iterator[Limit]:
+    _, argument, key_names = KINDS[name]
+    if key_names == "nothing":
+        yield Limit.of(name, decisions, None, None, _checked_bound(given, argument))
+        return
+    if not hasattr(given, "items"):
+        key = '("sick", "well")' if key_names == "pair" else '"sick"'
+        raise InputError(f"{argument} must be a mapping, such as {{{key}: 0.05}}.")
+    bounds: Mapping[Any, Any] = dict(given.items())
+    for key, value in bounds.items():
+        bound = _checked_bound(value, key)
+        if isinstance(key, tuple) or key_names == "pair":
+            yield Limit.of(name, decisions, *decisions.cell(key, argument), bound)
+        elif name == "precision" and is_any(key, decisions):
+            named = set(map(decisions.find, bounds))
+            for called in sorted(set(range(decisions.n_calls)) - named):
+                yield replace(Limit.of(name, decisions, None, called, bound), is_optional=True)
+        elif key_names == "class":
+            yield Limit.of(name, decisions, decisions.classes.index(key, argument), None, bound)
+        else:
+            yield Limit.of(name, decisions, None, decisions.index(key, argument), bound)
 
 
 def _checked_bound(bound: object, key: object) -> float:

@@ -35,15 +35,12 @@ class Predictions:
     notes : tuple of str
         What was guessed.
     warnings : tuple of str
-    fold_column : str or None
-        In a file, a column that suggests that the scores come from several models.
     """
 
     sample: Rows
     layout: ScoreLayout
     notes: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
-    fold_column: str | None = None
 
     @classmethod
     def checked(
@@ -59,6 +56,7 @@ class Predictions:
         subgroup: Data = None,
         amount: Data = None,
         equal_groups: bool = False,
+        independent: bool = False,
         file_columns: Mapping[str, str] | None = None,
         others: OtherColumns | None = None,
         assigned: bool = False,
@@ -86,6 +84,7 @@ class Predictions:
             matched.scores,
             *sides,
             equal_groups=equal_groups,
+            independent=independent,
             others=others or partial(side_columns, layout.columns, y_score, y_true),
         )
         rows.require_every_class()
@@ -109,8 +108,10 @@ class Predictions:
             test,
             self.layout.read,
             equal_groups=self.sample.sampling.equal_groups,
+            independent=self.sample.is_vouched,
             others=others or partial(side_columns_of_test, self.layout.columns, test),
         )
+        rows.require_every_class("the test rows")
         if (fault := misassignment(rows, self.layout)) and not misassignment(
             self.sample, self.layout
         ):

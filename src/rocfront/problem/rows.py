@@ -17,6 +17,7 @@ from rocfront.problem.types import Bools, Data, Floats, Ints
 OtherColumns = Callable[[], Mapping[str, Data]]
 # The entries of a ``test`` argument, of which all but the first two are optional.
 _TEST_PARTS = ("y_true", "rows", "sample_weight", "groups", "subgroup", "amount")
+_MOST_GROUPS_LIKE_SUBGROUPS = 12
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,8 @@ class Rows:
         The groups that the user gave, for these rows and any that they were taken from.
     others : callable
         Reads whatever else is known of each row, such as a file's unused columns.
+    is_vouched : bool
+        Whether the user says that rows which look repeated are separate cases.
     reuse : str or None
         For test rows that turn out not to be new, the warning that says so.
     """
@@ -73,6 +76,7 @@ class Rows:
     sampling: Sampling = field(default_factory=Sampling)
     group_names: frozenset[str] = frozenset()
     others: OtherColumns = dict
+    is_vouched: bool = False
     reuse: str | None = None
 
     @classmethod
@@ -87,6 +91,7 @@ class Rows:
         amount: Data = None,
         *,
         equal_groups: bool = False,
+        independent: bool = False,
         others: OtherColumns = dict,
     ) -> Self:
         """Check the user's columns, which are in one order. Rows of weight 0 are left out."""
@@ -123,6 +128,7 @@ class Rows:
             sampling=sampling,
             group_names=frozenset(map(label_text, names)),
             others=others,
+            is_vouched=independent,
         )
         if weights is not None:
             rows = rows._weighted(weights)
@@ -130,26 +136,11 @@ class Rows:
 
     @classmethod
     def of_test(
-        cls,
-        classes: Classes,
-        test: Any,
-        read: Callable[[Data], NDArray[Any]],
-        *,
-        equal_groups: bool = False,
-        others: OtherColumns = dict,
+        cls, classes: Classes, test: Any, read: Callable[[Data], NDArray[Any]], **options: Any
     ) -> Self:
-        """Check separate test rows."""
-        if not isinstance(test, tuple | list) or not 2 <= len(test) <= len(_TEST_PARTS):
-            raise InputError(
-                "test must be (labels, rows), optionally followed by weights, groups, subgroups "
-                "and amounts, with None for any that is skipped."
-            )
-        y_true, inputs, *sides = aligned(**dict(zip(_TEST_PARTS, test, strict=False)))
-        rows = cls.checked(
-            classes, y_true, read(inputs), *sides, equal_groups=equal_groups, others=others
-        )
-        rows.require_every_class("the test rows")
-        return rows
+        """Check the user's columns as one tuple. ``options`` are those of `checked`."""
+        y_true, inputs, *sides = aligned_parts(test)
+        return cls.checked(classes, y_true, read(inputs), *sides, **options)
 
     def _weighted(self, weights: Floats) -> Self:
         if weights.max() < 1e-100:
@@ -191,8 +182,7 @@ class Rows:
         """The rows of each subgroup."""
         if self.subgroups is None:
             return ()
-        whole, count = replace(self, subgroups=None), len(self.subgroups.values)
-        parts = (whole.take(self.subgroups.members(subgroup)) for subgroup in range(count))
+        parts = map(replace(self, subgroups=None).take, self.subgroups.positions())
         is_equalised = self.within_groups is not None
         return tuple(p.with_equal_groups() if is_equalised and len(p) else p for p in parts)
 
@@ -234,7 +224,18 @@ class Rows:
 
     @property
     def warnings(self) -> tuple[str, ...]:
-        return () if self.reuse is None else (self.reuse,)
+        return tuple(filter(None, (self.reuse, self.few_groups)))
+
+    @property
+    def few_groups(self) -> str | None:
+        """Where the groups look like parts of the population, the question whether they are."""
+        if self.groups is None or not 0 < len(self.group_names) <= _MOST_GROUPS_LIKE_SUBGROUPS:
+            return None
+        return (
+            f"The rows fall in only {counted(len(self.group_names), 'group')}, so they count as "
+            "that many independent cases. Did you mean limits and figures for each of them? That "
+            "is --subgroup (subgroup=); --group is for several rows of one case."
+        )
 
     @cached_property
     def effective_rows(self) -> Floats:
@@ -263,6 +264,16 @@ class Rows:
                 f"The class {listing(absent)} has no rows in {source}, so its error rates are "
                 "undefined. Add rows of it, or leave it out of the classes and scores."
             )
+
+
+def aligned_parts(test: Any) -> tuple[Data, ...]:
+    """Return labels, inputs and any side columns, with their rows in one order."""
+    if not isinstance(test, tuple | list) or not 2 <= len(test) <= len(_TEST_PARTS):
+        raise InputError(
+            "test must be (labels, rows), optionally followed by weights, groups, subgroups and "
+            "amounts, with None for any that is skipped."
+        )
+    return aligned(**dict(zip(_TEST_PARTS, test, strict=False)))
 
 
 def checked_numbers(values: Data, noun: str) -> Floats:

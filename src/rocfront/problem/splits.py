@@ -12,6 +12,10 @@ from rocfront.problem.types import Bools, Floats, Ints
 RandomState = int | np.random.Generator | np.random.RandomState | None
 
 
+class SplitError(InputError):
+    """The rows are too few to divide."""
+
+
 def generator(random_state: RandomState) -> np.random.Generator:
     """Return the generator that ``random_state`` stands for. None gives fresh entropy."""
     if isinstance(random_state, np.random.RandomState):
@@ -69,10 +73,10 @@ def held_out_rows(sample: Rows, holdout: float, rng: np.random.Generator) -> Boo
     for index in np.flatnonzero((held_rows == 0) | (held_rows == sample.support))[:1]:
         name, rows = sample.classes.texts[index], counted(sample.support[index], "row")
         within = "" if sample.groups is None else ", in too few groups"
-        raise InputError(
+        raise SplitError(
             f"The class {name!r} has {rows}{within}, so it cannot be on both sides of a split. "
             "Add rows of it, give separate test rows, or describe these rows alone with "
-            "--holdout 0 (holdout=0)."
+            f"--holdout 0 (holdout=0). {sample.few_groups or ''}".rstrip()
         )
     return held
 

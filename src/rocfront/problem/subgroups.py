@@ -72,6 +72,10 @@ class Subgroups:
         """Mark the rows of one subgroup."""
         return np.asarray(self.codes[:, self.values[subgroup][0]] == subgroup)
 
+    def positions(self) -> list[Ints]:
+        """List the rows of each subgroup."""
+        return [np.flatnonzero(self.members(subgroup)) for subgroup in range(len(self.values))]
+
     def take(self, rows: Ints | Bools) -> Self:
         """Return some of the rows."""
         return replace(self, codes=self.codes[rows])

@@ -1,19 +1,13 @@
 """The record of a passed test of limits."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Self
 
 from rocfront.problem import records
-from rocfront.problem.errors import InputError
 from rocfront.problem.types import Json
 
-ASSUMPTIONS = (
-    "The scores come from one fitted model, which never saw the certifying rows. Refitting it, "
-    "or pooling scores from several folds' models, voids the certificate.",
-    "The certifying rows are independent, and future rows of each class are drawn like them.",
-    "The limits were fixed before any figure from the certifying rows was seen.",
-    "Limits pooled over classes (any:CLASS, precision, share) hold for the stored class mix.",
-)
+ROW, CLOPPER_PEARSON = "row", "Clopper-Pearson"
+_ENTRIES_OF_VERSION_1 = ("confidence", "method", "rows", "class_mix", "assumptions")
 
 
 @dataclass(frozen=True)
@@ -30,32 +24,48 @@ class Certificate:
     class_mix : tuple of float
         The class shares for which the pooled limits hold.
     assumptions : tuple of str
+    unit : {"row", "weighted row", "group"}
+        What was taken to be independent.
+    bound : {"Clopper-Pearson", "betting"}
+    largest : tuple of float
+        For each limit on groups or weights, the size at which any larger unit is counted.
+    subgroups : tuple of str
+        Every limit holds in each of these.
     """
 
     confidence: float
     method: str
     rows: tuple[int, ...]
     class_mix: tuple[float, ...]
-    assumptions: tuple[str, ...] = ASSUMPTIONS
+    assumptions: tuple[str, ...]
+    unit: str = ROW
+    bound: str = CLOPPER_PEARSON
+    largest: tuple[float, ...] = ()
+    subgroups: tuple[str, ...] = ()
+
+    @property
+    def version(self) -> int:
+        """The earliest version of the rule file that can hold it."""
+        says_more = (self.unit, self.bound) != (ROW, CLOPPER_PEARSON) or self.subgroups
+        return 2 if says_more else 1
 
     def to_json(self) -> Json:
         return {
-            "confidence": self.confidence,
-            "method": self.method,
-            "rows": list(self.rows),
-            "class_mix": list(self.class_mix),
-            "assumptions": list(self.assumptions),
+            key: list(value) if isinstance(value, tuple) else value
+            for key, value in asdict(self).items()
+            if self.version > 1 or key in _ENTRIES_OF_VERSION_1
         }
 
     @classmethod
     def from_json(cls, record: Json, n_classes: int) -> Self:
-        confidence = records.number(record, "confidence")
-        if not 0 < confidence < 1:
-            raise InputError("the confidence must lie between 0 and 1")
         return cls(
-            confidence,
-            records.entry(record, "method", str),
-            tuple(int(rows) for rows in records.numbers(record, "rows", (n_classes,), least=0)),
+            record["confidence"],
+            record["method"],
+            tuple(int(rows) for rows in records.numbers(record, "rows", (n_classes,))),
             tuple(records.shares(record, "class_mix", n_classes).tolist()),
-            records.texts(record, "assumptions"),
+            tuple(record["assumptions"]),
+            record.get("unit", ROW),
+            record.get("bound", CLOPPER_PEARSON),
+            tuple(record.get("largest", ())),
+            tuple(record.get("subgroups", ())),
         )

@@ -1,6 +1,8 @@
 """Rules among which one is to be picked."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -49,3 +51,18 @@ def posteriors_on(rows: Rows, model: Model) -> Floats:
     if known is None or known[0] is not model:
         known = _POSTERIORS[rows] = model, model.posteriors(rows.inputs)
     return known[1]
+
+
+@dataclass(frozen=True, eq=False)
+class Extended(RuleFamily):
+    """A family, and after its members some more rules."""
+
+    family: RuleFamily
+    more: Sequence[RuleRecord]
+
+    def __len__(self) -> int:
+        return len(self.family) + len(self.more)
+
+    def rule(self, member: int) -> RuleRecord:
+        beyond = member - len(self.family)
+        return self.family.rule(member) if beyond < 0 else self.more[beyond]

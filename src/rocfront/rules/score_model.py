@@ -80,6 +80,8 @@ class ScoreModel(Model):
     @property
     def version(self) -> int:
         """The earliest version of the rule file that can hold it."""
+        if self.layout.score_type == "log_probability":
+            return 2
         return 1 if self.calibration is None else self.calibration.version
 
     @property

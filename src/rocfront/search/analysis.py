@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 
 from rocfront.evidence.diagnostics import diagnose, rare_classes
+from rocfront.evidence.independence import dependence, with_repeats_grouped
 from rocfront.evidence.tally import Tally
 from rocfront.fronts.assembly import assemble, most_members
 from rocfront.fronts.front import FrontRecord
@@ -40,17 +41,22 @@ class Division:
     selection: Rows
     held_out: Rows | None
     everything: Rows
+    dependence: str | None
 
 
 def divide(
     predictions: Predictions, holdout: float, test: Rows | None, rng: np.random.Generator
 ) -> Division:
-    """Hold out the test rows if there are any, else a random share."""
-    sample, share = predictions.sample, checked_holdout(holdout, has_test_rows=test is not None)
+    """Hold out the test rows if there are any, else a random share. Repeats stay together."""
+    rows, share = predictions.sample, checked_holdout(holdout, has_test_rows=test is not None)
+    found = dependence(test or rows)
+    grouped, warnings = with_repeats_grouped(test or rows, found)
+    predictions = replace(predictions, warnings=(*predictions.warnings, *warnings))
+    cause = None if found is None else found.message
     if test is not None:
-        return Division(predictions, sample, test, sample.joined(test))
-    selection, held_out = (sample, None) if share == 0 else split(sample, share, rng)
-    return Division(predictions, selection, held_out, sample)
+        return Division(predictions, rows, grouped, rows.joined(test), cause)
+    selection, held_out = (grouped, None) if share == 0 else split(grouped, share, rng)
+    return Division(predictions, selection, held_out, grouped, cause)
 
 
 def find_front(
@@ -82,6 +88,7 @@ def find_front(
         n_jobs,
         seeded,
         overview=overview,
+        dependence=division.dependence,
         notes=predictions.notes,
         warnings=(*predictions.warnings, *reported.warnings, *pooled.notice, *doubts, *rare),
     )

@@ -24,6 +24,7 @@ def analyze(
     score_type: options.ScoreKind = None,
     weight: options.WeightColumn = None,
     group: options.GroupColumn = None,
+    independent: options.Independent = False,
     holdout: options.Holdout = 0.5,
     test: options.TestFile = None,
     seed: options.Seed = 0,
@@ -44,7 +45,16 @@ def analyze(
     refuse_overwriting(summary.front_files(out), [predictions, test, label_file])
     refuse_foreign(summary.front_files(out))
     reader = Reader(
-        label, scores, positive, score_type, weight, group, label_file, id_column, test is not None
+        label,
+        scores,
+        positive,
+        score_type,
+        weight,
+        group,
+        label_file,
+        id_column,
+        test is not None,
+        independent=independent,
     )
     checked = reader.predictions(predictions, terminal)
     division = divide(checked, holdout, reader.test_rows(test, checked, terminal), rng)
@@ -53,9 +63,4 @@ def analyze(
         front = find_front(division, rng, name_list(focus), jobs, progress)
         progress("Writing the report", 0.0)
         summary.write_front(front, out, title, jobs)
-    terminal.warnings(front.warnings)
-    if as_json:
-        terminal.json(summary.front_json(front))
-    else:
-        summary.print_front(terminal, front, title)
-        summary.print_next_steps(terminal, front, out, predictions, *reader.flags)
+    summary.print_front(terminal, front, as_json, out, predictions, *reader.flags)

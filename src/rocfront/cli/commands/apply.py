@@ -25,6 +25,7 @@ def apply(
         str, typer.Option(metavar="NAME", help="The name of the new column.")
     ] = "decision",
     scores: options.ScoreColumns = None,
+    amount: options.AmountColumn = None,
     seed: Annotated[
         int | None,
         typer.Option(
@@ -62,6 +63,7 @@ def apply(
             column=column,
             name=out or Path(),
             scores=scores,
+            amount=amount,
             progress=progress,
         )
     terminal.notes(applied.notes)

@@ -150,12 +150,7 @@ def evolve(
     if front[0].model.holds_rows:
         front = replace(front, warnings=(*front.warnings, HOLDS_ROWS.format(archive)))
     terminal.notes(front.notes)
-    terminal.warnings(front.warnings)
-    if as_json:
-        terminal.json(summary.front_json(front))
-    else:
-        summary.print_front(terminal, front, title)
-        summary.print_next_steps(terminal, front, out, archive)
+    summary.print_front(terminal, front, as_json, out, archive)
 
 
 def _width(text: str) -> Any:

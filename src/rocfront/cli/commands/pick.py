@@ -1,17 +1,11 @@
 """``rocfront pick``."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from rocfront.cli import options
-
-_CONDITIONS = "Conditions (most can be repeated)"
-
-
-def _condition(flag: str, metavar: str, text: str) -> Any:
-    return typer.Option(flag, metavar=metavar, help=text, rich_help_panel=_CONDITIONS)
 
 
 def pick(
@@ -21,45 +15,65 @@ def pick(
             metavar="PREDICTIONS|FRONT", help="A table of true classes and scores, or a front.npz."
         ),
     ],
-    cost: Annotated[
-        list[str] | None, _condition("--cost", "TRUE:CALLED=5", "Errors not named cost 1.")
-    ] = None,
-    costs: Annotated[
-        str | None, _condition("--costs", "FILE", "A table of costs, with true classes in rows.")
-    ] = None,
-    prior: Annotated[
-        list[str] | None,
-        _condition("--prior", "CLASS=0.1", "A class's share where the rule will work."),
-    ] = None,
+    cost: options.Costs = None,
+    costs: options.CostsFile = None,
+    prior: options.Priors = None,
     limit: Annotated[
         list[str] | None,
-        _condition(
+        options.condition(
             "--limit", "TRUE:CALLED=2%", "The highest rate of a mistake. Either may be any."
         ),
     ] = None,
     min_recall: Annotated[
-        list[str] | None, _condition("--min-recall", "CLASS=95%", "The lowest recall of a class.")
+        list[str] | None,
+        options.condition("--min-recall", "CLASS=95%", "The lowest recall of a class."),
     ] = None,
     min_precision: Annotated[
         list[str] | None,
-        _condition("--min-precision", "CLASS=90%", "The lowest precision of a class."),
+        options.condition(
+            "--min-precision",
+            "CLASS=90%",
+            "The lowest precision of a class. With any=, of each, or it is referred.",
+        ),
+    ] = None,
+    min_accuracy: Annotated[
+        list[str] | None,
+        options.condition(
+            "--min-accuracy", "95%", "Decide as many rows as this accuracy allows; refer the rest."
+        ),
     ] = None,
     max_share: Annotated[
         list[str] | None,
-        _condition("--max-share", "DECISION=2%", "The highest share of rows given a decision."),
+        options.condition(
+            "--max-share", "DECISION=2%", "The highest share of rows given a decision."
+        ),
     ] = None,
     refer: Annotated[
-        float | None, _condition("--refer", "COST", "Let hard rows go to a person, at this cost.")
+        float | None,
+        options.condition("--refer", "COST", "Let hard rows go to a person, at this cost."),
+    ] = None,
+    actions: Annotated[
+        str | None,
+        options.condition("--actions", "A,B,C", "The decisions, in place of the classes."),
+    ] = None,
+    cost_per_amount: Annotated[
+        list[str] | None,
+        options.condition(
+            "--cost-per-amount", "TRUE:CALLED=0.75", "The cost of each unit of --amount."
+        ),
+    ] = None,
+    costs_per_amount: Annotated[
+        str | None, options.condition("--costs-per-amount", "FILE", "A table of those costs.")
     ] = None,
     confidence: options.Confidence = 0.95,
     certify: Annotated[
-        bool, typer.Option(help="Certify the limits, or just meet them on the choosing rows.")
+        bool, typer.Option(help="Certify the limits, or only keep what margin the rows allow.")
     ] = True,
     randomize: Annotated[
         bool, typer.Option("--randomize", help="Allow a random mixture of rules.")
     ] = False,
     member: Annotated[
-        int | None, typer.Option(metavar="N", help="Take this member of a front.")
+        str | None, typer.Option(metavar="N", help="Take this member of a front.")
     ] = None,
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="Save the rule as JSON.")] = None,
     figure: Annotated[
@@ -73,6 +87,10 @@ def pick(
     score_type: options.ScoreKind = None,
     weight: options.WeightColumn = None,
     group: options.GroupColumn = None,
+    equal_groups: options.EqualGroups = False,
+    subgroup: options.SubgroupColumns = None,
+    amount: options.AmountColumn = None,
+    independent: options.Independent = False,
     holdout: Annotated[
         float | None,
         typer.Option(
@@ -89,18 +107,25 @@ def pick(
     quiet: options.Quiet = False,
 ) -> None:
     """Choose the cheapest rule for your costs and priors, and certify your limits."""
-    from rocfront.cli import figures
     from rocfront.cli.conditions import ConditionFlags
     from rocfront.cli.console import Terminal
     from rocfront.cli.inputs import Reader
     from rocfront.cli.picking import Picker
     from rocfront.io.writing.atomic import refuse_overwriting
     from rocfront.io.writing.names import refuse_misnamed
+    from rocfront.reporting.choice import choice_blocks, choice_json
 
     terminal = Terminal(quiet)
-    refuse_overwriting([out, figure], [source, test, costs, label_file])
+    refuse_overwriting([out, figure], [source, test, costs, costs_per_amount, label_file])
     if out is not None:
         refuse_misnamed(out, ".json")
+    limits = {
+        "limits": limit,
+        "min_recall": min_recall,
+        "min_precision": min_precision,
+        "min_accuracy": min_accuracy,
+        "max_share": max_share,
+    }
     picker = Picker(
         terminal,
         Reader(
@@ -113,8 +138,14 @@ def pick(
             label_file,
             id_column,
             test is not None,
+            subgroup or (),
+            amount,
+            equal_groups,
+            independent,
         ),
-        ConditionFlags(cost, costs, prior, limit, min_recall, min_precision, max_share, refer),
+        ConditionFlags(
+            cost, costs, prior, cost_per_amount, costs_per_amount, refer, actions, limits
+        ),
         confidence,
         certify,
         randomize,
@@ -127,9 +158,9 @@ def pick(
     choice = picker.pick_and_save(source, out, figure)
     terminal.warnings(choice.warnings)
     if as_json:
-        terminal.json(figures.choice_json(choice))
+        terminal.json(choice_json(choice))
         return
-    figures.print_choice(terminal, choice)
+    terminal.show(choice_blocks(choice))
     if out is not None:
         terminal.heading(f"The rule is in {out}. To use it, and to test it on new labelled rows:")
         terminal.command("apply", out, "NEW.csv", "--out", "decisions.csv")

@@ -23,15 +23,19 @@ _ROLE_AND_NAME = re.compile(r"([A-Za-z]+)[ _:.=]+(.+)")
 _Entry = tuple[str, str, float]
 
 
-def read_costs(source: FileName) -> dict[tuple[str, str], float]:
-    """Read costs, keyed by (true class, called class)."""
+def read_costs(
+    source: FileName, actions: Sequence[str] | None = None
+) -> dict[tuple[str, str], float]:
+    """Read costs, keyed by (true class, decision). The decisions are classes, or ``actions``."""
     table = read_table(source, named=True)
     columns = table.filled
     table.check_distinct(columns)
     rows = table.read([], columns)
     roles = _list_roles(columns)
     costs: dict[tuple[str, str], float] = {}
-    for true, called, cost in _list_entries(rows, *roles) if roles else _matrix(rows, columns):
+    for true, called, cost in (
+        _list_entries(rows, *roles) if roles else _matrix(rows, columns, actions)
+    ):
         if (true, called) in costs:
             raise InputError(
                 f"{table.name} gives two costs for true {true!r} called {called!r}. Remove one."
@@ -46,7 +50,7 @@ def _says_true(name: str) -> bool:
 
 def _list_roles(columns: Sequence[str]) -> tuple[str, str, str] | None:
     """Find the columns of a table that lists one mistake a row."""
-    called = [c for c in columns if says_predicted(c)]
+    called = [c for c in columns if says_predicted(c) or "action" in words(c)]
     true = [c for c in columns if label_rank(c) > 1]
     cost = [c for c in columns if {"cost", "costs", "loss", "penalty"}.intersection(words(c))]
     found = (*true, *called, *cost)
@@ -60,7 +64,7 @@ def _list_entries(rows: Rows, true: str, called: str, cost: str) -> Iterator[_En
     return zip(read_labels(rows, true), read_labels(rows, called), costs, strict=True)
 
 
-def _matrix(rows: Rows, columns: Sequence[str]) -> Iterator[_Entry]:
+def _matrix(rows: Rows, columns: Sequence[str], actions: Sequence[str] | None) -> Iterator[_Entry]:
     table = rows.table
     edge = max(columns, key=lambda column: _names_columns(table, column))
     body = [c for c in columns if c != edge and (c in table.numeric or not _is_remarks(table, c))]
@@ -68,6 +72,9 @@ def _matrix(rows: Rows, columns: Sequence[str]) -> Iterator[_Entry]:
         raise InputError(f"{table.name} lacks class names on both edges. {_LAYOUT}")
     down_role, down = _strip_role(list(read_labels(rows, edge)))
     across_role, across = _strip_role(body)
+    if actions is not None and set(down) != set(across):
+        yield from _action_entries(rows, dict(zip(body, across, strict=True)), down, actions)
+        return
     find = name_finder(down)
     across = [find(name) or name for name in across]
     if set(down) != set(across) - {REFER} and set(down) != set(across):
@@ -80,6 +87,20 @@ def _matrix(rows: Rows, columns: Sequence[str]) -> Iterator[_Entry]:
         diagonal = np.array([spelling_key(other) == spelling_key(name) for other in down])
         for other, cost in zip(down, _costs(rows, column, diagonal), strict=True):
             yield (name, other, cost) if flipped else (other, name, cost)
+
+
+def _action_entries(
+    rows: Rows, across: dict[str, str], down: list[str], actions: Sequence[str]
+) -> Iterator[_Entry]:
+    """Read classes by actions, either way round. An empty cell names no cost."""
+    find = name_finder(actions)
+    flipped = all(map(find, down)) and not all(map(find, across.values()))
+    for column, name in across.items():
+        is_empty = np.isnan(rows.numbers(column))
+        for other, cost, skip in zip(down, _costs(rows, column, is_empty), is_empty, strict=True):
+            true, action = (name, other) if flipped else (other, name)
+            if not skip:
+                yield true, find(action) or action, cost
 
 
 def _names_columns(table: Table, column: str) -> bool:
@@ -97,9 +118,9 @@ def _costs(rows: Rows, column: str, diagonal: Bools) -> list[float]:
     """Read a column of costs, in which only a right call may be left blank."""
     values = rows.numbers(column)
     values = np.where(diagonal & np.isnan(values), 0.0, values)
-    bad = ~(np.isfinite(values) & (values >= 0))
+    bad = ~np.isfinite(values)
     if bad.any():
-        raise rows.refusal(column, bad, "a cost of 0 or more")
+        raise rows.refusal(column, bad, "a cost")
     return [float(value) for value in values]
 
 

@@ -11,6 +11,7 @@ from rocfront.io.columns.column_roles import says_row_weight, says_weight
 from rocfront.io.columns.labels import Labels, read_all, read_labels
 from rocfront.io.tables import Rows, Table
 from rocfront.problem.errors import InputError
+from rocfront.problem.rows import Sampling
 from rocfront.problem.types import Floats, Ints
 
 
@@ -22,6 +23,8 @@ class RoleNames(TypedDict, total=False):
     group: str | None
     subgroup: Sequence[str]
     amount: str | None
+    # A rule's own side columns, which serve where the table has them and no option says otherwise.
+    remembered: Sampling
 
 
 @dataclass(frozen=True)
@@ -42,13 +45,25 @@ class Roles:
         def column(name: str | None, option: str) -> str | None:
             return None if name is None else table.column(name, option)
 
+        def known(name: str | None, option: str) -> str | None:
+            found = table.find(name) if name else None
+            if found:
+                table.note(f"The rule was picked with {option} {name}, so that column is used.")
+            return found or None
+
+        old = names.get("remembered", Sampling())
+        subgroups = names.get("subgroup") or filter(
+            None, (known(s, "--subgroup") for s in old.subgroups)
+        )
         is_unweighted = names.get("weight") == "none" and not table.find("none")
         roles = cls(
             column(names.get("label"), "--label"),
-            None if is_unweighted else column(names.get("weight"), "--weight"),
-            column(names.get("group"), "--group"),
-            tuple(dict.fromkeys(table.column(s, "--subgroup") for s in names.get("subgroup", ()))),
-            column(names.get("amount"), "--amount"),
+            None
+            if is_unweighted
+            else column(names.get("weight") or known(old.weight, "--weight"), "--weight"),
+            column(names.get("group") or known(old.group, "--group"), "--group"),
+            tuple(dict.fromkeys(table.column(s, "--subgroup") for s in subgroups)),
+            column(names.get("amount") or known(old.amount, "--amount"), "--amount"),
             is_unweighted,
         )
         named = [*roles.numbers, *roles.texts]
@@ -140,16 +155,29 @@ class LabelledFile:
         """Add the rows' weights, groups, subgroups and amounts."""
         return cls(
             *(rows.table, roles, y_true, inputs, columns, (*label_columns,), (*warnings,)),
-            sample_weight=_not_negative(rows, roles.weight, "a weight"),
+            sample_weight=not_negative(rows, roles.weight, "a weight"),
             groups=None if roles.group is None else read_labels(rows, roles.group, "a group"),
             subgroups={c: read_labels(rows, c, "a subgroup") for c in roles.subgroups},
-            amount=_not_negative(rows, roles.amount, "an amount"),
+            amount=not_negative(rows, roles.amount, "an amount"),
         )
 
     @property
     def notes(self) -> tuple[str, ...]:
         """Each guess that was made."""
         return (*self.table.notes,)
+
+    @property
+    def side_columns(self) -> tuple[Any, Any, Any, Any]:
+        """The weights, groups, subgroups and amounts under their columns' names, or None."""
+
+        def named(values: Any, name: str | None) -> Any:
+            return None if values is None else pd.Series(values, index=self.inputs.index, name=name)
+
+        weights, groups = (
+            named(self.sample_weight, self.roles.weight),
+            named(self.groups, self.roles.group),
+        )
+        return weights, groups, self.subgroups or None, named(self.amount, self.roles.amount)
 
     def other_columns(self) -> dict[str, Any]:
         """Read the columns that are not labels, inputs, weights or groups: floats or categories."""
@@ -175,7 +203,7 @@ class LabelledFile:
         )
 
 
-def _not_negative(rows: Rows, column: str | None, noun: str) -> Floats | None:
+def not_negative(rows: Rows, column: str | None, noun: str) -> Floats | None:
     if column is None:
         return None
     values = rows.numbers(column)

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import Unpack
 
+from rocfront.choice.reconditioning import conditions_of
 from rocfront.fronts.front import FrontRecord
 from rocfront.io.columns.column_roles import label_rank
 from rocfront.io.columns.joining import LabelFile
@@ -18,7 +19,7 @@ from rocfront.io.columns.predictions import (
 from rocfront.io.columns.rule_columns import RuleColumns, open_table
 from rocfront.io.columns.truth_column import TruthSearch
 from rocfront.io.saved.rule_record import Inputs, inputs_of
-from rocfront.io.tables import FileName
+from rocfront.io.tables import FileName, Table
 from rocfront.problem.classes import Classes
 from rocfront.problem.errors import listing
 from rocfront.problem.scores import ScoreLayout
@@ -86,3 +87,10 @@ def read_rows_like(
     check_weights(table, roles, [*truths, *used])
     warnings += found.warnings.values()
     return LabelledFile.read(rows, roles, labels, values, found.columns, truths, warnings)
+
+
+def amount_column(table: Table, rule: RuleRecord, named: str | None) -> str | None:
+    """Find the amounts that a rule's costs need: where the option says, or under their old name."""
+    name = named or rule.amount_column or None
+    conditions_of(rule).check_amounts(name)
+    return name and table.column(name, "--amount")

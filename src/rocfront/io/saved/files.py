@@ -16,6 +16,7 @@ from rocfront.fronts.front import FrontRecord
 from rocfront.io.saved.front_archive import FRONT_FORMAT, FRONT_VERSION, pack_front, unpack_front
 from rocfront.io.saved.rule_record import checked_rule
 from rocfront.io.writing.atomic import replacing, write_text
+from rocfront.io.writing.names import refuse_misnamed
 from rocfront.problem import records
 from rocfront.problem.errors import InputError, warn_all
 from rocfront.problem.types import Json
@@ -77,6 +78,7 @@ def is_front_file(path: str | os.PathLike[str]) -> bool:
 
 def save_rule(rule: RuleRecord, path: str | os.PathLike[str]) -> None:
     """Write a rule as strict JSON."""
+    refuse_misnamed(path, ".json")
     write_text(path, _laid_out(rule.to_json()) + "\n")
     if rule.model.holds_rows:
         warn_all([HOLDS_ROWS.format(path)])
@@ -84,6 +86,7 @@ def save_rule(rule: RuleRecord, path: str | os.PathLike[str]) -> None:
 
 def save_front(front: FrontRecord, path: str | os.PathLike[str]) -> None:
     """Write a front as NumPy arrays beside a JSON header."""
+    refuse_misnamed(path, ".npz")
     header, arrays = pack_front(front)
     text = json.dumps({"format": FRONT_FORMAT, "version": FRONT_VERSION, **header}, allow_nan=False)
     entries = {_HEADER: np.frombuffer(text.encode(), dtype=np.uint8), **arrays}

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rocfront.evidence.performance import Bounded
+from rocfront.evidence.ratios import Bounded
 from rocfront.evidence.tally import Tally
 from rocfront.fronts.front import FrontRecord
 from rocfront.fronts.given_counts import check_totals
@@ -67,6 +67,7 @@ def pack_front(front: FrontRecord, prefix: str = "") -> tuple[Json, Arrays]:
         "sampling_errors": dict(front.sampling_errors),
         "notes": list(front.notes),
         "warnings": list(front.warnings),
+        "dependence": front.dependence,
     }
     return header, named
 
@@ -129,6 +130,7 @@ def unpack_front(header: Json, archive: Arrays, prefix: str = "") -> FrontRecord
         optional_counts("expected_counts"),
         optional_counts("training_counts"),
         optional_tally("reused"),
+        records.optional_entry(header, "dependence", str),
         {
             name: Bounded(*np.array(ends, dtype=np.float64).tolist())
             for name, ends in differences.items()

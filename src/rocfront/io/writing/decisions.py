@@ -8,7 +8,9 @@ from typing import BinaryIO
 import numpy as np
 import pyarrow as pa
 
+from rocfront.io.columns.labelled import not_negative
 from rocfront.io.columns.rule_columns import RuleColumns, open_table
+from rocfront.io.columns.rule_rows import amount_column
 from rocfront.io.saved.rule_record import inputs_of
 from rocfront.io.tables import FileName
 from rocfront.io.writing.formats import Extended, write_table
@@ -37,6 +39,7 @@ def write_decisions(
     column: str = "decision",
     name: Path = Path(),
     scores: str | Sequence[str] | None = None,
+    amount: str | None = None,
     progress: Progress = no_progress,
 ) -> Applied:
     """Write the table's columns as they were, then the decisions, in the format of ``name``."""
@@ -49,13 +52,16 @@ def write_decisions(
         raise InputError(
             f"{table.name} already has a column {column!r}. Name the new one with --column NAME."
         )
+    amounts = amount_column(table, rule, amount)
     labels = rule.decision_set.decode(np.arange(len(rule.decisions))).tolist()
     texts, counts = list(map(label_text, labels)), np.zeros(len(labels), dtype=np.int64)
     cells = pa.array(labels if set(map(type, labels)) == {int} else texts)
 
     def decided() -> Extended:
-        for part, rows in table.stream(found.numbers, found.texts):
-            chosen = rule.decide(rule.model.read(found.frame(rows)), rng)
+        for part, rows in table.stream([*found.numbers, *filter(None, [amounts])], found.texts):
+            chosen = rule.decide(
+                rule.model.read(found.frame(rows)), rng, not_negative(rows, amounts, "an amount")
+            )
             counts[:] += np.bincount(chosen, minlength=len(counts))
             progress("Deciding", (rows.start + rows.count) / max(1, table.expected_rows()))
             yield part, cells.take(chosen)

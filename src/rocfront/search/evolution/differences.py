@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 from scipy.special import stdtrit
 
-from rocfront.evidence.performance import Bounded
+from rocfront.evidence.ratios import Bounded
 from rocfront.fronts.front import FrontRecord
 from rocfront.measures.expected_cost import usage
 from rocfront.measures.rates import as_matrices, constant_points

@@ -138,9 +138,11 @@ def _test_rows(
         and np.ndim(test[1]) == 1 < np.ndim(test[0])
     ):
         test = (test[1], test[0], *test[2:])
-    return Rows.of_test(
+    rows = Rows.of_test(
         classes, test, preparation.read, others=lambda: side_columns(used, test[1], test[0])
     )
+    rows.require_every_class("the test rows")
+    return rows
 
 
 def _preparation_notes(

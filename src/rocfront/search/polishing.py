@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from rocfront.choice.candidates import Candidates
-from rocfront.choice.finding import Request
+from rocfront.problem.conditions import Conditions
 from rocfront.problem.limits import SLACK
 from rocfront.problem.types import Floats
+from rocfront.search.candidates import Candidates
 from rocfront.search.losses import mutated, normalised
 
 _CHAINS, _MOST_ROUNDS = 512, 600
@@ -19,15 +19,19 @@ _PIVOT_CANDIDATES = 16
 
 
 def polished(
-    starts: Floats, rate: Callable[[Floats], Candidates], posteriors: Floats, request: Request
+    starts: Floats,
+    rate: Callable[[Floats], Candidates],
+    posteriors: Floats,
+    conditions: Conditions,
+    rng: np.random.Generator,
 ) -> Floats:
     """Run many short chains from the best of the starts, and return the best matrix of each."""
-    rng, conditions, cells = request.rng, request.conditions, starts[0].size
+    cells = starts[0].size
     chains = min(_CHAINS, _CELLS_AT_ONCE // cells)
     rounds = min(_MOST_ROUNDS, int(_BUDGET / (max(chains, 1) * cells * len(posteriors))))
     if not chains or not rounds:
         return starts[:0]
-    worst_cost = float(conditions.weights.max(axis=1).sum()) or 1.0
+    worst_cost = float(conditions.priors @ conditions.regrets.costs.max(axis=1)) or 1.0
 
     def badness(losses: Floats) -> tuple[Floats, Floats]:
         """Return the score that steers a chain, and the one that ranks its finds."""

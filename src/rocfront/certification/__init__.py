@@ -1,0 +1,1 @@
+"""Testing limits on rows that played no part in finding or ordering the rules."""
