@@ -1,17 +1,20 @@
 """What `pick` costs on held-out rows when the costs are known, against other ways of deciding.
 
-Run as ``python -m benchmarks.known_costs DATA``, where ``DATA/paper`` and ``DATA/multiclass`` hold
-tables with the label last. In each split a third of the rows trains the model, a third tunes
-the decisions and a third pays. A condition is a flat-Dirichlet weighting of the error rates.
+Run as ``python -m benchmarks.known_costs DATA``. ``DATA/paper``, ``DATA/multiclass`` and
+``DATA/more`` hold tables with the label last: in each split a third of the rows trains a model, a
+third tunes the decisions and a third pays. ``DATA/scores/*.npz`` hold ``scores`` and ``labels``:
+half tunes and half pays. A condition is a flat-Dirichlet weighting of the error rates.
 """
 
 import argparse
 import warnings
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from joblib import Parallel, delayed
+from joblib import Memory, Parallel, delayed
+from scipy.special import softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
@@ -29,6 +32,7 @@ from threshold_opt.optimization import RandomSearchOptimizer
 import rocfront
 from rocfront.measures.rates import as_matrices
 
+RAW, ISOTONIC, OURS = "raw scores", "isotonic calibration", "rocfront.pick"
 MODELS = {
     "naive Bayes": GaussianNB(),
     "logistic": make_pipeline(StandardScaler(), LogisticRegression(max_iter=1000)),
@@ -53,26 +57,40 @@ class Scored(ClassifierMixin, BaseEstimator):
 
 
 def scored_split(path, model, seed):
-    """Return labels and scores of the tuning rows, and of the paying rows."""
-    table = pd.read_csv(path)
-    X, y = table.iloc[:, :-1].to_numpy(float), np.unique(table.iloc[:, -1], return_inverse=True)[1]
-    X, rest, y, truth = train_test_split(X, y, train_size=1 / 3, stratify=y, random_state=seed)
-    scores = MODELS[model].fit(X, y).predict_proba(rest)
+    """Return labels and probabilities of the tuning rows, and of the paying rows."""
+    if path.suffix == ".npz":
+        with np.load(path) as table:
+            truth, scores = table["labels"].astype(int), table["scores"].astype(float)
+        scores = softmax(scores, axis=1) if scores.min() < 0 else scores
+    else:
+        table = pd.read_csv(path)
+        X, y = table.iloc[:, :-1].to_numpy(float), pd.factorize(table.iloc[:, -1], sort=True)[0]
+        X, rest, y, truth = train_test_split(X, y, train_size=1 / 3, stratify=y, random_state=seed)
+        scores = MODELS[model].fit(X, y).predict_proba(rest)
     parts = train_test_split(truth, scores, train_size=0.5, stratify=truth, random_state=seed)
     return parts[::2], parts[1::2]
 
 
-def ways_to_decide(y, scores, new):
+def bayes_rules(y, scores, new):
     """Return, by name, functions from a cost matrix to the decisions on the new scores."""
-    model, is_binary = Scored().fit(scores, y), scores.shape[1] == 2
-    rule = rocfront.pick(y, scores, n_jobs=1).rule
-    isotonic = CalibratedClassifierCV(FrozenEstimator(model), method="isotonic", cv=2).fit(
-        scores, y
-    )
-    dirichlet = multiclass_strategies.DirichletCalibrationAnalyticalMulticlass(model)
+    model = FrozenEstimator(Scored().fit(scores, y))
+    ours = rocfront.pick(y, scores, n_jobs=1).rule.model
+    posteriors = {RAW: new, OURS: ours.posteriors(ours.read(new))}
+    for name, method in ((ISOTONIC, "isotonic"), ("temperature scaling", "temperature")):
+        peer = CalibratedClassifierCV(model, method=method, cv=2).fit(scores, y)
+        posteriors[name] = peer.predict_proba(new)
+    ways = {name: partial(least_cost, each) for name, each in posteriors.items()}
+    return ways | {"argmax": lambda costs: new.argmax(axis=1)}
 
-    def bayes(posteriors):
-        return lambda costs: (posteriors @ costs).argmin(axis=1)
+
+def least_cost(posteriors, costs):
+    return (posteriors @ costs).argmin(axis=1)
+
+
+def tuners(y, scores, new):
+    """Return the same for the peers that are fitted again for each cost matrix."""
+    model, is_binary = Scored().fit(scores, y), scores.shape[1] == 2
+    dirichlet = multiclass_strategies.DirichletCalibrationAnalyticalMulticlass(model)
 
     def dirichlet_bayes(costs):
         return dirichlet.fit(scores, y, costs).predict(new)  # It calibrates only once.
@@ -91,28 +109,28 @@ def ways_to_decide(y, scores, new):
         return tuner.fit(scores, y).predict(new)
 
     ways = {
-        "Bayes rule on raw scores": bayes(new),
-        "argmax": lambda costs: new.argmax(axis=1),
-        "rocfront.pick": lambda costs: rule.with_conditions(costs=costs).predict(new),
-        "isotonic calibration": bayes(isotonic.predict_proba(new)),
         "threshold-opt, Dirichlet calibration": dirichlet_bayes,
         "threshold-opt, empirical search": searched,
     }
     return ways | ({"TunedThresholdClassifierCV": tuned_threshold} if is_binary else {})
 
 
-def relative_costs(path, model, seed, conditions):
+def relative_costs(path, model, seed, options):
     warnings.simplefilter("ignore")
-    (y, scores), (truth, new) = scored_split(path, model, seed)
+    split = Memory(options.cache, verbose=0).cache(scored_split)
+    (y, scores), (truth, new) = split(path, model, seed)
     size = scores.shape[1]
-    weights = np.random.default_rng(seed).dirichlet(np.ones(size * (size - 1)), conditions)
+    weights = np.random.default_rng(seed).dirichlet(np.ones(size * (size - 1)), options.conditions)
     matrices = as_matrices(weights) / (np.bincount(y) / len(y))[:, None]
+    ways = bayes_rules(y, scores, new)
+    if options.tuners and model in MODELS:
+        ways |= tuners(y, scores, new)
     paid = {
         name: np.mean([costs[truth, decide(costs)].mean() for costs in matrices])
-        for name, decide in ways_to_decide(y, scores, new).items()
+        for name, decide in ways.items()
     }
-    ratios = {name: cost / paid["Bayes rule on raw scores"] for name, cost in paid.items()}
-    return {"sets": "two-class" if size == 2 else "multi-class", "model": model, **ratios}
+    sets = "given scores" if model not in MODELS else "two-class" if size == 2 else "multi-class"
+    return {"sets": sets, "model": model} | {name: cost / paid[RAW] for name, cost in paid.items()}
 
 
 def main():
@@ -120,20 +138,29 @@ def main():
     parser.add_argument("data", type=Path)
     parser.add_argument("--splits", type=int, default=2)
     parser.add_argument("--conditions", type=int, default=100)
+    parser.add_argument("--tuners", action="store_true", help="add the slow peers")
+    parser.add_argument("--cache", type=Path, help="a folder that keeps the models' scores")
+    parser.add_argument("--jobs", type=int, default=-1)
     options = parser.parse_args()
-    paths = [
-        p for part in ("paper", "multiclass") for p in sorted(options.data.glob(f"{part}/*.csv"))
-    ]
-    runs = Parallel(-1)(
-        delayed(relative_costs)(path, model, seed, options.conditions)
-        for path in paths
+    cases = [
+        (path, model)
+        for part in ("paper", "multiclass", "more")
+        for path in sorted(options.data.glob(f"{part}/*.csv"))
         for model in MODELS
+    ]
+    cases += [(path, path.stem) for path in sorted(options.data.glob("scores/*.npz"))]
+    runs = Parallel(options.jobs)(
+        delayed(relative_costs)(*case, seed, options)
+        for case in cases
         for seed in range(options.splits)
     )
     logs = np.log(pd.DataFrame(runs).set_index(["sets", "model"]))
+    logs["pick / isotonic"] = logs[OURS] - logs[ISOTONIC]
     print("Held-out cost relative to the Bayes rule on raw scores, geometric means")
     print(np.exp(logs.groupby("sets").mean()).T.round(3).to_string())
-    print(np.exp(logs["rocfront.pick"].groupby(["sets", "model"]).mean()).unstack().round(3))
+    for levels in (["sets", "model"], ["model"]):
+        means = np.exp(logs.groupby(levels).mean()).drop(columns=[RAW, "argmax"])
+        print(means.round(3).to_string())
 
 
 if __name__ == "__main__":
