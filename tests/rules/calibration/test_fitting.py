@@ -192,3 +192,33 @@ def test_leaving_a_class_out_keeps_good_scores_but_no_zero():
     model = calibrated_without(*uncalibrated(y, truth), 1, np.random.default_rng(0))
     assert_allclose(model.posteriors(truth), truth, atol=1e-9)
     assert model.posteriors(np.array([[1.0, 0, 0]]))[0, 1] > 1e-13
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_awkward_rows_give_finite_posteriors_that_load_again(seed):
+    rng = np.random.default_rng(seed)
+    size, count = rng.choice([2, 3, 5]), rng.choice([6, 30, 200])
+    y = np.r_[np.arange(size), rng.choice(size, count, p=rng.dirichlet(np.full(size, 0.3)))]
+    logits = np.eye(size)[y] * rng.choice([0, 2, 50]) + rng.standard_normal((len(y), size))
+    scores = softmax(logits * rng.choice([0, 1, 1_000]), axis=1)
+    model, rows = uncalibrated(y, np.eye(size)[y], score_type="probability")
+    rows = replace(
+        rows,
+        inputs=model.read(scores),
+        weights=[None, rng.lognormal(0, 6, len(y))][rng.integers(2)],
+        groups=[None, rng.integers(rng.choice([1, 3, 50]), size=len(y))][rng.integers(2)],
+    )
+    models = [calibrated(model, rows, rng)]
+    if size > 2:
+        models.append(calibrated_without(model, rows, 0, rng))
+    for each in models:
+        loaded = ScoreModel.from_json(each.to_json(), rows.classes)
+        assert_allclose(loaded.posteriors(rows.inputs).sum(axis=1), 1)
+
+
+def test_pooled_classes_are_calibrated_as_the_pool():
+    y, truth = labelled(3, 4_000, np.random.default_rng(0))
+    model, rows = uncalibrated(y, softmax(np.log(truth) + np.array([0, 2, 2]), axis=1))
+    rows = replace(rows, classes=Classes((0, 1)), y=np.minimum(y, 1))
+    model = calibrated(replace(model, pool=(0, 1, 1)), rows, np.random.default_rng(0))
+    assert np.abs(model.posteriors(rows.inputs)[:, 0] - truth[:, 0]).mean() < 0.015

@@ -21,9 +21,9 @@ from rocfront.rules.calibration.regression import Fit, Point, Prior, Regression,
 _BIAS_SPREADS = (0.4, 3.0)
 _MATRIX_SPREADS = (0.15, 0.5, 1.5, 4.0)
 _LOG_SLOPE_SPREAD = 1.0
-_CLASS_SPREAD = 0.4
+_CLASS_SPREAD = 0.7
 _TREND_SPREAD = 0.3
-_BEND_SPREAD = 0.8
+_BEND_SPREAD = 1.2
 
 _KNOTS = np.array([-700, -200, -60, -24, -12, -6, -3, -1.5, -0.7, -0.25, 0])
 _MIDDLE_PIECE = 2

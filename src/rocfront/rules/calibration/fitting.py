@@ -23,9 +23,9 @@ _LOWEST_FLOOR = 1e-30
 _LEAST_PRICED = 1e-12
 
 # Log prior odds, which are added to the evidence.
-_FOR_RAW_SCORES = 2.0
+_FOR_RAW_SCORES = 3.0
 _FOR_KEEPING_THE_TAILS = 2.0
-_FOR_CURVES = -2.0
+_FOR_CURVES = -1.0
 # In log likelihood.
 _LEAST_HARM = 1.0
 
@@ -126,13 +126,12 @@ def _fitted_options(scores: Scores) -> Iterator[_Option]:
     yield from ((_odds(scores, each), each.calibration) for each in wider)
 
     if size <= _MOST_CLASSES_FOR_CURVES:
-        for_curves = _FOR_CURVES + _tail_odds(scores)
         curves = candidates.curves(scores, simple.calibration)
-        yield curves.evidence + for_curves, curves.calibration
+        yield curves.evidence + _FOR_CURVES, curves.calibration
         is_promising = max([curves.evidence, *(each.evidence for each in wider)]) > simple.evidence
         if is_promising and 2 < size <= _MOST_CLASSES_FOR_A_MATRIX:
             mixed = candidates.mixed_curves(scores, curves)
-            yield mixed.evidence + for_curves, mixed.calibration
+            yield mixed.evidence + _FOR_CURVES, mixed.calibration
 
 
 def _temperatures(scores: Scores) -> list[Candidate[Calibration]]:
