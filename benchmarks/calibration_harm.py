@@ -26,8 +26,7 @@ def draw(rows, size, distance, rng):
 
 def calibrated(y, scores, new):
     # The calibration does not depend on the costs.
-    model = rocfront.pick(y, scores, n_jobs=1).rule.model
-    return model.posteriors(model.read(new))
+    return rocfront.pick(y, scores, n_jobs=1).rule.predict_proba(new)
 
 
 def gaussian_trials(trials):
@@ -54,10 +53,13 @@ def credit(path):
     def costs(bad):
         return np.column_stack([0.75 * amounts * bad, 0 * bad + 300, 0.08 * amounts * (1 - bad)])
 
-    paid = costs((second["truth"] == "bad").to_numpy())
-    for name, bad in (("raw scores", raw), ("rocfront's calibration", ours)):
-        cost = paid[np.arange(len(paid)), costs(bad).argmin(axis=1)].mean()
-        print(f"Credit, the Bayes rule on {name}: {cost:.2f} a row")
+    bills = costs((second["truth"] == "bad").to_numpy())
+    before, after = (bills[np.arange(len(bills)), costs(p).argmin(axis=1)] for p in (raw, ours))
+    error = (after - before).std() / np.sqrt(len(bills))
+    print(
+        f"Credit, the Bayes rule's cost a row: raw {before.mean():.1f}, calibrated "
+        f"{after.mean():.1f}; standard error of the difference {error:.1f}"
+    )
 
 
 def main():
@@ -69,11 +71,9 @@ def main():
         credit(options.data / "scores/credit.csv.gz")
     runs = pd.DataFrame(gaussian_trials(options.trials))
     ratios, settings = runs["ratio"], runs.groupby("setting")["ratio"].mean()
-    print(
-        f"Calibrated Gaussians, true cost relative to the raw Bayes rule: mean {ratios.mean():.3f}, "
-        f"worst setting {settings.max():.3f}, worst single rule {ratios.max():.2f}; "
-        f"{(ratios > 1.3).sum()} of {len(ratios):,} rules above 1.3"
-    )
+    print("Calibrated Gaussians: true cost relative to the Bayes rule on the raw scores")
+    print(f"mean {ratios.mean():.3f}, worst setting {settings.max():.3f}")
+    print(f"worst rule {ratios.max():.2f}; {(ratios > 1.3).sum()} of {len(ratios):,} above 1.3")
 
 
 if __name__ == "__main__":

@@ -74,8 +74,8 @@ def scored_split(path, model, seed):
 def bayes_rules(y, scores, new):
     """Return, by name, functions from a cost matrix to the decisions on the new scores."""
     model = FrozenEstimator(Scored().fit(scores, y))
-    ours = rocfront.pick(y, scores, n_jobs=1).rule.model
-    posteriors = {RAW: new, OURS: ours.posteriors(ours.read(new))}
+    ours = rocfront.pick(y, scores, n_jobs=1).rule
+    posteriors = {RAW: new, OURS: ours.predict_proba(new)}
     for name, method in ((ISOTONIC, "isotonic"), ("temperature scaling", "temperature")):
         peer = CalibratedClassifierCV(model, method=method, cv=2).fit(scores, y)
         posteriors[name] = peer.predict_proba(new)
