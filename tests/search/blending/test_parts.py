@@ -9,6 +9,7 @@ from rocfront.problem.rows import Rows
 from rocfront.search.blending import layer
 from rocfront.search.blending.boosting import _Booster, fit_forest
 from rocfront.search.blending.folds import CrossValidation
+from rocfront.search.blending.screening import screened
 from rocfront.search.blending.soft_prototypes import _centres
 
 
@@ -73,3 +74,9 @@ def test_no_prototype_is_a_row_even_where_rows_repeat_or_stand_apart():
     centres = _centres(points, np.repeat([0, 1], [20, 71]), 100, rng)
     assert len(centres) > 10
     assert np.abs(points[:, None] - centres).max(axis=2).min() > 0.01
+
+
+def test_screening_finds_an_input_that_tells_only_together_with_another():
+    X = np.random.default_rng(0).normal(size=(600, 300))
+    y = (X[:, 7] + 2 * np.sign(X[:, 7]) * X[:, 200] > 0).astype(int)
+    assert set(screened(validation_of(X, y), np.arange(600), 2)) == {7, 200}

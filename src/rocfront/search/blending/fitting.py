@@ -20,6 +20,8 @@ from rocfront.search.blending.soft_prototypes import KNOTS, Space, fit_prototype
 
 MOST_FITTED_ROWS = 20_000
 _LEAST_WEIGHT = 0.05
+# Of screened inputs, only a linear model gains from the weaker ones.
+_BEST_OF_WIDE = 64
 _STAGE = "Fitting the model"
 _LINEAR, _PROTOTYPES, _TREES = "linear", "soft prototypes", "trees"
 
@@ -63,10 +65,12 @@ def fit_blend(
     progress(_STAGE, 0.0)
     linear = fit_layer(validation, lambda fold: rows.inputs[:, columns[fold]], n_jobs)
     progress(_STAGE, 0.1)
-    forest = fit_forest(validation, columns, sizes.trees, sizes.leaves, rng, n_jobs)
+    is_wide = sizes.inputs < rows.inputs.shape[1]
+    best = [own[:_BEST_OF_WIDE] if is_wide else own for own in columns]
+    forest = fit_forest(validation, best, sizes.trees, sizes.leaves, rng, n_jobs)
     progress(_STAGE, 0.7)
     shape = (sizes.prototypes, sizes.curves)
-    space, layer = fit_prototypes(validation, columns, forest.gains, shape, rng, n_jobs)
+    space, layer = fit_prototypes(validation, best, forest.gains, shape, rng, n_jobs)
     parts = {_LINEAR: linear.logits, _PROTOTYPES: layer.logits, _TREES: forest.logits}
     weights, blending = _weighed(validation, parts)
 
@@ -90,7 +94,7 @@ def fit_blend(
         for name, each in parts.items()
     }
     notes = [_choice(blend, weights, losses, validation.log_loss(blending.logits))]
-    if sizes.inputs < rows.inputs.shape[1]:
+    if is_wide:
         notes.append(
             f"To keep the rule small, it was fitted to the {len(columns[-1])} of "
             f"{rows.inputs.shape[1]:,} inputs that go most clearly with the class."
