@@ -6,8 +6,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.dummy import DummyClassifier
 from sklearn.model_selection import GridSearchCV, cross_validate
 
-from rocfront import InputError
-from rocfront.estimators.scoring import cost_scorer
+from rocfront import InputError, cost_scorer
 
 TRUTH = ["ill", "ill", "well", "well", "well"]
 CALLS = np.array([["ill"], ["well"], ["ill"], ["well"], ["well"]], dtype=object)
@@ -73,3 +72,10 @@ def test_weights_are_routed_to_it(wanted, score):
     )
     assert scores["test_cost"] == pytest.approx([score])
     assert scores["test_by default"] == pytest.approx([-11 / 8])
+
+
+def test_amounts_cost_for_an_estimator_that_never_sees_them():
+    scorer = cost_scorer({("well", "ill"): 2}, costs_per_amount={("ill", "well"): 0.5})
+    assert scorer(ECHO, CALLS, TRUTH, amount=[1, 100, 7, 7, 7]) == pytest.approx(-52 / 5)
+    with pytest.raises(InputError, match="amount="):
+        scorer(ECHO, CALLS, TRUTH)

@@ -1,3 +1,5 @@
+import inspect
+
 import numpy as np
 import pandas as pd
 import polars as pl
@@ -14,7 +16,14 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC, LinearSVC
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from rocfront import InfeasibleError, InputError, RocfrontWarning, TunedDecisionClassifier
+from rocfront import (
+    InfeasibleError,
+    InputError,
+    RocfrontWarning,
+    TunedDecisionClassifier,
+    cost_scorer,
+    pick,
+)
 from rocfront.datasets import make_three_class
 
 X, y = make_three_class(400)
@@ -78,7 +87,7 @@ def test_in_a_pipeline_and_a_grid_search_with_weights_and_groups():
 
 
 @pytest.mark.parametrize("cv", [5, None])
-def test_groups_keep_copies_from_flattering_the_scores(cv):
+def test_copies_do_not_flatter_the_scores(cv):
     twice, groups = np.tile(np.arange(len(y)), 2), np.tile(np.arange(len(y)), 2)
     tuned = TunedDecisionClassifier(KNeighborsClassifier(1), cv=cv)
     leaky = tuned.fit(X[twice], y[twice]).choice_.expected_cost
@@ -138,7 +147,7 @@ def test_a_referral_may_have_a_label_of_the_classes_type(labels, referral, kind)
     decisions = tuned.set_params(refer_label=referral).predict(X)
     assert decisions.dtype.kind == kind
     assert_array_equal(decisions, np.where(usual == "refer", referral, usual))
-    with pytest.raises(InputError, match="as a class is"):
+    with pytest.raises(InputError, match="is a class"):
         tuned.set_params(refer_label=labels[0]).fit(X, labels)
 
 
@@ -192,3 +201,63 @@ def test_a_bare_cost_matrix_is_ambiguous_beside_ordered_categories():
     labels = pd.Categorical.from_codes(y, ["low", "medium", "high"], ordered=True)
     with pytest.raises(InputError, match="costs has no class names"):
         TunedDecisionClassifier(LogisticRegression(), costs=COSTS).fit(X, labels)
+
+
+def test_it_takes_every_condition_that_pick_does():
+    about_scores = {"y_true", "y_score", "classes", "positive", "score_type", "test"}
+    taken = {*inspect.signature(TunedDecisionClassifier.fit).parameters}
+    taken |= {*TunedDecisionClassifier(LogisticRegression()).get_params()}
+    assert set(inspect.signature(pick).parameters) - about_scores - taken == set()
+
+
+def test_it_automates_at_a_certified_accuracy():
+    tuned = TunedDecisionClassifier(LogisticRegression(), min_accuracy=0.85, refer_label=-1)
+    decisions = tuned.fit(X, y).predict(NEW_X)
+    assert tuned.choice_.certified
+    assert 0.2 < np.mean(decisions >= 0) < 1
+    assert np.mean((decisions == NEW_Y)[decisions >= 0]) > 0.85
+
+
+def test_limits_are_certified_by_group_in_each_subgroup():
+    tuned = TunedDecisionClassifier(LogisticRegression(), min_recall={2: 0.6}, equal_groups=True)
+    site = pd.Series(np.arange(len(y)) % 2, name="site").map({0: "east", 1: "west"})
+    choice = tuned.fit(X, y, groups=np.arange(len(y)) // 3, subgroup=site).choice_
+    assert choice.certified
+    assert list(choice.subgroups) == ["east", "west"]
+    with pytest.raises(InputError, match="needs --group"):
+        tuned.fit(X, y)
+
+
+def test_repeated_patients_are_kept_in_one_fold():
+    patient = np.repeat(np.arange(0, len(y), 5), 5)
+    noise = np.random.default_rng(0).normal(0, 0.002, X.shape)
+    frame = pd.DataFrame(X[patient] + noise, index=patient)
+    tuned = TunedDecisionClassifier(KNeighborsClassifier(7))
+    with pytest.warns(RocfrontWarning, match="one group"):
+        honest = tuned.fit(frame, y[patient]).choice_.expected_cost
+    assert (
+        honest
+        > 1.5 * tuned.set_params(independent=True).fit(frame, y[patient]).choice_.expected_cost
+    )
+
+
+@config_context(enable_metadata_routing=True)
+def test_amounts_are_routed_through_a_search_and_a_pipeline():
+    money = {
+        "actions": ["pay", "check"],
+        "costs": {("any", "check"): 10, ("any", "any"): 0},
+        "costs_per_amount": {(True, "pay"): 1},
+    }
+    fraud, amount = y == 2, np.random.default_rng(0).lognormal(3, 1, len(y))
+    model = make_pipeline(StandardScaler(), TunedDecisionClassifier(LogisticRegression(), **money))
+    own, scored = (
+        GridSearchCV(model, {}, scoring=scoring, cv=2, error_score="raise").fit(
+            X, fraud, amount=amount
+        )
+        for scoring in (None, cost_scorer(**money))
+    )
+    assert own.best_score_ == pytest.approx(scored.best_score_)
+    decisions = own.best_estimator_.predict(X, amount=amount)
+    spent = np.where(decisions == "check", 10, fraud * amount).mean()
+    assert cost_scorer(**money)(own, X, fraud, amount=amount) == pytest.approx(-spent)
+    assert set(decisions[amount < 10]) == {"pay"} != set(decisions)

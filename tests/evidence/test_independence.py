@@ -13,8 +13,8 @@ Y, Z = (column[PATIENT] for column in draw(RNG, 80, gap=3))
 P = expit(Z + RNG.normal(0, 0.3, len(Z)))
 
 
-def found(y, scores, independent=False, **options):
-    return dependence(Predictions.checked(y, scores, **options).sample, independent=independent)
+def found(y, scores, **options):
+    return dependence(Predictions.checked(y, scores, **options).sample)
 
 
 @pytest.mark.parametrize("seed", range(5))

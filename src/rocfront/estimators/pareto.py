@@ -218,8 +218,8 @@ class ParetoPrototypeClassifier(ClassifierMixin, NamesClasses):  # type: ignore[
             return float(super().score(X, y, sample_weight))
         rule = self.rule()
         assert rule.conditions is not None
-        called = rule.class_set.encode(self.predict(X))
-        return -mean_cost(Rows.checked(rule.class_set, y, called, sample_weight), rule.conditions)
+        rows = Rows.checked(rule.class_set, y, self.predict(X), sample_weight)
+        return -mean_cost(rows, rule.conditions)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

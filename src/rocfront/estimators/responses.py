@@ -1,5 +1,6 @@
 """Asking a classifier, however it is wrapped, for its scores and for how it takes weights."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,8 @@ from sklearn.utils.validation import has_fit_parameter
 
 from rocfront.problem.errors import InputError
 from rocfront.problem.types import Data, Floats, Json
+
+_INNER = ("best_estimator_", "final_estimator_", "estimator_")
 
 
 def scores_of(estimator: Any, X: Data) -> Floats:
@@ -32,14 +35,18 @@ def scores_of(estimator: Any, X: Data) -> Floats:
 
 def _scores_pairs(estimator: Any) -> bool:
     """Tell whether a support vector machine, however wrapped, is set to one against one."""
+    return any(getattr(e, "decision_function_shape", None) == "ovo" for e in layers(estimator))
+
+
+def layers(estimator: Any) -> Iterator[Any]:
+    """Yield a fitted estimator, the one whose output it passes on, and so on inwards."""
+    yield estimator
     if isinstance(estimator, FrozenEstimator):
-        return _scores_pairs(estimator.estimator)
-    if isinstance(estimator, Pipeline):
-        return _scores_pairs(estimator[-1])
-    for name in ("best_estimator_", "final_estimator_", "estimator_"):
-        if hasattr(estimator, name):
-            return _scores_pairs(getattr(estimator, name))
-    return getattr(estimator, "decision_function_shape", None) == "ovo"
+        yield from layers(estimator.estimator)
+    elif isinstance(estimator, Pipeline):
+        yield from layers(estimator[-1])
+    elif name := next((name for name in _INNER if hasattr(estimator, name)), None):
+        yield from layers(getattr(estimator, name))
 
 
 def fit_arguments(estimator: Any, weights: Floats | None, groups: Data) -> Json:

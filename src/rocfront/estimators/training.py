@@ -1,5 +1,6 @@
 """Fitting a classifier so that some rows get scores from a model that never saw them."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -10,10 +11,10 @@ from sklearn.utils import _safe_indexing, get_tags
 from sklearn.utils.validation import check_is_fitted
 
 from rocfront.estimators.responses import fit_arguments, scores_of
-from rocfront.evidence.independence import dependence, names_folds
+from rocfront.evidence.independence import Dependence, dependence, names_folds, with_repeats_grouped
 from rocfront.problem.classes import Classes
 from rocfront.problem.errors import InfeasibleError, InputError, listing, warn_all
-from rocfront.problem.frames import as_pandas, side_columns
+from rocfront.problem.frames import as_pandas, is_pandas
 from rocfront.problem.rows import Rows
 from rocfront.problem.splits import checked_holdout, folds, held_out_rows
 from rocfront.problem.types import Data, Floats, Ints, Json
@@ -26,15 +27,38 @@ _MOST_REPEATS = 10
 class Training:
     """An estimator and its rows. Each way of fitting gives a model, rows, and their scores."""
 
-    def __init__(self, estimator: Any, X: Data, y: Data, sample_weight: Data, groups: Data) -> None:
-        self._estimator, self._X, self._y = estimator, X, y
+    def __init__(
+        self,
+        estimator: Any,
+        X: Data,
+        y: Data,
+        sample_weight: Data,
+        groups: Data,
+        subgroup: Data,
+        amount: Data,
+        *,
+        equal_groups: bool,
+        others: Mapping[str, Data] | None,
+    ) -> None:
+        """``others`` may show repeated cases. With None, the user vouches that there are none."""
+        self._estimator, self._X, self._y, self._others = estimator, X, y, others
+        self._sides = {"groups": groups, "subgroup": subgroup, "amount": amount}
         # The inputs are the rows' positions, since rows of weight 0 are left out.
-        positions = np.arange(len(y))
-        self._rows = Rows.checked(Classes.of(y), y, positions, sample_weight, groups)
-        self._weights = (
-            None if sample_weight is None else np.asarray(as_pandas(sample_weight), float)
+        self._rows = Rows.checked(
+            Classes.of(y),
+            y,
+            np.arange(len(y)),
+            sample_weight,
+            *self._sides.values(),
+            equal_groups=equal_groups,
         )
-        self._groups = None if groups is None else np.asarray(as_pandas(groups))
+        weights = as_pandas(sample_weight)
+        self._weights = None if weights is None else np.asarray(weights, dtype=float)
+
+    @property
+    def _groups(self) -> Ints | None:
+        groups = self._sides["groups"]
+        return None if groups is None else np.asarray(as_pandas(groups)).reshape(-1)
 
     def as_fitted(self) -> tuple[Any, Ints, Floats]:
         """Score every row with the estimator as it stands."""
@@ -65,6 +89,8 @@ class Training:
         """Fit on all rows, and score each with a model that was fitted without its fold."""
         self._warn_if_fitted()
         model = self._fit(None)
+        if _is_count(cv) and self._groups is None:
+            self._group_repeats(scores_of(model, self._X))
         rows, scores = [], []
         for training, testing in self._splits(cv, rng):
             own = self._fit(training)
@@ -73,41 +99,57 @@ class Training:
             scores.append(scores_of(own, self._part(testing, training)))
         return model, np.concatenate(rows), np.concatenate(scores)
 
-    def evidence(self, rows: Ints, scores: Floats) -> Json:
+    @property
+    def has_counts(self) -> bool:
+        """Whether the weights are whole, and so stand for repeats, as in scikit-learn."""
+        weights = self._weights
+        return weights is not None and not (weights % 1).any() and weights.mean() <= _MOST_REPEATS
+
+    def evidence(self, rows: Ints, scores: Floats, *, separate_counts: bool = False) -> Json:
         """Return the arguments of `pick` that describe some scored rows.
 
-        In scikit-learn a whole weight stands for repeats. The copies of a row form a group, so
-        they narrow no interval; so do the scores that a row gets from repeated folds.
+        The scores that a row gets from repeated folds form a group, so they narrow no interval.
+        So do the copies that its count stands for, unless they are to be separate.
         """
         weights = None if self._weights is None else self._weights[rows]
-        if weights is not None and not (weights % 1).any() and weights.mean() <= _MOST_REPEATS:
+        is_repeated = len(np.unique(rows)) < len(rows)
+        if weights is not None and self.has_counts:
+            is_repeated |= weights.max() > 1 and not separate_counts
             taken = np.repeat(np.arange(len(rows)), weights.astype(np.int64))
             rows, scores, weights = rows[taken], scores[taken], None
-        copies = rows if len(np.unique(rows)) < len(rows) else None
-        return {
-            "y_true": self._y[rows],
-            "y_score": scores,
-            "sample_weight": weights,
-            "groups": copies if self._groups is None else self._groups[rows],
-        }
+        sides = {name: _some(column, rows) for name, column in self._sides.items()}
+        if sides["groups"] is None and is_repeated:
+            sides["groups"] = rows
+        return {"y_true": self._y[rows], "y_score": scores, "sample_weight": weights, **sides}
 
-    def require_independence(self, rows: Ints, scores: Floats, y: Data) -> None:
+    def require_independence(self, rows: Ints, scores: Floats) -> None:
         """Refuse to certify where a feature or an index shows that the rows repeat cases."""
+        if found := self._dependence(rows, scores):
+            raise InfeasibleError(f"The limits cannot be certified. {found.message}")
+
+    def _group_repeats(self, scores: Floats) -> None:
+        """Keep each repeated case in one fold, or its scores would not be out-of-fold."""
+        kept = self._rows.inputs
+        found = self._dependence(kept, scores[kept])
+        if found is not None:
+            self._rows, warnings = with_repeats_grouped(self._rows, found)
+            self._sides["groups"] = np.full(len(self._y), -1)
+            self._sides["groups"][kept] = found.units
+            warn_all(warnings)
+
+    def _dependence(self, rows: Ints, scores: Floats) -> Dependence | None:
+        if self._others is None:
+            return None
         # A column of folds among the features says nothing of how these scores were made.
-        columns = {
-            name: column[rows]
-            for name, column in side_columns((), self._X, y).items()
-            if not names_folds(name)
-        }
+        columns = {name: c[rows] for name, c in self._others.items() if not names_folds(name)}
         scored = Rows.checked(
             self._rows.classes,
             self._y[rows],
             scores.reshape(len(rows), -1),
-            groups=None if self._groups is None else self._groups[rows],
+            groups=_some(self._groups, rows),
             others=lambda: columns,
         )
-        if found := dependence(scored):
-            raise InfeasibleError(f"The limits cannot be certified. {found.message}")
+        return dependence(scored)
 
     def _splits(self, cv: Any, rng: np.random.Generator) -> list[tuple[Ints, Ints]]:
         if not _is_count(cv):
@@ -155,7 +197,7 @@ class Training:
 
     def _fit(self, rows: Ints | None) -> Any:
         X, which = (self._X, slice(None)) if rows is None else (self._part(rows, rows), rows)
-        weights, groups = (None if c is None else c[which] for c in (self._weights, self._groups))
+        weights, groups = _some(self._weights, which), _some(self._groups, which)
         arguments = fit_arguments(self._estimator, weights, groups)
         return clone(self._estimator).fit(X, self._y[which], **arguments)
 
@@ -171,3 +213,13 @@ class Training:
 
 def _is_count(cv: Any) -> bool:
     return cv is None or isinstance(cv, int | np.integer)
+
+
+def _some(column: Data, rows: Ints | slice) -> Data:
+    """Return some rows of a side column, or of several, under the same names."""
+    if isinstance(column, Mapping):
+        return {name: _some(values, rows) for name, values in column.items()}
+    column = as_pandas(column)
+    if is_pandas(column):
+        return column.iloc[rows].reset_index(drop=True)
+    return None if column is None else np.asarray(column)[rows]

@@ -19,16 +19,19 @@ from rocfront.estimators.scoring import mean_cost
 from rocfront.estimators.training import FOLDS, Training
 from rocfront.problem.classes import Classes
 from rocfront.problem.decisions import REFER
-from rocfront.problem.errors import InfeasibleError, InputError
-from rocfront.problem.frames import aligned, as_pandas
+from rocfront.problem.errors import InfeasibleError
+from rocfront.problem.frames import aligned, as_pandas, side_columns
 from rocfront.problem.rows import Rows
 from rocfront.problem.splits import RandomState, generator
 from rocfront.problem.types import Data, Floats, Json, Label
-from rocfront.rules.calibration.maps import row_sums
+from rocfront.rules.score_model import ScoreModel
 
 _LIMITS = ("limits", "min_recall", "min_precision", "max_share")
-_BY_CLASS = ("costs", "priors", *_LIMITS)
-_OPTIONS = ("refer", "confidence", "certify", "randomize", "n_jobs")
+_BY_CLASS = ("costs", "costs_per_amount", "priors", *_LIMITS)
+_OPTIONS = (
+    *("min_accuracy", "refer", "actions", "equal_groups", "independent"),
+    *("confidence", "certify", "randomize", "n_jobs"),
+)
 _HELD_OUT_ONLY = (
     "These counts are of the share {:.2g} of the rows that the estimator does not train on, so "
     "scale them up; or fit it on other rows, and pass prefit=True."
@@ -47,7 +50,10 @@ class TunedDecisionClassifier(ClassifierMixin, MetaEstimatorMixin, NamesClasses)
     estimator : classifier
         Any that has ``predict_proba`` or ``decision_function``.
     costs : mapping, array of shape (Q, Q) or labelled frame, default=None
-        The cost of each (true, called) pair. Errors not named cost 1.
+        The cost of each (true class, decision); a gain is negative. Errors not named cost 1,
+        unless there are actions or costs per amount.
+    costs_per_amount : mapping, array or labelled frame, default=None
+        A row costs ``costs + amount * costs_per_amount``. `fit` and `predict` then need ``amount``.
     priors : mapping, default=None
         The class shares where the classifier will work. None takes those of the training rows.
     limits : mapping, default=None
@@ -55,19 +61,26 @@ class TunedDecisionClassifier(ClassifierMixin, MetaEstimatorMixin, NamesClasses)
     min_recall : mapping, default=None
         The lowest recall of each class named.
     min_precision : mapping, default=None
-        The lowest precision of each class named.
+        The lowest precision of each class named. The key ``"any"`` asks it of every class, and
+        refers those that cannot reach it.
+    min_accuracy : float, default=None
+        The lowest share of the decided rows that is right. The other rows are referred.
     max_share : mapping, default=None
         The largest share of all rows that may get each decision named.
     refer : float, default=None
         Adds the option to refer a row to a person, at this cost.
     refer_label : label, default="refer"
         What `predict` returns for a referral. Among integer labels, -1 keeps the array's type.
+    actions : sequence of str, default=None
+        The decisions that `predict` returns, in place of the classes.
     confidence : float, default=0.95
         Of the certificate, and of every interval.
     certify : bool, default=True
-        If False, limits are met on out-of-fold scores, without a certificate.
+        If False, the rule has no certificate, and is made from out-of-fold scores.
     randomize : bool, default=False
         Allow a random mixture of rules, which can meet limits more cheaply.
+    equal_groups : bool, default=False
+        With ``groups``, count each group the same, whatever its size.
     independent : bool, default=False
         Vouch that rows which look like repeats of one case are separate cases.
     prefit : bool, default=False
@@ -118,24 +131,31 @@ class TunedDecisionClassifier(ClassifierMixin, MetaEstimatorMixin, NamesClasses)
     (5, True)
     """
 
-    __metadata_request__fit: ClassVar = {"sample_weight": True, "groups": True}
-    __metadata_request__score: ClassVar = {"sample_weight": True}
+    __metadata_request__fit: ClassVar = dict.fromkeys(
+        ("sample_weight", "groups", "subgroup", "amount"), True
+    )
+    __metadata_request__predict: ClassVar = {"amount": True}
+    __metadata_request__score: ClassVar = {"sample_weight": True, "amount": True}
 
     def __init__(
         self,
         estimator: Any,
         *,
         costs: Any = None,
+        costs_per_amount: Any = None,
         priors: Any = None,
         limits: Any = None,
         min_recall: Any = None,
         min_precision: Any = None,
+        min_accuracy: float | None = None,
         max_share: Any = None,
         refer: float | None = None,
         refer_label: Label = REFER,
+        actions: Any = None,
         confidence: float = 0.95,
         certify: bool = True,
         randomize: bool = False,
+        equal_groups: bool = False,
         independent: bool = False,
         prefit: bool = False,
         cv: Any = FOLDS,
@@ -145,16 +165,20 @@ class TunedDecisionClassifier(ClassifierMixin, MetaEstimatorMixin, NamesClasses)
     ) -> None:
         self.estimator = estimator
         self.costs = costs
+        self.costs_per_amount = costs_per_amount
         self.priors = priors
         self.limits = limits
         self.min_recall = min_recall
         self.min_precision = min_precision
+        self.min_accuracy = min_accuracy
         self.max_share = max_share
         self.refer = refer
         self.refer_label = refer_label
+        self.actions = actions
         self.confidence = confidence
         self.certify = certify
         self.randomize = randomize
+        self.equal_groups = equal_groups
         self.independent = independent
         self.prefit = prefit
         self.cv = cv
@@ -162,7 +186,16 @@ class TunedDecisionClassifier(ClassifierMixin, MetaEstimatorMixin, NamesClasses)
         self.random_state = random_state
         self.n_jobs = n_jobs
 
-    def fit(self, X: Data, y: Data, sample_weight: Data = None, groups: Data = None) -> Self:
+    def fit(
+        self,
+        X: Data,
+        y: Data,
+        sample_weight: Data = None,
+        groups: Data = None,
+        *,
+        subgroup: Data = None,
+        amount: Data = None,
+    ) -> Self:
         """Fit the estimator, unless it is given fitted, and find the rule.
 
         Under scikit-learn's metadata routing, every optional argument is requested by default.
@@ -178,6 +211,10 @@ class TunedDecisionClassifier(ClassifierMixin, MetaEstimatorMixin, NamesClasses)
             repeats of a row, but narrow no interval.
         groups : array-like of shape (n,), default=None
             Rows that share a value, such as one patient's, stay on one side of every split.
+        subgroup : array-like of shape (n,) or frame, default=None
+            Every limit must hold for each value of each column. `predict` does not need them.
+        amount : array-like of shape (n,), default=None
+            Each row's amount, for ``costs_per_amount``.
 
         Returns
         -------
@@ -188,14 +225,25 @@ class TunedDecisionClassifier(ClassifierMixin, MetaEstimatorMixin, NamesClasses)
         InfeasibleError
             If the limits cannot be met or certified.
         """
-        X, y, sample_weight, groups = aligned(X=X, y=y, sample_weight=sample_weight, groups=groups)
+        X, y, *sides = aligned(
+            X=X, y=y, sample_weight=sample_weight, groups=groups, subgroup=subgroup, amount=amount
+        )
         (X,) = indexable(X)
         classes, positions = checked_labels(self, X, y)
-        require_names(y, costs=self.costs, priors=self.priors)
-        training = Training(self.estimator, X, classes[positions], sample_weight, groups)
+        require_names(y, **{name: getattr(self, name) for name in _BY_CLASS})
         rng = generator(self.random_state)
+        training = Training(
+            self.estimator,
+            X,
+            classes[positions],
+            *sides,
+            equal_groups=self.equal_groups,
+            others=None if self.independent else side_columns((), X, y),
+        )
         limits = (getattr(self, name) for name in _LIMITS)
-        certifies = self.certify and any(len(given) for given in limits if given is not None)
+        has_limits = any(len(given) for given in limits if given is not None)
+        has_limits |= self.min_accuracy is not None
+        certifies = self.certify and has_limits
         if self.prefit or isinstance(self.estimator, FrozenEstimator):
             self.estimator_, rows, scores = training.as_fitted()
         elif certifies:
@@ -206,67 +254,64 @@ class TunedDecisionClassifier(ClassifierMixin, MetaEstimatorMixin, NamesClasses)
         for name in ("n_features_in_", "feature_names_in_"):
             if hasattr(self.estimator_, name):
                 setattr(self, name, getattr(self.estimator_, name))
-        if certifies and not self.independent:
-            training.require_independence(rows, scores, y)
+        if certifies:
+            training.require_independence(rows, scores)
         try:
             self.choice_ = self._pick(training.evidence(rows, scores), rng)
         except InfeasibleError as error:
             if error.shortfalls and certifies and self.estimator_ is not self.estimator:
                 error.args = (f"{error}\n{_HELD_OUT_ONLY.format(len(rows) / len(positions))}",)
             raise
-        assert self.choice_.rule is not None
-        self.rule_ = self.choice_.rule
-        self._labels()
+        if training.has_counts and not has_limits:
+            # Counts must give the rule that repeated rows would, though they narrow no interval.
+            evidence = training.evidence(rows, scores, separate_counts=True)
+            repeated = self._pick(evidence | {"independent": True}, rng)
+            self.choice_ = replace(self.choice_, rule=repeated.rule)
+        rule = self.choice_.rule
+        assert rule is not None
+        assert isinstance(rule.model, ScoreModel)
+        # The scores are always the estimator's own, so no batch of them is on another scale.
+        model = replace(rule.model, layout=replace(rule.model.layout, unit_share=1))
+        self.rule_ = replace(rule, model=model)
+        rule.decision_set.decode(np.arange(0), self.refer_label)  # It must be no class.
         return self
 
     def _pick(self, evidence: Json, rng: np.random.Generator) -> Choice:
         conditions = {name: getattr(self, name) for name in _BY_CLASS}
+        options = {name: getattr(self, name) for name in _OPTIONS}
         classes = self._class_names(self.classes_, *conditions.values())
         return pick(
-            **evidence,
-            **conditions,
-            **{name: getattr(self, name) for name in _OPTIONS},
+            **(conditions | options | evidence),
             classes=classes,
             positive=Classes.of(None, classes).names[1] if len(classes) == 2 else None,
             score_type="probability" if hasattr(self.estimator_, "predict_proba") else "logit",
             random_state=rng,
         )
 
-    def _labels(self) -> NDArray[Any]:
-        """Return what `predict` says for each of the rule's decisions."""
-        decisions = self.rule_.decision_set
-        labels = decisions.decode(np.arange(len(decisions))).tolist()
-        if labels == self.classes_.tolist():
-            return np.asarray(self.classes_)
-        if self.refer_label in self.classes_.tolist():
-            raise InputError(f"refer_label is {self.refer_label!r}, as a class is. Choose another.")
-        labels = [self.refer_label if label == REFER else label for label in labels]
-        return np.array(
-            labels, dtype=object if len({isinstance(x, str) for x in labels}) > 1 else None
-        )
-
-    def _inputs(self, X: Data) -> Floats:
+    def _scores(self, X: Data) -> Floats:
         check_is_fitted(self, "rule_")
-        (X,) = aligned(X=X)
-        layout = self.rule_.model.layout  # type: ignore[attr-defined]
-        # The scores are the estimator's own, so no batch of them can be on another scale.
-        return np.asarray(replace(layout, unit_share=1).read(scores_of(self.estimator_, X)))
+        return scores_of(self.estimator_, *aligned(X=X))
 
-    def predict(self, X: Data) -> NDArray[Any]:
+    def predict(self, X: Data, *, amount: Data = None) -> NDArray[Any]:
         """Decide each row.
 
         Parameters
         ----------
         X : array-like or frame of n rows
             The features.
+        amount : array-like of shape (n,), default=None
+            Each row's amount, for ``costs_per_amount``.
 
         Returns
         -------
         ndarray of shape (n,)
-            A class for each row, or ``refer_label``.
+            A class or ``refer_label`` for each row; with ``actions``, one of them.
         """
-        inputs = self._inputs(X)
-        return np.asarray(self._labels()[self.rule_.decide(inputs, generator(None))])
+        X, amount = aligned(X=X, amount=amount)
+        scores = self._scores(X)
+        decisions = self.rule_.predict(scores, amount=amount, refer_label=self.refer_label)
+        only_classes = not self.rule_.decision_set.actions
+        return decisions.astype(self.classes_.dtype) if only_classes else decisions
 
     def predict_proba(self, X: Data) -> Floats:
         """Give the rule's calibrated class probabilities, under the priors.
@@ -281,14 +326,10 @@ class TunedDecisionClassifier(ClassifierMixin, MetaEstimatorMixin, NamesClasses)
         ndarray of shape (n, Q)
             In the order of ``classes_``. `predict` need not call the likeliest class.
         """
-        inputs = self._inputs(X)
-        model, conditions = self.rule_.model, self.choice_.conditions
-        posteriors = model.posteriors(inputs)
-        if conditions.priors_given and model.trained_priors is not None:
-            posteriors = posteriors * (conditions.priors / model.trained_priors) + 1e-300
-        return posteriors / row_sums(posteriors)
+        scores = self._scores(X)
+        return self.rule_.predict_proba(scores)
 
-    def score(self, X: Data, y: Data, sample_weight: Data = None) -> float:
+    def score(self, X: Data, y: Data, sample_weight: Data = None, *, amount: Data = None) -> float:
         """Rate the decisions, so that a grid search prefers the cheapest.
 
         Parameters
@@ -299,20 +340,23 @@ class TunedDecisionClassifier(ClassifierMixin, MetaEstimatorMixin, NamesClasses)
             The true classes.
         sample_weight : array-like of shape (n,), default=None
             Each row's weight.
+        amount : array-like of shape (n,), default=None
+            Each row's amount, for ``costs_per_amount``.
 
         Returns
         -------
         float
-            With ``costs``, minus the expected cost of a row under the priors. Without, the share
+            Given any costs, minus the expected cost of a row under the priors. Without, the share
             of rows that is called right, which a referral is not.
         """
-        X, y, sample_weight = aligned(X=X, y=y, sample_weight=sample_weight)
-        if self.costs is None:
-            right = self.predict(X).astype(object) == column_or_1d(as_pandas(y)).astype(object)
-            return float(np.average(right, weights=as_pandas(sample_weight)))
-        called = self.rule_.decide(self._inputs(X), generator(self.random_state))
-        rows = Rows.checked(self.rule_.class_set, y, called, sample_weight)
-        return -mean_cost(rows, self.choice_.conditions)
+        X, y, weights, amount = aligned(X=X, y=y, sample_weight=sample_weight, amount=amount)
+        decisions = self.predict(X, amount=amount)
+        if self.costs is None and self.costs_per_amount is None:
+            right = decisions.astype(object) == column_or_1d(as_pandas(y)).astype(object)
+            return float(np.average(right, weights=as_pandas(weights)))
+        conditions = self.choice_.conditions
+        rows = Rows.checked(conditions.classes, y, decisions, weights, amount=amount)
+        return -mean_cost(rows, conditions)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
