@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from rocfront.api.front import Front
+from rocfront.api.progress import notebook_progress
 from rocfront.problem.errors import warn_all
 from rocfront.problem.splits import RandomState, generator
 from rocfront.problem.types import Data
@@ -138,6 +139,7 @@ def evolve_front(
         groups=groups,
         independent=independent,
     )
-    front = front_of(recipe, rows, rng, n_jobs, rivals=rivals)
+    with notebook_progress() as progress:
+        front = front_of(recipe, rows, rng, n_jobs, progress, rivals=rivals)
     warn_all(front.warnings)
     return Front.of(front)

@@ -1,3 +1,5 @@
+from itertools import count
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -9,6 +11,12 @@ from rocfront import evolve_front
 from rocfront.datasets import make_gaussian_chess
 from rocfront.measures.expected_cost import condition_draws
 from rocfront.measures.rates import as_matrices
+from rocfront.problem.decisions import Decisions
+from rocfront.problem.types import no_progress
+from rocfront.rules.policies import LeastRisk
+from rocfront.search.blending import fitting, layer
+from rocfront.search.blending.folds import CrossValidation
+from rocfront.search.evolution.rows import prepare_rows
 from tests.search.evolution.test_front import counts_of, ward
 
 QUICK = {"evaluations": 500, "rivals": False}
@@ -129,8 +137,34 @@ def test_repeated_cases_do_not_leak_into_the_held_out_figures(noise):
     rng, cases = np.random.default_rng(0), np.arange(600) // 6
     X = pd.DataFrame(rng.normal(size=(100, 4))[cases] + noise * rng.normal(size=(600, 4)))
     X, y = X.add_prefix("x").assign(**{"patient_id": cases} if noise else {}), cases % 2
-    with pytest.warns(rocfront.RocfrontWarning, match="treated as groups"):
+    with pytest.warns(rocfront.RocfrontWarning, match="taken as one group"):
         front = evolve_front(X, y, **QUICK)
     assert float(front.aec) > 0.2
-    assert not front.held_out.independent
+    with pytest.raises(rocfront.InfeasibleError, match="--group"):
+        front.pick(limits={(0, 1): 0.9})
     assert float(evolve_front(X, y, independent=True, **QUICK).aec) < 0.1
+
+
+def test_fresh_rows_certify_a_limit_and_the_training_rows_do_not():
+    rng, y = np.random.default_rng(0), np.arange(600) % 2
+    X, fresh = rng.normal(1.5 * y[:, None], 1, (2, 600, 3))
+    groups, limit = np.arange(600) // 3, {"limits": {(1, 0): 0.2}}
+    front = evolve_front(X, y, groups=groups, **QUICK)
+    assert front.pick(**limit, test=(y, fresh, None, groups)).certified
+    with pytest.raises(rocfront.InfeasibleError, match="repeat"):
+        front.pick(**limit, test=(y, X))
+
+
+def test_the_rule_of_a_hard_table_of_twelve_classes_stays_under_200_kb(tmp_path, monkeypatch):
+    # Every part is kept at its full size.
+    monkeypatch.setattr(fitting, "_LEAST_WEIGHT", -1)
+    calls = count()
+    monkeypatch.setattr(CrossValidation, "rescaled_log_loss", lambda *_: -next(calls))
+    monkeypatch.setattr(layer, "_PENALTIES", [0.01])
+    rng, y = np.random.default_rng(0), np.arange(480) % 12
+    X = pd.DataFrame(rng.normal(size=(480, 300)) + 0.3 * rng.normal(size=(12, 300))[y])
+    rows = prepare_rows(X.add_prefix("a feature with a long name "), y, rng)
+    model = fitting.fit_blend(rows.preparation, rows.training, rng, 1, no_progress).model
+    rule = rocfront.Rule(Decisions(rows.training.classes), model, LeastRisk(rng.random((12, 12))))
+    rule.save(tmp_path / "rule.json")
+    assert 140_000 < (tmp_path / "rule.json").stat().st_size < 195_000

@@ -80,14 +80,7 @@ def evolve(
     label: options.LabelColumn = None,
     weight: options.WeightColumn = None,
     group: options.GroupColumn = None,
-    independent: Annotated[
-        bool,
-        typer.Option(
-            "--independent",
-            help="Rows that look repeated are separate cases.",
-            rich_help_panel=options.READING,
-        ),
-    ] = False,
+    independent: options.Independent = False,
     holdout: options.Holdout = 0.5,
     test: options.TestFile = None,
     seed: options.Seed = 0,

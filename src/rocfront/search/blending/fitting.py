@@ -10,11 +10,11 @@ from rocfront.problem.preparation import NominalFeature, Preparation
 from rocfront.problem.rows import Rows
 from rocfront.problem.splits import thinned
 from rocfront.problem.types import Floats, Progress
-from rocfront.rules.blend import Blend
+from rocfront.rules.blend import Blend, Tree
 from rocfront.rules.feature_model import FeatureModel
 from rocfront.search.blending.boosting import fit_forest
 from rocfront.search.blending.folds import Blending, CrossValidation
-from rocfront.search.blending.layer import fit_layer
+from rocfront.search.blending.layer import Layer, fit_layer
 from rocfront.search.blending.screening import screened
 from rocfront.search.blending.soft_prototypes import KNOTS, Space, fit_prototypes
 
@@ -75,24 +75,12 @@ def fit_blend(
     weights, blending = _weighed(validation, parts)
 
     slopes = np.zeros((len(rows.classes), rows.inputs.shape[1]))
-    slopes[:, columns[-1]] = weights[_LINEAR] * linear.weights
-    biases = (
-        blending.biases + weights[_LINEAR] * linear.biases + weights[_PROTOTYPES] * layer.biases
-    )
-    if not weights[_PROTOTYPES] or not len(space.prototypes):
-        space = Space((), np.empty((0, 0)))
-    heights = weights[_PROTOTYPES] * layer.weights[:, : len(space.prototypes)]
-    trees = tuple(
-        replace(tree, leaves=np.round(weights[_TREES] * tree.leaves, 3))
-        for tree in (forest.trees if weights[_TREES] else ())
-    )
-    output = np.round(np.column_stack([slopes, heights, biases]), 4)
-    blend = Blend(*slopes.shape, 0, output, space.curves, space.prototypes, trees)
-    model = _without_idle_inputs(preparation, blend, training.shares)
-    losses = {
-        name: validation.log_loss(validation.blending([each]).logits)
-        for name, each in parts.items()
-    }
+    slopes[:, columns[-1]] = linear.weights
+    linear = linear._replace(weights=slopes)
+    blend = _added_up(weights, blending.biases, linear, space, layer, forest.trees)
+    model = _without_idle_inputs(preparation, blend, training.shares, whole_features=not is_wide)
+    alone = {name: validation.blending([logits]).logits for name, logits in parts.items()}
+    losses = {name: validation.log_loss(logits) for name, logits in alone.items()}
     notes = [_choice(blend, weights, losses, validation.log_loss(blending.logits))]
     if is_wide:
         notes.append(
@@ -134,13 +122,46 @@ def _weighed(
         del kept[int(blending.weights.argmin())]
 
 
-def _without_idle_inputs(preparation: Preparation, blend: Blend, shares: Floats) -> FeatureModel:
-    """Return the model, whose rule then asks only for the columns that it uses."""
+def _added_up(
+    weights: dict[str, float],
+    biases: Floats,
+    linear: Layer,
+    space: Space,
+    layer: Layer,
+    trees: list[Tree],
+) -> Blend:
+    """Fold the weights into the parts, and drop the digits that decide nothing."""
+    if not weights[_PROTOTYPES] or not len(space.prototypes):
+        space = Space((), np.empty((0, 0)))
+    columns = [
+        weights[_LINEAR] * linear.weights,
+        weights[_PROTOTYPES] * layer.weights[:, : len(space.prototypes)],
+        biases + weights[_LINEAR] * linear.biases + weights[_PROTOTYPES] * layer.biases,
+    ]
+    forest = tuple(
+        replace(tree, leaves=np.round(weights[_TREES] * tree.leaves, 3))
+        for tree in (trees if weights[_TREES] else ())
+    )
+    n_classes, n_inputs = linear.weights.shape
+    return Blend(n_classes, n_inputs, 0, np.round(np.column_stack(columns), 4), *space, forest)
+
+
+def _without_idle_inputs(
+    preparation: Preparation, blend: Blend, shares: Floats, *, whole_features: bool
+) -> FeatureModel:
+    """Return the model, whose rule then asks only for the columns that it uses.
+
+    With ``whole_features`` it keeps their idle categories, and so can tell them from new ones.
+    """
     used = np.asarray(blend.output[:, : blend.n_inputs].any(axis=0))
     used[[curve.input for curve in blend.curves]] = True
     for tree in blend.trees:
         used[tree.inputs] = True
     used[0] |= not used.any()
+    if whole_features:
+        widths = [len(getattr(feature, "levels", [None])) for feature in preparation.features]
+        owners = np.repeat(np.arange(len(widths)), widths)
+        used = np.isin(owners, owners[used])
     place, marks, features = np.cumsum(used) - 1, iter(used), []
     for feature in preparation.features:
         if isinstance(feature, NominalFeature):

@@ -43,7 +43,7 @@ def front_of(
     baseline = _assembled(found, found.baseline(rng, n_jobs), rows, n_jobs)
     front = replace(front, baseline_fronts={name: baseline})
 
-    notes, warnings = [*rows.notes, *_search_notes(recipe, rows, found)], list(rows.warnings)
+    notes, warnings = [*_search_notes(recipe, rows, found), *rows.notes], list(rows.warnings)
     held_out = rows.held_out
     warnings += rare_classes(
         held_out or rows.training, rows.training.classes, "held-out row" if held_out else "row"
@@ -57,7 +57,7 @@ def front_of(
         front = _compared(front, rows, rivals and not interrupted(), rng, n_jobs, progress)
     elif rivals:
         notes.append("No rival was fitted: only held-out rows can compare models.")
-    return replace(front, notes=(*notes,), warnings=(*warnings,))
+    return replace(front, notes=(*notes,), warnings=(*warnings,), dependence=rows.dependence)
 
 
 def _assembled(
@@ -119,6 +119,7 @@ def _rival_fronts(
 
 
 def _search_notes(recipe: Recipe, rows: PreparedRows, found: Evolution) -> Iterator[str]:
+    """Say how the front was made. The first note names the model, for the summary."""
     n_classes = len(rows.training.classes)
     features = counted(len(found.front.rules.template.model.columns), "feature")
     if recipe.fits_blend:

@@ -1,4 +1,4 @@
-"""Keeping repeated cases together, since a model that has seen one row of a case knows the rest."""
+"""Finding repeated cases, since a model that has seen one row of a case knows the rest."""
 
 from dataclasses import replace
 
@@ -6,22 +6,19 @@ import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from rocfront.evidence.independence import dependence, names_folds
+from rocfront.evidence.independence import Dependence, dependence, names_folds
 from rocfront.problem.rows import Rows
 from rocfront.problem.types import Floats, Ints
 
-_KEPT_TOGETHER = "They are treated as groups meanwhile, so only fresh rows (--test) can certify."
 
-
-def with_repeats_grouped(rows: Rows, features: Floats) -> tuple[Rows, list[str]]:
-    """Return the rows, with any that look like one case in one group, and a warning if so."""
+def repeats_in(rows: Rows, features: Floats) -> Dependence | None:
+    """Return the rows that look like one case, as units that keep any groups whole too."""
     # Features, unlike scores, come from no model, so a column of folds says nothing about them.
     others = {name: column for name, column in rows.others().items() if not names_folds(name)}
     found = dependence(replace(rows, others=lambda: others), _rough_scores(rows, features))
-    if found is None or found.units is None:
-        return rows, []
-    groups = found.units if rows.groups is None else _merged(found.units, rows.groups)
-    return replace(rows, groups=groups), [f"{found.message} {_KEPT_TOGETHER}"]
+    if found is None or found.units is None or rows.groups is None:
+        return found
+    return replace(found, units=_merged(found.units, rows.groups))
 
 
 def _rough_scores(rows: Rows, features: Floats) -> Floats:

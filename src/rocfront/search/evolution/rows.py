@@ -7,6 +7,7 @@ from functools import partial
 
 import numpy as np
 
+from rocfront.evidence.independence import with_repeats_grouped
 from rocfront.measures.rates import row_keys
 from rocfront.problem.capacity import check_cells
 from rocfront.problem.classes import Classes
@@ -22,7 +23,7 @@ from rocfront.problem.types import Data
 from rocfront.rules.feature_model import FeatureModel
 from rocfront.rules.rule_set import RuleSet
 from rocfront.search.evolution.recipe import check_class_count
-from rocfront.search.evolution.repeats import with_repeats_grouped
+from rocfront.search.evolution.repeats import repeats_in
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +35,8 @@ class PreparedRows:
     held_out: Rows | None
     notes: tuple[str, ...]
     warnings: tuple[str, ...]
+    # Why the held-out rows can certify nothing, if they repeat cases.
+    dependence: str | None
 
     def as_read_by(self, rules: RuleSet, rows: Rows) -> Rows:
         """Keep the inputs that the rules read, since a model may have left some out."""
@@ -79,9 +82,9 @@ def prepare_rows(
     others = partial(side_columns, used, X, y)
     raw = Rows.checked(known, y, table.values, sample_weight, groups, others=others)
     raw.require_every_class()
-    if not independent:
-        raw, repeats = with_repeats_grouped(raw, raw.inputs[:, columns])
-        warnings += repeats
+    found = None if independent else repeats_in(raw, raw.inputs[:, columns])
+    raw, repeats = with_repeats_grouped(raw, found)
+    warnings += repeats
     warnings += _respelt_classes(known)
     checked_holdout(holdout, has_test_rows=test is not None)
     if holdout > 0 and test is None:
@@ -105,10 +108,11 @@ def prepare_rows(
     elif test is not None:
         held_out = vetted(_test_rows(test, known, preparation, used), training)
         warnings += held_out.warnings
-        if not independent:
-            held_out, repeats = with_repeats_grouped(held_out, held_out.inputs)
-            warnings += [warning for warning in repeats if warning not in warnings]
-    return PreparedRows(preparation, training, held_out, tuple(notes), tuple(warnings))
+        found = None if independent else repeats_in(held_out, held_out.inputs)
+        held_out, repeats = with_repeats_grouped(held_out, found)
+        warnings += [warning for warning in repeats if warning not in warnings]
+    cause = None if found is None else found.message
+    return PreparedRows(preparation, training, held_out, tuple(notes), tuple(warnings), cause)
 
 
 def _respelt_classes(classes: Classes) -> list[str]:
