@@ -1,7 +1,9 @@
 """The page and Python choose the same member, and the user leaves with that very rule."""
 
 import json
+import re
 import shlex
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -9,6 +11,7 @@ from numpy.testing import assert_allclose
 from typer.testing import CliRunner
 
 import rocfront
+from rocfront import Front
 from rocfront.cli.app import app
 from tests import fronts_to_draw as fronts
 
@@ -35,6 +38,11 @@ def run_command(report, front, folder, monkeypatch):
     result = CliRunner().invoke(app, words, catch_exceptions=False)
     assert (program, result.exit_code) == ("rocfront", 0), result.output
     return rocfront.load("rule.json")
+
+
+def cheapest_member(front, conditions):
+    """With held-out counts `pick` keeps a margin on limits, which the page leaves to the user."""
+    return Front.of(replace(front, held_out=None)).pick(**conditions, certify=False).member
 
 
 def random_conditions(classes, rng):
@@ -70,16 +78,9 @@ def test_the_page_and_python_choose_the_same_member(show, classes):
     report, chosen = show(front), []
     for _ in range(30):
         conditions = random_conditions(classes, rng)
-        report.page.evaluate(
-            """hash => new Promise(done => {
-              addEventListener("hashchange", done, { once: true });
-              location.hash = hash;
-            })""",
-            f"{as_fragment(classes, conditions)}&draw={len(chosen)}",
-        )
-        report.settle()
+        report.go_to(f"{as_fragment(classes, conditions)}&draw={len(chosen)}")
         try:
-            chosen.append(front.pick(**conditions, certify=False).member)
+            chosen.append(cheapest_member(front, conditions))
         except rocfront.InfeasibleError:
             chosen.append(None)
         assert report.member == chosen[-1], conditions
@@ -98,12 +99,11 @@ def test_typed_conditions_give_the_rule_on_screen(show, classes, tmp_path, monke
         "min_precision": {first: 0.8},
     }
     front = fronts.scored(classes)
-    choice = front.pick(**conditions, certify=False)
+    choice = front.pick(**conditions, member=cheapest_member(front, conditions), certify=False)
     report = show(front)
     assert report.member == front.pick().member != choice.member
     type_in(report, conditions)
     assert report.member == choice.member
-    assert "--member" not in report.text(".command")
     assert f"costs {choice.expected_cost:#.3g} a row" in report.text(".verdict")
 
     rule = report.download()
@@ -130,6 +130,77 @@ def test_the_matrix_shows_intervals_and_the_change_from_argmax(show):
     bounds = [text.split("\N{EN DASH}") for text in cells.locator(".bounds").all_text_contents()]
     expected = 100 * np.column_stack([choice.lower.ravel(), choice.upper.ravel()])
     assert_allclose(np.array(bounds, dtype=float), expected, rtol=0.05, atol=0.05)
+
+
+@pytest.mark.parametrize("priors", [{}, {"severe": 0.02}])
+def test_precision_has_its_interval(show, priors):
+    front = fronts.scored()
+    report = show(front)
+    type_in(report, {"priors": priors})
+    choice = front.pick(priors=priors or None, member=report.member)
+    texts = report.page.locator(".precision .figures span").all_text_contents()
+    shown = re.findall(r"[\d.]+", " ".join(texts))
+    for text, exact in zip(shown, np.ravel(list(choice.precision.values())), strict=True):
+        assert float(text) == round(100 * exact, len(text.partition(".")[2]))
+
+
+def test_a_dear_mistake_among_ten_classes_falls(show):
+    classes = tuple("abcdefghij")
+    rows, test = (fronts.scored_rows(classes, size, seed=size) for size in (500, 6_000))
+    front = rocfront.roc_front(*rows, test=test)
+    report, plain = show(front), front.pick()
+    for index in range(0, 90, 7):
+        true, called = np.argwhere(1 - np.eye(10))[index]
+        report.go_to(f'costs={{"{index}":20}}')
+        assert report.member == front.pick(costs={(classes[true], classes[called]): 20}).member
+        assert report.counts[true][called] < plain.counts[true, called]
+
+
+def test_gains_are_costs_and_savings_are_measured_from_the_least_cost(show, tmp_path, monkeypatch):
+    front = fronts.scored()
+    report = show(front)
+    type_in(report, {"costs": {("severe", "healthy"): 6, ("severe", "mild"): 6}})
+    member, saving = report.member, report.text(".verdict").rpartition(": ")[2]
+    assert re.fullmatch(
+        r"\d+% less than argmax .*, and \d+% less than always calling “severe”\.", saving
+    )
+    # Five less for every decision on a class changes no choice, and no saving.
+    costs = {("severe", "healthy"): 1, ("severe", "mild"): 1, ("severe", "severe"): -5}
+    type_in(report, {"costs": costs})
+    assert (report.member, report.text(".verdict").rpartition(": ")[2]) == (member, saving)
+    cost = float(
+        re.search(r"costs (\S+) a row", report.text(".verdict"))[1].replace("\N{MINUS SIGN}", "-")
+    )
+    assert cost == pytest.approx(front.pick(costs=costs).expected_cost, rel=0.01)
+    assert report.download().conditions.costs[2].tolist() == [1, 1, -5]
+    picked = run_command(report, front, tmp_path, monkeypatch)
+    assert picked.to_json()["policy"] == front[member].to_json()["policy"]
+
+
+def test_a_command_or_an_address_is_refused_with_another_front(show, cli):
+    front, other = fronts.scored(("no", "yes")), fronts.table_t()
+    report = show(front)
+    report.page.locator('.knee[aria-pressed="false"]').last.click()
+    report.settle()
+    other.save("front.npz")
+    result = CliRunner().invoke(app, shlex.split(report.text(".command"))[1:])
+    assert result.exit_code == 2
+    assert "belongs to another front" in " ".join(result.output.split())
+
+    address = report.page.evaluate("location.hash.slice(1)")
+    assert show(front, address).member == report.member
+    elsewhere = show(other, address)
+    assert (elsewhere.member, elsewhere.can_download) == (None, False)
+    assert "belongs to another report" in elsewhere.text(".verdict")
+    elsewhere.press("Reset")
+    assert elsewhere.member == other.pick().member
+
+
+def test_a_threshold_near_1_is_shown_with_digits_that_decide_alike(show):
+    scores = 1 - np.array([4.1, 3.3, 2.2, 1.7]) * 1e-7 - 1e-5
+    report = show(rocfront.roc_front([0, 0, 1, 1], scores, holdout=0))
+    threshold = float(re.search(r"is above (\S+)\. ", report.text(".verdict"))[1])
+    assert (scores > threshold).tolist() == [False, False, True, True]
 
 
 def test_a_rule_picked_by_hand_is_named_in_the_command(show, tmp_path, monkeypatch):
@@ -181,28 +252,24 @@ def test_impossible_conditions_say_the_way_out(show):
     assert (report.member, report.remaining) == (None, 0)
     assert "nearest that p → n can come, given the rest, is 25%" in report.text(".verdict")
     assert report.page.get_by_role("button", name="Download rule").is_disabled()
+    assert "No rule on this page" in report.text(".verdict")
+    assert report.text(".command").startswith("rocfront pick predictions.csv --limit n:p=20%")
+    type_in(report, {"min_recall": {"p": 0.95}})
+    assert "is 50%" in report.text(".verdict")
+    type_in(report, {"min_recall": {"n": 0.9}})
+    assert "Ease n → p to 50% and recall of n to 50%." in report.text(".verdict")
     report.press("Reset")
     type_in(report, {"priors": {"n": 0.8, "p": 0.8}})
     assert "must add up to 100%" in report.text(".verdict")
     assert report.member is None
 
 
-@pytest.mark.parametrize("typed", ["-1", "five", "1,000", "5x", "2,000"])
-def test_a_cost_that_is_not_plainly_a_number_is_marked_and_not_used(show, typed):
-    report, label = show(fronts.table_t()), LABELS["costs"].format("p", "n")
-    field = report.page.get_by_label(label)
-    field.press_sequentially(typed)
-    field.press("Tab")
-    assert (field.input_value(), field.get_attribute("aria-invalid")) == (typed, "true")
-    assert "--cost" not in report.text(".command")
-    report.type(label, "2,5")
-    assert "--cost p:n=2.5" in report.text(".command")
-
-
 @pytest.mark.parametrize("model", ["prototypes", "mlp"])
 def test_evolved_rules_and_their_baseline_can_be_downloaded(show, model):
     training, test = (rocfront.datasets.make_three_class(30, random_state=seed) for seed in (0, 1))
-    front = rocfront.evolve_front(*training, test=test, model=model, evaluations=600, smoothing=0)
+    front = rocfront.evolve_front(
+        *training, test=test, model=model, evaluations=600, smoothing=0, rivals=False
+    )
     report = show(front)
     radios = report.page.get_by_role("radio").all()
     assert len(radios) == 2

@@ -7,13 +7,12 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from numpy.testing import assert_allclose, assert_array_equal
+from numpy.testing import assert_array_equal
 
 import rocfront
-from rocfront.evidence.bounds import interval
 from rocfront.explorer.packing import pack
 from rocfront.explorer.page import render_report
-from rocfront.explorer.payload import page_payload
+from rocfront.explorer.pool import pool_of
 from tests import fronts_to_draw as fronts
 
 
@@ -32,7 +31,7 @@ def test_the_page_is_the_same_for_any_number_of_threads():
 
 def test_a_knn_rule_stays_out_of_the_page():
     rows = rocfront.datasets.make_three_class(20, random_state=0)
-    front = rocfront.evolve_front(*rows, model="knn", evaluations=300)
+    front = rocfront.evolve_front(*rows, model="knn", evaluations=300, rivals=False)
     kept_row = front[0].to_json()["model"]["rows"][0]
     page = front.explore().html
     assert "contain training rows" in page
@@ -42,14 +41,13 @@ def test_a_knn_rule_stays_out_of_the_page():
     assert repr(kept_row[0]) not in page
 
 
-def test_the_mesh_of_intervals_is_true_to_the_digits_shown():
-    front = rocfront.roc_front(*fronts.scored_rows(("no", "yes"), 100_000, seed=0, separation=1))
-    table = page_payload({"a": front}, {}, 1)["fronts"][0]["intervals"][0]
-    rates = np.unique(front.held_out_rates[:, 0])
-    assert len(table["rates"]) < len(rates) / 2
-    exact = interval(rates, front.held_out_counts[0, 0].sum())
-    for end, expected in zip(("lower", "upper"), exact, strict=True):
-        assert_allclose(np.interp(rates, table["rates"], table[end]), expected, atol=1e-6)
+def test_a_page_of_many_fronts_holds_the_members_that_costs_select():
+    front = fronts.counted(6, 1_500)
+    pool = pool_of([front] * 20 + [fronts.counted(6)])
+    assert len(pool[0].part) < 0.6 * len(front)
+    assert len(pool[-1].part) == len(fronts.counted(6))
+    assert front.pick().member in pool[0].members
+    assert_array_equal(pool[0].part.held_out_counts, front.held_out_counts[pool[0].members])
 
 
 def test_fronts_of_other_classes_cannot_be_overlaid():

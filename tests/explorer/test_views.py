@@ -1,9 +1,13 @@
 """The views draw, follow each other, and answer the keyboard."""
 
+from dataclasses import replace
+
 import numpy as np
+import pandas as pd
 import pytest
 
 import rocfront
+from rocfront.evidence.performance import Bounded
 from rocfront.explorer.page import render_report
 from tests import fronts_to_draw as fronts
 
@@ -166,6 +170,38 @@ def test_compared_models_are_overlaid_and_each_gives_its_own_rule(show):
         report.settle()
         assert report.counts == front.pick().counts.tolist()
         assert files[name] in report.text(".command")
+        (other,) = (each.pick() for each in comparison.fronts.values() if each is not front)
+        beside = report.page.locator(".rule .rival b").all_text_contents()
+        assert list(map(int, beside)) == other.counts.ravel().tolist()
+        costs = report.page.locator(".rule .rivals td:nth-child(2)").all_text_contents()
+        assert costs == [f"{each.expected_cost:#.3g}" for each in (front.pick(), other)]
+
+    report.page.locator('.knee[aria-pressed="false"]').last.click()
+    report.settle()
+    # The other model's rule follows: it is the one that is least above this in any error rate.
+    strong, picked = comparison.fronts["strong"], front.selection.errors[report.member]
+    nearest = (strong.selection.errors - picked).max(axis=1).argmin()
+    beside = report.page.locator(".rule .rival b").all_text_contents()
+    assert list(map(int, beside)) == strong.held_out_counts[nearest].ravel().tolist()
+
+
+def test_an_evolved_fronts_report_gives_its_features_and_whether_it_wins(show):
+    X, y = rocfront.datasets.make_three_class(30, random_state=0)
+    table = pd.DataFrame(X, columns=["width", "<b>depth"])
+    front = rocfront.evolve_front(
+        table, y, model="prototypes", evaluations=300, smoothing=0, rivals=False
+    )
+    baseline = next(iter(front.baseline_fronts.values()))
+    gaps = {"a": Bounded(-2, -3, -1), "b": Bounded(0, -1, 1), "c": Bounded(2, 1, 3)}
+    baselines = dict.fromkeys(gaps, baseline)
+    report = show(replace(front, baseline_fronts=baselines, baseline_differences=gaps))
+    assert report.page.locator(".features li").all_text_contents() == list(table.columns)
+    verdicts = report.page.locator('[data-view="evolved"] .sentences li').all_text_contents()
+    assert [verdict.partition(" (")[0] for verdict in verdicts] == [
+        "Against c: the evolved front costs more, beyond chance",
+        "Against a: the evolved front costs less, beyond chance",
+        "Against b: the difference may be chance",
+    ]
 
 
 def test_a_front_that_pools_classes_shows_the_matrix_of_all(show):
@@ -180,16 +216,13 @@ def test_a_front_that_pools_classes_shows_the_matrix_of_all(show):
 
 def test_two_explorers_in_a_notebook_stay_apart(show):
     cell = fronts.table_t().explore()._repr_html_()
-    page = show(
-        f"<!doctype html><meta charset=utf-8><style>b {{ display: none }}</style>{cell}{cell}"
-    ).page
-    first, second = page.frames[1:]
+    style = "<style>b { display: none }</style>"
+    report = show(f"<!doctype html><meta charset=utf-8>{style}{cell}{cell}")
+    first, second = report.page.frames[1:]
     first.get_by_label("Highest p → n allowed, in percent").fill("0")
     first.get_by_text("1 of 3 rules remains").wait_for()
     assert second.locator(".remaining").inner_text() == "3 of 3 rules remain"
-    with page.expect_download() as download:
-        first.get_by_role("button", name="Download rule").click()
-    rule = rocfront.load(download.value.path())
+    rule = report.download(first)
     assert rule.evaluate(*fronts.TABLE_T).counts.tolist() == [[3, 3], [0, 4]]
 
 
@@ -197,6 +230,6 @@ def test_names_cannot_become_markup(show):
     names = ["</script><script>console.error(1)</script>", "<img src=x onerror=console.error(2)>"]
     front = rocfront.Front.from_counts([[[9, 1], [2, 8]]], classes=names)
     report = show(render_report({names[0]: front}, title=f"</title>{names[1]} $data"))
-    assert report.page.locator(".matrix thead .name").all_text_contents() == names
+    assert report.page.locator(".full-names li").all_text_contents() == names
     assert report.text("h1") == f"</title>{names[1]} $data"
     assert report.page.locator("img").count() == 0

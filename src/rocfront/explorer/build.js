@@ -12,6 +12,8 @@ const { outputFiles, metafile } = buildSync({
   entryPoints: [here("js/main.js")],
   bundle: true,
   minify: true,
+  // Or else the packages of a linked node_modules would go without their licences.
+  preserveSymlinks: true,
   target: "es2022",
   metafile: true,
   write: false,

@@ -38,6 +38,7 @@ def _false_positive_space(errors: Floats, classes: Sequence[str]) -> Json:
     points = np.sqrt(spaces.false_positives(errors))
     useful = spaces.better_than_chance(errors)
     reach = float(points[useful].max(initial=0.4))
+    names = spaces.false_positive_names(classes)
     note = "Each axis sums two error rates, on a square-root scale."
     if not useful.all():
         note += f" Left out, as no better than chance: {counted((~useful).sum(), 'rule')}."
@@ -46,7 +47,7 @@ def _false_positive_space(errors: Floats, classes: Sequence[str]) -> Json:
         "columns": list(for_drawing(np.where(useful[:, None], points, np.nan)).T),
         "box": {
             "side": reach,
-            "names": spaces.false_positive_names(classes),
+            "names": [name.replace("called ", "called\n", 1) for name in names],
             "ticks": [[tick**0.5, f"{tick:.0%}"] for tick in _SPACE_TICKS if tick**0.5 <= reach],
         },
         "note": note,

@@ -2,18 +2,19 @@
 
 import html
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
-from importlib.resources import files
 from string import Template
 
 from rocfront.comparison.comparison import ComparisonRecord
+from rocfront.explorer.document import asset
 from rocfront.explorer.packing import script_json
-from rocfront.explorer.payload import page_payload
+from rocfront.explorer.payload import Entry, page_payload
 from rocfront.fronts.front import FrontRecord
 from rocfront.io.writing.atomic import write_text
 from rocfront.kernels.threads import serial_blas
 from rocfront.views.comparison import comparison_table
+from rocfront.views.facts import baseline_verdicts, features_used
 
 _EVOLVED = "evolved front"
 _NOTEBOOK_HEIGHT = 820
@@ -56,44 +57,51 @@ def render_report(
     *,
     title: str,
     front_files: Mapping[str, str] | None = None,
+    sources: Mapping[str, Sequence[str]] | None = None,
     comparison: ComparisonRecord | None = None,
     n_jobs: int | None = None,
 ) -> str:
     """Return the page for one front, or for several overlaid, each with its baseline fronts.
 
-    ``front_files`` gives the path of each saved front, for the commands that the page offers.
+    For the commands that the page offers, ``front_files`` gives the path of each saved front, and
+    ``sources`` the predictions file that it came from, followed by the flags for reading that.
     """
-    shown, saved = _with_baselines(fronts, front_files or {})
+    saved, sources = front_files or {}, sources or {}
+    shown = _with_baselines(
+        {
+            name: Entry(front, saved.get(name), sources.get(name, ()))
+            for name, front in fronts.items()
+        }
+    )
     with serial_blas:
-        payload = page_payload(shown, saved, n_jobs)
+        payload = page_payload(shown, n_jobs)
     payload["title"] = title
     payload["warnings"] = _warnings(fronts, comparison)
+    if len(fronts) == 1:
+        (front,) = fronts.values()
+        payload["features"], payload["verdicts"] = features_used(front), baseline_verdicts(front)
     if comparison is not None:
         wins = [comparison.win_share.get(name) for name in shown]
         payload["comparison"] = asdict(comparison_table(comparison)) | {"wins": wins}
-    return Template(_asset("report.html")).substitute(
+    return Template(asset("report.html")).substitute(
         title=html.escape(title),
-        style="\n".join(map(_asset, _STYLE_SHEETS)),
-        script=_asset("explorer.min.js"),
+        style="\n".join(map(asset, _STYLE_SHEETS)),
+        script=asset("explorer.min.js"),
         data=script_json(payload),
     )
 
 
-def _with_baselines(
-    fronts: Mapping[str, FrontRecord], saved: Mapping[str, str]
-) -> tuple[dict[str, FrontRecord], dict[str, str]]:
-    """Return every front to show, and the files of those that have one, by their names there."""
-    if len(fronts) == 1:
-        # A lone front is named after its data, which its baselines share.
-        ((name, front),) = fronts.items()
-        if front.baseline_fronts:
-            baselines = {key.replace("_", " "): each for key, each in front.baseline_fronts.items()}
-            return {_EVOLVED: front} | baselines, {_EVOLVED: saved[name]} if name in saved else {}
-    shown = dict(fronts)
-    for name, front in fronts.items():
-        for key, baseline in front.baseline_fronts.items():
-            shown[f"{name}: {key.replace('_', ' ')}"] = baseline
-    return shown, dict(saved)
+def _with_baselines(entries: Mapping[str, Entry]) -> dict[str, Entry]:
+    """Return every front to show, by its name on the page."""
+    is_lone, shown = len(entries) == 1, dict(entries)
+    for name, entry in entries.items():
+        if is_lone and entry.front.baseline_fronts:
+            # A lone front is named after its data, which its baselines share.
+            shown = {_EVOLVED: entry}
+        for key, baseline in entry.front.baseline_fronts.items():
+            own = key.replace("_", " ")
+            shown[own if is_lone else f"{name}: {own}"] = Entry(baseline, is_baseline=True)
+    return shown
 
 
 def _warnings(fronts: Mapping[str, FrontRecord], comparison: ComparisonRecord | None) -> list[str]:
@@ -102,7 +110,3 @@ def _warnings(fronts: Mapping[str, FrontRecord], comparison: ComparisonRecord | 
     shared = set.intersection(*(set(front.warnings) for front in fronts.values()))
     lines = named if comparison is None else comparison.warnings
     return list(dict.fromkeys(named[line] if named.get(line) in shared else line for line in lines))
-
-
-def _asset(name: str) -> str:
-    return files("rocfront.explorer").joinpath("assets", name).read_text(encoding="utf-8")

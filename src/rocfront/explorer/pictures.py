@@ -4,7 +4,6 @@ import numpy as np
 
 from rocfront.explorer.packing import for_drawing
 from rocfront.fronts.front import FrontRecord
-from rocfront.fronts.overview import CURVE_GRID
 from rocfront.problem.types import Floats, Ints, Json
 from rocfront.views import costs
 from rocfront.views.cloud import Cloud
@@ -50,7 +49,5 @@ def _curve(curve: costs.WeightCurve, front: FrontRecord, start: int) -> Json:
         "paid": ends(curve.paid),
         "peak": max(curve.path(each)[:, 1].max() for each in (curve.promised, curve.paid)),
         "kneeSpots": curve.knee_spots.round(6).tolist(),
-        "rawBayes": None
-        if raw is None
-        else np.c_[CURVE_GRID, raw[curve.objective]].round(5).tolist(),
+        "rawBayes": None if raw is None else for_drawing(raw[curve.objective]),
     }

@@ -17,14 +17,14 @@ from rocfront.studies.summary import LEVEL, ROWS
 from rocfront.views.palette import class_colours
 
 _PANEL = (2.9, 2.5)
-_ROW_WORDS = {"train": "training", "test": "test"}
+_ROW_WORDS = {"test": "test", "train": "training"}
 _DASHES: dict[str, Any] = {"mo": "-", "so": (0, (4, 2)), "single": (0, (1, 1.5)), "logistic": "-"}
 _ZOOM = 0.3
 _FRONT, _BASELINE = class_colours(2)
 
 
 def aec_by_size(means: pd.DataFrame, comparisons: pd.DataFrame) -> Figure:
-    """Draw mean AEC against model size: a training and a test panel for each data set."""
+    """Draw mean AEC against model size: a test and a training panel for each data set."""
     cells = list(means.groupby(["dataset", "splits"], sort=False))
     across = min(len(cells), 2)
     figure, axes = _panels(-(-len(cells) // across), 2 * across, extra_height=0.5)
@@ -35,7 +35,7 @@ def aec_by_size(means: pd.DataFrame, comparisons: pd.DataFrame) -> Figure:
         pair[1].sharey(pair[0])
         pair[0].set_ylabel("mean AEC", size=TEXT)
         tests = comparisons[(comparisons["dataset"] == dataset) & (comparisons["splits"] == splits)]
-        for ax, rows in zip(pair, ROWS, strict=True):
+        for ax, rows in zip(pair, _ROW_WORDS, strict=True):
             _label(ax, f"{dataset}, {_ROW_WORDS[rows]}", f"size ({splits} splits)")
             ax.xaxis.set_major_locator(
                 MaxNLocator(integer=True, steps=[1, 2, 5, 10], min_n_ticks=1)
@@ -53,6 +53,31 @@ def aec_by_size(means: pd.DataFrame, comparisons: pd.DataFrame) -> Figure:
     for ax in axes.flat[2 * len(cells) :]:
         ax.set_visible(False)
     _legend(figure, legend, columns=3 * across)
+    return figure
+
+
+def aec_by_method(means: pd.DataFrame) -> Figure:
+    """Draw each method's mean AEC, where there is one size: a panel for each data set."""
+    cells = list(means.groupby(["dataset", "splits"], sort=False))
+    heights = [0.8 + 0.26 * len(cell) for _, cell in cells]
+    figure = Figure(figsize=(2 * _PANEL[0], sum(heights) + 0.3), layout="constrained")
+    axes = figure.subplots(len(cells), squeeze=False, height_ratios=heights)[:, 0]
+    styles: dict[str, dict[str, Any]] = {
+        "test": {"c": _FRONT, "marker": "o", "ls": "", "ms": 6},
+        "train": {"c": MUTED, "marker": "o", "ls": "", "ms": 5, "mfc": "none"},
+    }
+    for ((dataset, splits), cell), ax in zip(cells, axes, strict=True):
+        ranked = cell.sort_values("test_aec", kind="stable")
+        new_axes(ax, _PANEL).grid(color=GRID, lw=0.6)
+        _label(ax, f"{dataset} ({splits} splits)", "mean AEC (lower is better)")
+        for rows, style in styles.items():
+            ax.plot(ranked[ROWS[rows]], range(len(ranked)), **style)
+        names = [_line_name(line, means) for line in ranked.itertuples()]
+        ax.set_yticks(range(len(ranked)), names)
+        ax.set_ylim(len(ranked) - 0.5, -0.5)
+    _legend(
+        figure, {f"{_ROW_WORDS[rows]} rows": Line2D([], [], **styles[rows]) for rows in styles}, 2
+    )
     return figure
 
 
@@ -74,12 +99,12 @@ def single_runs(pairs: Sequence[CurvePair]) -> Figure:
             fpr, fnr = curve.rates["train"].T
             roc.plot(fpr, 1 - fnr, **style)
             errors.plot(fpr, fnr, **style)
-            for ax, rows in zip(cost_axes, ROWS, strict=True):
+            for ax, rows in zip(cost_axes, _ROW_WORDS, strict=True):
                 ax.plot(CONDITIONS, curve.costs(rows), **style | {"marker": ""})
         if pair.front.rates["train"].max(axis=1).min() < _ZOOM / 2:
             errors.set(xlim=(0, _ZOOM), ylim=(0, _ZOOM))
         cost_axes[1].sharey(cost_axes[0])
-        for ax, rows in zip(cost_axes, ROWS, strict=True):
+        for ax, rows in zip(cost_axes, _ROW_WORDS, strict=True):
             _label(ax, f"Cost curve, {_ROW_WORDS[rows]}", "operating condition", "expected cost")
             ax.set_xlim(0, 1)
     marks = [Line2D([], [], **style) for style in styles.values()]

@@ -109,6 +109,8 @@ def triangle_cells() -> Floats:
 def cost_triangle_of(cloud: Cloud, marked: Ints) -> CostTriangle:
     """Weigh each true class's two error rates by its share; or three objectives by one each."""
     selection, paid = candidates(cloud)
+    if cloud.front is not None:
+        selection = with_constants(cloud.front.planning.errors)
     mixes = triangle_cells().mean(axis=1)
     weights = np.repeat(mixes, selection.shape[1] // 3, axis=1)
     best = cheapest(selection, weights)

@@ -6,6 +6,7 @@ import numpy as np
 
 from rocfront.fronts.front import FrontRecord
 from rocfront.measures.estimate import Estimate
+from rocfront.rules.score_model import ScoreModel
 
 BASELINE_NAMES = {
     "argmax": "argmax (the highest score)",
@@ -29,19 +30,23 @@ class Fact:
 
 
 def facts_of(front: FrontRecord) -> list[Fact]:
-    rows = "held-out rows" if front.held_out else "the rows that chose it, which flatters it"
+    rows = "held-out rows" if front.held_out else "rows that chose it, so it is too low"
     others = "; ".join(
         f"{cost.value:#.3g} for {BASELINE_NAMES.get(name, name)}"
         for name, cost in front.baselines.items()
     )
     facts = [
-        Fact("Classes", _classes(front), "Rows of the matrix are true classes; columns are calls."),
+        Fact(
+            "Classes",
+            _classes(front),
+            "Rows of the matrix are true classes; columns are decisions.",
+        ),
         _rows(front),
         Fact(
             "AEC",
             brief(front.aec),
             "Average expected cost; lower is better. For each weighting of the mistakes the "
-            f"cheapest rule is chosen, then paid for on {rows}.{_errors(front.aec)} "
+            f"cheapest rule is chosen, and its cost is measured on {rows}.{_errors(front.aec)} "
             f"For comparison: {others}.",
             compares=True,
         ),
@@ -58,6 +63,35 @@ def facts_of(front: FrontRecord) -> list[Fact]:
         kind = "Area under the ROC curve" if len(front.support) == 2 else "Hand and Till's mean AUC"
         facts.append(Fact("AUC", f"{front.auc:.3f}", f"{kind}, on all rows; 0.5 is chance."))
     return facts
+
+
+def features_used(front: FrontRecord) -> tuple[str, ...]:
+    """Name the features that an evolved front's rules read. Rules on scores read none."""
+    model = None if front.rules is None else front.rules.template.model
+    return () if model is None or isinstance(model, ScoreModel) else model.columns
+
+
+def baseline_verdicts(front: FrontRecord) -> list[str]:
+    """Say how an evolved front fares against each baseline, the strongest first."""
+    names = sorted(front.baseline_fronts, key=lambda name: front.baselines[name].value)
+    gaps = front.baseline_differences
+    names.sort(key=lambda name: not (name in gaps and gaps[name].lower > 0))
+    return [_against(front, name) for name in names]
+
+
+def _against(front: FrontRecord, name: str) -> str:
+    rival, gap = BASELINE_NAMES.get(name, name), front.baseline_differences.get(name)
+    costs = f"AEC {front.aec.value:#.3g} against {front.baselines[name].value:#.3g}"
+    lead = f"Against {rival}: "
+    if front.held_out is None:
+        return f"{lead}{costs}, in-sample, which cannot say which is better."
+    if gap is None or np.isnan(gap.lower):
+        return f"{lead}{costs}, with no paired interval, so the difference may be chance."
+    verdict = "the difference may be chance"
+    if gap.upper < 0 or gap.lower > 0:
+        verdict = f"the evolved front costs {'less' if gap.upper < 0 else 'more'}, beyond chance"
+    interval = f"{gap.lower:+.2g} to {gap.upper:+.2g}".replace("-", "\N{MINUS SIGN}")
+    return f"{lead}{verdict} ({costs}; paired 95% interval of the difference {interval})."
 
 
 def brief(estimate: Estimate) -> str:
@@ -86,6 +120,9 @@ def _classes(front: FrontRecord) -> str:
 
 def _rows(front: FrontRecord) -> Fact:
     selection = int(front.selection.support.sum())
+    if front.reused is not None:
+        meaning = "The test rows repeat rows that found the rules, so every figure is too good."
+        return Fact("Rows", f"{int(front.reused.support.sum()):,} in-sample", meaning)
     if front.held_out is None:
         meaning = "No rows were held out, so every figure is in-sample and better than the truth."
         return Fact("Rows", f"{selection:,} in-sample", meaning)

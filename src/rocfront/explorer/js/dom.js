@@ -32,59 +32,6 @@ export const row = (tag, cells) =>
 
 export const swatch = (colour) => element("span.swatch", { "--colour": colour });
 
-/**
- * A field for one number. `onvalue` gets null when it is emptied, and never an invalid number.
- * Invalid text stays marked and undoes the edit, whose first few keys may have been a number.
- */
-export function numberField({
-  label,
-  percent = false,
-  least = -Infinity,
-  most = Infinity,
-  onvalue,
-}) {
-  const scale = percent ? 100 : 1;
-  const text = (value) => (value == null ? "" : String(Number((value * scale).toPrecision(12))));
-  const input = element("input", {
-    type: "text",
-    inputmode: "decimal",
-    autocomplete: "off",
-    spellcheck: "false",
-    "aria-label": label,
-    title: label,
-  });
-  let current = null;
-  let beforeEdit = null;
-  let valid = true;
-  input.addEventListener("input", () => {
-    // A comma is a decimal point, unless it might as well part thousands, as in 1,000.
-    const typed = input.value
-      .replace("%", "")
-      .trim()
-      .replace(/(?<=^0),|,(?!\d{3}$)/, ".");
-    const value = typed === "" ? null : Number((Number(typed) / scale).toPrecision(12));
-    valid = value === null || (Number.isFinite(value) && value >= least && value <= most);
-    input.setAttribute("aria-invalid", !valid);
-    input.title = valid ? label : "Not used. Type a plain number in range, such as 1000 or 2.5.";
-    onvalue(valid ? value : beforeEdit);
-  });
-  input.addEventListener("focus", () => {
-    beforeEdit = current;
-    input.select();
-  });
-  input.addEventListener("blur", () => show(current));
-  function show(value, placeholder = input.placeholder) {
-    current = value;
-    if (input.placeholder !== placeholder) input.placeholder = placeholder;
-    if (document.activeElement === input || (!valid && value === beforeEdit)) return;
-    valid = true;
-    input.title = label;
-    if (input.value !== text(value)) input.value = text(value);
-    input.removeAttribute("aria-invalid");
-  }
-  return { input, show };
-}
-
 /** A row of buttons, or a menu if `compact`, that sets one key of the state. */
 export function chooser(app, key, label, options, { compact = false } = {}) {
   if (compact) {

@@ -7,7 +7,7 @@ export const whole = new Intl.NumberFormat("en-US", { maximumFractionDigits: 1 }
 export const counted = (count, noun) => `${whole(count)} ${noun}${count === 1 ? "" : "s"}`;
 
 export const figure = (value) =>
-  Math.abs(value) >= 1000 ? whole(Math.round(value)) : value.toPrecision(3);
+  (Math.abs(value) >= 999.5 ? whole(Math.round(value)) : value.toPrecision(3)).replace(/^-/, "−");
 
 /** A count, or a sum of row weights, which may be far below 1. */
 export const amount = (count) =>
@@ -38,7 +38,12 @@ export function rateWithin(share, [lower, upper]) {
   return [`${points(share, decimals)}%`, `${from}–${to}`];
 }
 
-export const precisePercent = (share) => `${Number((100 * share).toPrecision(3))}%`;
+/** A share, with digits enough to tell it from a `bound` that it is past. */
+export function precisePercent(share, bound) {
+  const rounded = (value, digits) => Number((100 * value).toPrecision(digits));
+  const digits = [3, 4, 5, 6].find((each) => rounded(share, each) !== rounded(bound, each));
+  return `${rounded(share, digits ?? 12)}%`;
+}
 
 export const tickLabel = (value, inPercent) =>
   inPercent

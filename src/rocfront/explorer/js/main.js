@@ -7,12 +7,14 @@ import { actionsPanel } from "./panels/actions.js";
 import { filtersPanel } from "./panels/filters.js";
 import { masthead, warningsPanel } from "./panels/masthead.js";
 import { matrixPanel } from "./panels/matrix.js";
+import { rivalsPanel } from "./panels/rivals.js";
 import { tooltip } from "./panels/tooltip.js";
 import { verdictPanel } from "./panels/verdict.js";
 import { allClassesView } from "./views/allClasses.js";
 import { inRows } from "./views/card.js";
 import { frontsView, pairsOfModelsView } from "./views/comparison.js";
 import { costCurvesView } from "./views/costCurves.js";
+import { evolvedView } from "./views/evolved.js";
 import { falsePositivesView } from "./views/falsePositives.js";
 import { figuresView } from "./views/figures.js";
 import { kneesView } from "./views/knees.js";
@@ -28,6 +30,7 @@ import { triangleView } from "./views/triangle.js";
 // Cost curves say the most about which front is better, so they come early where there are several.
 const viewsFor = (several) => [
   warningsPanel,
+  evolvedView,
   frontsView,
   parallelView,
   rocView,
@@ -51,7 +54,7 @@ const page = document.getElementById("page");
 
 async function start() {
   const app = createApp(createData(await readPayload(document.getElementById("data").textContent)));
-  const rule = [verdictPanel(app), matrixPanel(app), ...actionsPanel(app)];
+  const rule = [verdictPanel(app), rivalsPanel(app), matrixPanel(app), ...actionsPanel(app)];
   const filters = filtersPanel(app);
   const cards = viewsFor(app.data.fronts.length > 1)
     .filter(Boolean)

@@ -5,7 +5,7 @@ const CLICK_SLACK = 3;
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 /** `drag(start, event)` returns the function that follows the pointer, if the drag means anything. */
-export function listen(node, app, { drag, click, memberAt, arrow }) {
+export function listen(node, app, { drag, click, memberAt, kneeAt, arrow }) {
   let gesture = null;
   const pointOf = (event) => {
     const { left, top } = node.getBoundingClientRect();
@@ -18,7 +18,7 @@ export function listen(node, app, { drag, click, memberAt, arrow }) {
   });
   node.addEventListener("pointermove", (event) => {
     const [x, y] = pointOf(event);
-    if (!gesture) return app.hover(memberAt?.([x, y]) ?? null, event);
+    if (!gesture) return app.hover(kneeAt([x, y]) ?? memberAt?.([x, y]) ?? null, event);
     if (!gesture.follow && Math.hypot(x - gesture.start[0], y - gesture.start[1]) > CLICK_SLACK) {
       app.hover(null);
       gesture.follow = drag?.(gesture.start, event) ?? (() => {});
@@ -27,8 +27,10 @@ export function listen(node, app, { drag, click, memberAt, arrow }) {
   });
   node.addEventListener("pointerup", (event) => {
     if (gesture && !gesture.follow) {
-      const member = memberAt?.(gesture.start) ?? null;
-      if (click) click(gesture.start, event);
+      // A knee's letter lies over the rest, whatever a click beside it would do.
+      const knee = kneeAt(gesture.start);
+      const member = knee ?? memberAt?.(gesture.start) ?? null;
+      if (click && knee === null) click(gesture.start, event);
       else if (member !== null) app.pin(member);
     }
     gesture = null;

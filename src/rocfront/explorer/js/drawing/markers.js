@@ -7,6 +7,20 @@ const CLEARANCE = 17;
 const STEPS_AWAY = [1.4, 2.4, 3.4];
 const BEARINGS = [90, 30, 150, 330, 210, 270].map((degrees) => (degrees * Math.PI) / 180);
 
+const [LETTER_RADIUS, DOT_RADIUS] = [7, 2.5];
+
+// For each canvas, the knees' marks as they were last drawn, from the lowest to the topmost.
+const kneeMarks = new WeakMap();
+
+/** The knee whose letter or dot is at a point, or null. */
+export const kneeAt = (canvas, [x, y]) =>
+  kneeMarks
+    .get(canvas)
+    ?.findLast(({ at, radius }) => Math.hypot(at[0] - x, at[1] - y) <= radius + 1.5)?.member ??
+  null;
+
+export const forgetKnees = (canvas) => kneeMarks.set(canvas, []);
+
 export const kneeLetter = (rank) => String.fromCharCode(65 + rank);
 
 const isDrawn = (point) => point?.every(Number.isFinite);
@@ -28,18 +42,22 @@ function clearPlace({ canvas }, spot, taken, spots) {
 export function drawKnees(context, { theme, remains, front }, spots, { small, avoid = [] } = {}) {
   const taken = [...avoid];
   const letters = [];
+  const mark = (rank, at, radius, colour) => {
+    disc(context, ...at, radius, theme.card, colour, 1.2);
+    kneeMarks.get(context.canvas).push({ member: front.knees[rank], at, radius });
+  };
   for (const [rank, spot] of spots.entries()) {
     if (!isDrawn(spot)) continue;
     const colour = remains[front.knees[rank]] ? theme.ink : theme.line;
     const place = small ? spot : clearPlace(context, spot, taken, spots.filter(isDrawn));
     taken.push(place);
     if (place !== spot) segment(context, ...spot, ...place, colour);
-    disc(context, ...spot, 2.5, theme.card, colour, 1.2);
-    if (!small) letters.push([kneeLetter(rank), place, colour]);
+    mark(rank, spot, DOT_RADIUS, colour);
+    if (!small) letters.push([rank, place, colour]);
   }
-  for (const [letter, [x, y], colour] of letters) {
-    disc(context, x, y, 7, theme.card, colour, 1.2);
-    label(context, theme, letter, x, y + 0.5, { colour, size: 9, weight: 700 });
+  for (const [rank, [x, y], colour] of letters) {
+    mark(rank, [x, y], LETTER_RADIUS, colour);
+    label(context, theme, kneeLetter(rank), x, y + 0.5, { colour, size: 9, weight: 700 });
   }
 }
 

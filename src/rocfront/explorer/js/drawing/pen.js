@@ -1,4 +1,5 @@
 // Small drawing steps, in CSS pixels, that all views share.
+import { cross } from "d3-array";
 
 function trace(context, points) {
   context.beginPath();
@@ -30,37 +31,62 @@ export const segment = (context, x0, y0, x1, y1, colour, style) =>
 export const crisp = (position) => Math.round(position - 0.5) + 0.5;
 
 function shortened(context, text, room) {
-  if (room === Infinity) return text;
   const letters = [...text];
-  let kept = letters.length;
-  const cut = () =>
-    kept === letters.length
-      ? text
-      : `${letters.slice(0, Math.ceil(kept / 2)).join("")}…${letters.slice(letters.length - Math.floor(kept / 2)).join("")}`;
-  while (kept > 2 && context.measureText(cut()).width > room) kept--;
-  return cut();
+  let shown = text;
+  while (letters.length > 3 && context.measureText(shown).width > room) {
+    letters.pop();
+    shown = `${letters.join("").trimEnd()}…`;
+  }
+  return shown;
 }
 
-/** Text, shortened in the middle if it is wider than `room`. If `backed`, it hides what is behind. */
+/** How far a stretch must move to lie between 0 and `room`. */
+const shiftInto = (ends, room) =>
+  Math.max(0, -Math.min(...ends)) - Math.max(0, Math.max(...ends) - room);
+
+/** Returns the place nearest to (x, y) at which a turned box lies wholly on the canvas. */
+function keptInside(context, [x, y], angle, { left, width, height }) {
+  const ratio = context.getTransform().a;
+  const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
+  const corners = cross([left, left + width], [-height / 2, height / 2]);
+  const xs = corners.map(([u, v]) => x + u * cos - v * sin);
+  const ys = corners.map(([u, v]) => y + u * sin + v * cos);
+  return [
+    x + shiftInto(xs, context.canvas.width / ratio),
+    y + shiftInto(ys, context.canvas.height / ratio),
+  ];
+}
+
+/**
+ * Text that stays on the canvas. If it is wider than `room` it breaks at any newline, and is then
+ * shortened. If `backed`, it hides what is behind.
+ */
 export function label(context, theme, text, x, y, options = {}) {
   const { align = "center", colour = theme.muted, size = 11, weight = 400 } = options;
   const { angle = 0, room = Infinity, backed = false } = options;
   context.save();
   context.font = `${weight} ${size}px ${theme.font}`;
-  Object.assign(context, { textAlign: align, textBaseline: "middle", fillStyle: colour });
-  context.translate(x, y);
+  Object.assign(context, { textAlign: align, textBaseline: "middle" });
+  const widthOf = (line) => context.measureText(line).width;
+  const whole = text.replaceAll("\n", " ");
+  const lines =
+    widthOf(whole) <= room
+      ? [whole]
+      : text.split("\n").map((line) => shortened(context, line, room));
+  const [width, height] = [Math.max(...lines.map(widthOf)), lines.length * (size + 1)];
+  const left = -width * { left: 0, center: 0.5, right: 1 }[align];
+  context.translate(...keptInside(context, [x, y], angle, { left, width, height }));
   context.rotate(angle);
-  const shown = shortened(context, text, room);
   if (backed) {
-    const { width } = context.measureText(shown);
-    const left = -width * { left: 0, center: 0.5, right: 1 }[align];
     context.fillStyle = `${theme.card}e6`;
     context.beginPath();
-    context.roundRect(left - 3, -size / 2 - 1.5, width + 6, size + 2, 4);
+    context.roundRect(left - 3, -height / 2 - 1, width + 6, height + 1, 4);
     context.fill();
-    context.fillStyle = colour;
   }
-  context.fillText(shown, 0, 0);
+  context.fillStyle = colour;
+  for (const [at, line] of lines.entries()) {
+    context.fillText(line, 0, (at - (lines.length - 1) / 2) * (size + 1));
+  }
   context.restore();
 }
 

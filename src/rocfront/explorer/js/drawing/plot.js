@@ -1,6 +1,7 @@
 // A drawing area: marks on one canvas, markers on another. Only plots in sight are redrawn.
 import { element } from "../dom.js";
 import { listen } from "./gestures.js";
+import { forgetKnees, kneeAt } from "./markers.js";
 
 /** How far down the window is hidden by the bars that stay at its top. */
 const coveredHeight = () => document.querySelector(".filters").getBoundingClientRect().bottom;
@@ -50,6 +51,11 @@ export function createPlot(app, { name, keys, uses, draw, mark, layers = [], ...
     return width > 0 && bottom > coveredHeight() && top < innerHeight;
   }
 
+  function redrawMarkers() {
+    forgetKnees(markers);
+    mark(cleared(markers, size), drawn, size);
+  }
+
   function refresh({ force = false } = {}) {
     if (!app.scene || !(force || inSight())) return;
     const { clientWidth: width, clientHeight: height } = node;
@@ -61,16 +67,16 @@ export function createPlot(app, { name, keys, uses, draw, mark, layers = [], ...
       context.fillRect(0, 0, width + 1, height + 1);
       draw(context, drawn, size);
     }
-    mark(cleared(markers, size), drawn, size);
+    redrawMarkers();
     node.dataset.remaining = drawn.remaining;
   }
 
   app.onPaint(refresh);
-  app.onHover(() => drawn === app.scene && inSight() && mark(cleared(markers, size), drawn, size));
+  app.onHover(() => drawn === app.scene && inSight() && redrawMarkers());
   new ResizeObserver(() => refresh()).observe(node);
   for (const type of ["scroll", "resize"]) addEventListener(type, () => refresh());
   new IntersectionObserver(() => refresh()).observe(node);
   addEventListener("beforeprint", () => refresh({ force: true }));
-  listen(node, app, gestures);
+  listen(node, app, { ...gestures, kneeAt: (point) => kneeAt(markers, point) });
   return node;
 }

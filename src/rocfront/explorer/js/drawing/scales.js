@@ -5,6 +5,8 @@ import { crisp, label, segment, title } from "./pen.js";
 
 const ROOT_TICKS = [0, 0.01, 0.05, 0.1, 0.25, 0.5, 0.75, 1];
 const FEW_ROOT_TICKS = [0, 0.1, 0.5, 1];
+// In pixels. A hand that means the end of an axis stops about this near it.
+const END_REACH = 5;
 
 /** Rates from 0 to 1. A square-root scale spreads out the small ones, where choices are made. */
 export function rateScale(kind, range) {
@@ -35,7 +37,9 @@ export function equalScales(extents, { left, right, top, bottom }) {
 /** The value at a pixel, with no more digits than a pixel can tell apart. */
 function roundedValue(scale, pixel) {
   const [low, high] = scale.range().toSorted((a, b) => a - b);
-  const inside = Math.max(low, Math.min(high, pixel));
+  let inside = pixel;
+  if (pixel <= low + END_REACH) inside = low;
+  if (pixel >= high - END_REACH) inside = high;
   const value = scale.invert(inside);
   const step = Math.abs(scale.invert(inside + 1) - scale.invert(inside - 1));
   return Number(value.toFixed(Math.max(0, Math.min(20, Math.ceil(-Math.log10(step))))));
@@ -53,6 +57,12 @@ export function pixelsOf(scale, range = [null, null]) {
   const [least, most] = scale.domain();
   const ends = [range[0] ?? least, range[1] ?? most];
   return ends.map((end) => scale(Math.max(least, Math.min(most, end)))).sort((a, b) => a - b);
+}
+
+/** A title may break before its arrow, unless it says where else. */
+function titleOf({ short, label }) {
+  const text = short ?? label;
+  return text.includes("\n") ? text : text.replace(" → ", "\n→ ");
 }
 
 export function drawFrame(context, theme, panel, { below = true, beside = true, size = 11 } = {}) {
@@ -78,19 +88,12 @@ export function drawFrame(context, theme, panel, { below = true, beside = true, 
     crisp(bottom) - crisp(top),
   );
   if (below) {
-    title(context, theme, xAxis.short ?? xAxis.label, (left + right) / 2, bottom + 30, {
+    title(context, theme, titleOf(xAxis), (left + right) / 2, bottom + 33, {
       room: right - left + 10,
     });
   }
   if (beside) {
     const options = { angle: -Math.PI / 2, room: bottom - top + 10 };
-    title(
-      context,
-      theme,
-      yAxis.short ?? yAxis.label,
-      left - (small ? 36 : 46),
-      (top + bottom) / 2,
-      options,
-    );
+    title(context, theme, titleOf(yAxis), left - (small ? 42 : 50), (top + bottom) / 2, options);
   }
 }

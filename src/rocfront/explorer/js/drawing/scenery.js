@@ -5,6 +5,7 @@ import { label, polygon, segment, title } from "./pen.js";
 
 const AXES = [0, 1, 2];
 const LEAST_LABELLED_EDGE = 50;
+const LEAST_TITLE_ROOM = 130;
 
 /** The three far walls of a box, with their grid lines. */
 function drawWalls(context, theme, { side, ticks }, view, project) {
@@ -42,7 +43,8 @@ function drawEdgeLabels(context, theme, { side, ticks, names }, project) {
       last = tick;
     }
     const angle = Math.abs(x1 - x0) < 1 ? -Math.PI / 2 : Math.atan((y1 - y0) / (x1 - x0));
-    title(context, theme, names[along], x + 43 * outX, y + 31 * outY, { angle, room: length + 8 });
+    const room = Math.max(length + 8, LEAST_TITLE_ROOM);
+    title(context, theme, names[along], x + 50 * outX, y + 36 * outY, { angle, room });
   }
 }
 

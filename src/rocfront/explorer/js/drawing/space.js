@@ -37,7 +37,7 @@ export function createSpace(app, mapName, anglesKey) {
       const order = app.data.order.toSorted((a, b) => depth.values[b] - depth.values[a]);
       // Room for any yaw, so that the picture keeps its size while it turns.
       const extents = reach(angles[1]).map((most) => [-most, most]);
-      const [side, below] = map.box ? [40, 30] : [8, 6];
+      const [side, below] = map.box ? [62, 44] : [8, 6];
       const frame = { left: side, right: width - side, top: 6, bottom: height - below };
       const [x, y] = equalScales(extents, frame);
       return [{ xAxis, yAxis, x, y, order, area: (width * height) / 3 }];

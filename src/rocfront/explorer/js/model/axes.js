@@ -8,8 +8,10 @@ const MOST_CACHED = 200;
 function cellAxis(data, cell) {
   if (!data.selection[cell]) return undefined;
   const error = data.errors.find((each) => each.cell === cell);
-  const label = error?.name ?? `recall of ${data.classes[cell % data.q]}`;
-  return { label, colour: error?.colour, percent: true, values: data.selection[cell] };
+  const [label, fullLabel] = [data.labels, data.classes].map((names) =>
+    error ? `${names[error.truth]} → ${names[error.called]}` : `recall of ${names[cell % data.q]}`,
+  );
+  return { label, fullLabel, colour: error?.colour, percent: true, values: data.selection[cell] };
 }
 
 function precisionAxis(data, called, priorsOf) {
@@ -18,7 +20,10 @@ function precisionAxis(data, called, priorsOf) {
   for (let member = 0; member < data.size; member++) {
     values[member] = precision(data.selection, member, called, priorsOf[data.frontOf[member]]);
   }
-  return { label: `precision of ${data.classes[called]}`, percent: true, values };
+  const [label, fullLabel] = [data.labels, data.classes].map(
+    (names) => `precision of ${names[called]}`,
+  );
+  return { label, fullLabel, percent: true, values };
 }
 
 /** The share of a member's calls of one class that are right; NaN if it makes none. */
@@ -66,7 +71,7 @@ export function createAxes(data) {
     if (!cache.has(id)) {
       if (cache.size >= MOST_CACHED) cache.clear();
       const axis = build(data, key, priorsOf);
-      cache.set(id, axis && { key, ...axis, extent: extent(axis.values) });
+      cache.set(id, axis && { key, fullLabel: axis.label, ...axis, extent: extent(axis.values) });
     }
     return cache.get(id);
   };

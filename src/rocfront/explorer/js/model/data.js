@@ -1,5 +1,5 @@
 // The members of all fronts, in one pool. A member is its index in that pool.
-import { bisectRight, range } from "d3-array";
+import { range } from "d3-array";
 
 const GOLDEN = (Math.sqrt(5) - 1) / 2;
 
@@ -12,6 +12,18 @@ function ratesByCell(counts, size, q) {
     for (let called = 0; called < q; called++) {
       cells[(row % q) * q + called][Math.floor(row / q)] = counts[row * q + called] / total;
     }
+  }
+  return cells;
+}
+
+/** The rates by which one front's costs are judged, by cell: the expected ones, if it has any. */
+function planningRates({ start, size, expectedErrors }, selection, errors, q) {
+  if (!expectedErrors) return selection.map((rates) => rates.subarray(start, start + size));
+  const cells = [];
+  for (const truth of range(q)) cells[truth * (q + 1)] = new Float64Array(size).fill(1);
+  for (const { cell, truth, index } of errors) {
+    cells[cell] = expectedErrors.subarray(index * size, (index + 1) * size);
+    for (let at = 0; at < size; at++) cells[truth * (q + 1)][at] -= cells[cell][at];
   }
   return cells;
 }
@@ -42,29 +54,35 @@ export function createData(payload) {
       key: `cell:${error.cell}`,
       name: payload.errorNames[index],
       colour: payload.errorColours[index],
+      usualCost: 1,
     }));
+  const rights = range(q).map((truth) => {
+    const index = errors.length + truth;
+    return { cell: truth * (q + 1), truth, called: truth, index, usualCost: 0 };
+  });
+  const selection = ratesByCell(payload.selectionCounts, size, q);
+  for (const front of fronts) front.planning = planningRates(front, selection, errors, q);
   return {
     ...payload,
     q,
     size,
     frontOf,
     errors,
+    // Every cell of the matrix, in the order by which the state keys their costs.
+    cells: [...errors, ...rights],
     order: drawingOrder(fronts, frontOf),
-    selection: ratesByCell(payload.selectionCounts, size, q),
+    selection,
     shown: ratesByCell(payload.shownCounts, size, q),
     countsOf: (member) => payload.shownCounts.subarray(member * q * q, (member + 1) * q * q),
   };
 }
 
-/** A member of a front that was made from counts goes by its place among those counts. */
-export const memberName = ({ start, origins }, member) =>
-  origins ? `Classifier ${origins[member - start]}` : `Rule ${member - start}`;
+/** A member's number in its own front, of which the page may hold only some. */
+export const memberNumber = ({ start, numbers }, member) =>
+  numbers?.[member - start] ?? member - start;
 
-/** The interval for a rate within one true class, read from the table that Python made. */
-export function interval(front, truth, rate) {
-  const { rates, lower, upper } = front.intervals[truth];
-  const after = Math.min(bisectRight(rates, rate), rates.length - 1);
-  const before = Math.max(after - 1, 0);
-  const share = after === before ? 0 : (rate - rates[before]) / (rates[after] - rates[before]);
-  return [lower, upper].map((bound) => bound[before] + share * (bound[after] - bound[before]));
-}
+/** A member of a front that was made from counts goes by its place among those counts. */
+export const memberName = (front, member) =>
+  front.origins
+    ? `Classifier ${front.origins[member - front.start]}`
+    : `Rule ${memberNumber(front, member)}`;

@@ -1,9 +1,14 @@
 // What the user takes away: the rule's file, and the command that picks the same rule.
-import { cheapest, membersWithin } from "./choose.js";
-import { limitsMet } from "./limits.js";
+import { cheapest, costMatrix } from "./choose.js";
+import { memberNumber } from "./data.js";
+import { limitsMet, limitsOf } from "./limits.js";
 
-const quoted = (word) =>
-  /^[\w%+,./:=@-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+/** Quotes for a POSIX shell and, where one spelling suits both, for PowerShell too. */
+function quoted(word) {
+  if (/^[\w%+./:=-]+$/.test(word)) return word;
+  if (/['‘-‛]/.test(word) && !/["“-„$`\\!]/.test(word)) return `"${word}"`;
+  return `'${word.replaceAll("'", "'\\''")}'`;
+}
 
 function option(name, value) {
   return value.startsWith("-") ? `--${name}=${quoted(value)}` : `--${name} ${quoted(value)}`;
@@ -15,28 +20,44 @@ function limitOption({ classes }, { kind, true: truth, called, bound }) {
   return option(`min-${kind}`, `${classes[truth ?? called]}=${share}`);
 }
 
-/** The parts of the command: each option with its value. */
-export function pickCommand(data, scene) {
-  const { state, front, chosen, weights, axisOf } = scene;
-  const { classes, errors } = data;
-  const limits = limitsMet(data, scene);
-  const ranges = Object.fromEntries(limits.map(({ key, range }) => [key, range]));
-  const byLimits = cheapest(data, front, membersWithin(data, ranges, [], axisOf), weights);
+function conditionOptions(data, state, limits) {
+  const { classes, cells } = data;
   return [
-    "rocfront pick",
-    quoted(front.file.replace(/^-/, "./-")),
     ...Object.entries(state.costs).map(([index, cost]) => {
-      const { truth, called } = errors[index];
+      const { truth, called } = cells[index];
       return option("cost", `${classes[truth]}:${classes[called]}=${cost}`);
     }),
     ...Object.entries(state.priors).map(([truth, share]) => {
       return option("prior", `${classes[truth]}=${share}`);
     }),
     ...limits.map(({ limit }) => limitOption(data, limit)),
-    ...(byLimits === chosen ? [] : [`--member ${chosen - front.start}`]),
     ...(limits.length ? ["--no-certify"] : []),
+  ];
+}
+
+const path = (file) => quoted(file.replace(/^-(?=.)/, "./-"));
+
+/** The parts of the command that picks the chosen rule: each option with its value. */
+export function pickCommand(data, scene) {
+  const { state, front, chosen, weights } = scene;
+  const limits = limitsMet(data, scene);
+  // For limits `pick` would keep a margin, and it sees any members that the page leaves out.
+  const isPlain = !limits.length && !front.numbers;
+  const byCosts = isPlain && cheapest(front, new Uint8Array(data.size).fill(1), weights);
+  return [
+    "rocfront pick",
+    path(front.file),
+    ...conditionOptions(data, state, limits),
+    ...(byCosts === chosen ? [] : [`--member ${memberNumber(front, chosen)}@${front.fingerprint}`]),
     "--out rule.json",
   ];
+}
+
+/** The parts of the command that finds a rule for these conditions afresh, from the rows. */
+export function rowsCommand(data, { state, front }) {
+  const [file, ...flags] = front.source;
+  const options = conditionOptions(data, state, limitsOf(data, state.ranges));
+  return ["rocfront pick", path(file), ...flags.map(quoted), ...options, "--out rule.json"];
 }
 
 function nested(values, shape) {
@@ -56,9 +77,9 @@ export function ruleFile(data, scene) {
     const parent = path.slice(0, -1).reduce((record, key) => record[key], rule);
     parent[path.at(-1)] = nested(values.subarray(at, at + step), shape);
   }
-  const costs = priors.map(() => priors.map(() => 0));
-  for (const { index, truth, called } of data.errors)
-    costs[truth][called] = state.costs[index] ?? 1;
+  const costs = costMatrix(data, state.costs);
+  // Version 1 knows no gains.
+  if (costs.flat().some((cost) => cost < 0)) rule.version = Math.max(rule.version, 2);
   rule.conditions = {
     costs,
     priors,

@@ -13,7 +13,7 @@ function limitOn(data, key, [low, high]) {
 }
 
 /** Each has its axis's `key`, the `limit` as a rule file holds it, and that limit as a `range`. */
-const limitsOf = (data, ranges) =>
+export const limitsOf = (data, ranges) =>
   Object.entries(ranges).flatMap(([key, ends]) => {
     const limit = limitOn(data, key, ends);
     if (limit?.bound == null || limit.bound < 0 || limit.bound > 1) return [];
@@ -26,13 +26,14 @@ export const limitsMet = (data, { state, remains, chosen }) =>
 
 /** The limits that the chosen rule meets on the selection rows but not on the held-out ones. */
 export function limitsSlipped(data, scene) {
-  const { chosen, priors } = scene;
+  const { state, front, chosen } = scene;
+  const priors = Object.keys(state.priors).length ? scene.priors : front.shownShares;
   return limitsMet(data, scene).flatMap(({ key, limit }) => {
     const value =
       limit.kind === "precision"
         ? precision(data.shown, chosen, limit.called, priors) || 0
         : data.shown[key.split(":")[1]][chosen];
     const excess = limit.kind === "rate" ? value - limit.bound : limit.bound - value;
-    return excess > SLACK ? { key, limit, value } : [];
+    return excess > SLACK ? { key, bound: limit.bound, value } : [];
   });
 }

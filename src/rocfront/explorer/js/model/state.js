@@ -1,5 +1,7 @@
 // The one state object, and its form in the URL fragment.
 
+export const MOST_COST = 1e15;
+
 const isIndex = (size) => (value) => Number.isInteger(value) && value >= 0 && value < size;
 const isOneOf = (values) => (value) => values.includes(value);
 const isListOf = (valid) => (list) =>
@@ -13,12 +15,15 @@ const either = (...values) => [values[0], isOneOf(values)];
 export function stateSchema(data, axis) {
   const isError = isIndex(data.errors.length);
   const isAmount = (value) => Number.isFinite(value) && value >= 0;
+  const isCost = (value) => Number.isFinite(value) && Math.abs(value) <= MOST_COST;
   const isRange = isPairOf((end) => end === null || Number.isFinite(end));
   const isAngles = isPairOf(Number.isFinite);
   const several = data.fronts.length > 1;
   return {
+    // The fingerprint of the page that the rest was meant for.
+    of: either(data.fingerprint),
     front: [0, isIndex(data.fronts.length)],
-    costs: [{}, isTableOf((error, cost) => isError(parsed(error)) && isAmount(cost))],
+    costs: [{}, isTableOf((key, cost) => isIndex(data.cells.length)(parsed(key)) && isCost(cost))],
     priors: [{}, isTableOf((truth, share) => isIndex(data.q)(parsed(truth)) && isAmount(share))],
     ranges: [{}, isTableOf((key, ends) => axis(key) !== undefined && isRange(ends))],
     units: [[], isListOf(isIndex(data.som?.x.length ?? 0))],
@@ -48,26 +53,37 @@ function parsed(text) {
   }
 }
 
-/** Whatever the fragment leaves out, or gets wrong, takes its first value. */
+/**
+ * Whatever the fragment leaves out, or gets wrong, takes its first value. So does all of a fragment
+ * that was meant for another page, where its numbers stand for other classes and rules.
+ */
 export function fromFragment(schema, fragment) {
   const given = new URLSearchParams(fragment.replace(/^#/, ""));
-  return Object.fromEntries(
-    Object.entries(schema).map(([key, [first, valid]]) => {
-      const value = given.has(key) ? parsed(given.get(key)) : undefined;
-      return [key, value !== undefined && valid(value) ? value : first];
-    }),
-  );
+  const of = parsed(given.get("of")) ?? given.get("of") ?? schema.of[0];
+  const entries = Object.entries(schema).map(([key, [first, valid]]) => {
+    const value = given.has(key) && of === schema.of[0] ? parsed(given.get(key)) : undefined;
+    return [key, value !== undefined && valid(value) ? value : first];
+  });
+  return { ...Object.fromEntries(entries), of, unread: {} };
 }
 
 export function toFragment(schema, state) {
-  const changed = Object.entries(state)
-    .map(([key, value]) => [key, JSON.stringify(value)])
-    .filter(([key, text]) => text !== JSON.stringify(schema[key][0]));
+  const changed = Object.keys(schema)
+    .map((key) => [key, JSON.stringify(state[key])])
+    .filter(([key, text]) => key === "of" || text !== JSON.stringify(schema[key][0]));
   return new URLSearchParams(changed).toString();
 }
 
-export const hasConditions = ({ costs, priors, ranges, units }) =>
-  [costs, priors, ranges, units].some((table) => Object.keys(table).length);
+export const NO_CONDITIONS = { costs: {}, priors: {}, ranges: {}, units: [], unread: {} };
+
+/** All of the state that bears on which rule is chosen. */
+export const conditionsOf = (state) =>
+  Object.fromEntries(
+    [...Object.keys(NO_CONDITIONS), "pinned", "front", "of"].map((key) => [key, state[key]]),
+  );
+
+export const hasConditions = (state) =>
+  Object.keys(NO_CONDITIONS).some((table) => Object.keys(state[table]).length);
 
 /** A copy of a table with some entries changed; null removes an entry. */
 export const edited = (table, changes) =>

@@ -1,7 +1,10 @@
 // Leaving with the rule: its file, and the command that picks it.
 import { button, element, setText } from "../dom.js";
+import { whole } from "../format.js";
 import { memberName } from "../model/data.js";
-import { pickCommand, ruleFile } from "../model/export.js";
+import { pickCommand, rowsCommand, ruleFile } from "../model/export.js";
+import { hasConditions } from "../model/state.js";
+import { alertLine } from "./alert.js";
 
 const FEEDBACK_MS = 1500;
 
@@ -22,10 +25,56 @@ async function copy(node) {
   }
 }
 
+function setCommand(node, parts) {
+  if (node.textContent === parts.join(" ")) return;
+  node.replaceChildren(...parts.flatMap((part) => [" ", element("span", {}, part)]).slice(1));
+}
+
+/** With no rule to pick from the front, the command looks for one in the rows. */
+function commandFor(data, scene) {
+  const { front, chosen, problem } = scene;
+  if (chosen !== null) return front.file && pickCommand(data, scene);
+  return !problem && front.source && rowsCommand(data, scene);
+}
+
+function noteFor({ front, chosen }) {
+  const isMine = front.origins && chosen !== null;
+  return [
+    front.ruleNote,
+    isMine && `This is your ${memberName(front, chosen).toLowerCase()}, counting from 0.`,
+    front.numbers &&
+      `The page holds ${whole(front.size)} of this model's ${whole(front.wholeSize)} rules.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+/** The page chooses among the rules that it holds; `pick` computes one from all the rows. */
+function exactRule(app) {
+  const command = element("code.from-rows", {
+    tabindex: 0,
+    "aria-label": "The command for the rows",
+  });
+  const words =
+    "The page cannot tell how near this is to the best rule for your conditions. This computes that rule from your predictions:";
+  const node = element("div", {}, element("p.note", {}, words), command);
+  app.subscribe((scene) => {
+    const { state, front, chosen, pinned } = scene;
+    node.hidden = !front.source || chosen === null || pinned || !hasConditions(state);
+    if (!node.hidden) setCommand(command, rowsCommand(app.data, scene));
+  });
+  return node;
+}
+
 export function actionsPanel(app) {
   const { data } = app;
   const command = element("code.command", { tabindex: 0, "aria-label": "The matching command" });
-  const save = button("Download rule", () => download(ruleFile(data, app.scene)), {
+  function saveRule() {
+    // The last key typed may not have been drawn yet.
+    app.render();
+    if (!save.disabled) download(ruleFile(data, app.scene));
+  }
+  const save = button("Download rule", saveRule, {
     class: "primary",
   });
   const copier = button("Copy command", async () => {
@@ -36,28 +85,19 @@ export function actionsPanel(app) {
   });
   const withheld = element("p.note");
   app.subscribe((scene) => {
-    const { front, chosen } = scene;
-    save.disabled = chosen === null || !front.rules;
-    copier.disabled = chosen === null || !front.file;
-    command.hidden = !front.file;
-    const parts = copier.disabled ? ["–"] : pickCommand(data, scene);
-    if (command.textContent !== parts.join(" ")) {
-      command.replaceChildren(
-        ...parts.flatMap((part) => [" ", element("span", {}, part)]).slice(1),
-      );
-    }
-    const mine =
-      front.origins && chosen !== null
-        ? ` This is your ${memberName(front, chosen).toLowerCase()}, counting from 0.`
-        : "";
-    setText(withheld, front.ruleNote + mine);
-    withheld.hidden = !front.ruleNote;
+    const parts = commandFor(data, scene);
+    save.disabled = scene.chosen === null || !scene.front.rules;
+    copier.disabled = command.hidden = !parts;
+    setCommand(command, parts || []);
+    setText(withheld, noteFor(scene));
+    withheld.hidden = !withheld.textContent;
   });
   const afterword = element(
     "section.afterword",
     {},
     command,
     withheld,
+    exactRule(app),
     element(
       "p.note",
       {},
@@ -69,5 +109,6 @@ export function actionsPanel(app) {
       ".",
     ),
   );
-  return [element("div.actions.controls", {}, save, copier), afterword];
+  const alert = alertLine(app, "p.alert.slipped", { role: "status" });
+  return [element("div.actions", {}, alert, element("div.controls", {}, save, copier)), afterword];
 }

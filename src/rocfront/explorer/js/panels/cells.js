@@ -1,11 +1,12 @@
 // The cells of the confusion matrix. Each is a `node` with a `show(scene)` of its own.
-import { element, setText, swatch } from "../dom.js";
-import { amount, brief, percent, rateWithin } from "../format.js";
-import { precision } from "../model/axes.js";
-import { interval } from "../model/data.js";
+import { range } from "d3-array";
+import { element, setChildren, setText, swatch } from "../dom.js";
+import { amount, brief, rateWithin } from "../format.js";
+import { interval, precisionWithin } from "../model/bounds.js";
 import { costField, limitField, priorField } from "./fields.js";
 
 const errorAt = (data, cell) => data.errors.find((error) => error.cell === cell);
+const pricedAt = (data, cell) => data.cells.find((each) => each.cell === cell);
 
 function tint(node, data, cell, { chosen }) {
   const rate = chosen === null ? 0 : data.shown[cell][chosen];
@@ -18,17 +19,30 @@ const NO_FIGURES = { count: "–", rate: "", bounds: "", gain: 0 };
 /** What a cell says of a member. `gain` is the count's change from argmax. */
 function figuresOf(data, front, member, cell) {
   const [count, share] = [data.countsOf(member)[cell], data.shown[cell][member]];
-  const [rate, bounds] = rateWithin(share, interval(front, Math.floor(cell / data.q), share));
+  const [rate, bounds] = rateWithin(
+    share,
+    interval(share, front.effectiveRows[Math.floor(cell / data.q)]),
+  );
   const gain = front.argmax ? count - front.argmax.counts[cell] : 0;
   return { count: amount(count), rate, bounds, gain: Math.abs(gain) > 1e-9 * count ? gain : 0 };
+}
+
+function showRival(node, data, { front, chosen }, cell) {
+  const text = chosen === null ? "–" : amount(data.countsOf(chosen)[cell]);
+  setChildren(node, [
+    element("span.name", { title: front.name }, front.name),
+    element("b", {}, text),
+  ]);
 }
 
 export function fullCell(app, cell, tag) {
   const { data } = app;
   const error = errorAt(data, cell);
-  const fields = error
-    ? [costField(app, error), limitField(app, error.key, "max")]
-    : [limitField(app, `cell:${cell}`, "min")];
+  const fields = [
+    costField(app, pricedAt(data, cell)),
+    limitField(app, `cell:${cell}`, error ? "max" : "min"),
+  ];
+  const rival = data.fronts.length > 1 && element("div.rival");
   const [count, change] = [element("b.count"), element("span.change")];
   const [rate, bounds] = [element("span.rate"), element("span.bounds")];
   const node = element(
@@ -40,10 +54,10 @@ export function fullCell(app, cell, tag) {
       element("div", {}, error && swatch(error.colour), count, change),
       element("div", {}, rate, bounds),
     ),
+    rival,
     element(
       "div.fields",
       {},
-      !error && element("span.field", {}, "recall"),
       fields.map((each) => each.node),
     ),
   );
@@ -56,6 +70,7 @@ export function fullCell(app, cell, tag) {
     setText(count, figures.count);
     setText(rate, figures.rate);
     setText(bounds, figures.bounds);
+    if (rival) showRival(rival, data, scene.rivals[0], cell);
     const { gain } = figures;
     setText(change, gain ? `${gain > 0 ? "+" : "−"}${brief(Math.abs(gain))}` : "");
     change.className = `change ${gain > 0 === !error ? "better" : "worse"}`;
@@ -68,7 +83,8 @@ export function compactCell(app, cell) {
   const { data } = app;
   const { q } = data;
   const error = errorAt(data, cell);
-  const name = app.axis(`cell:${cell}`).label;
+  const { index } = pricedAt(data, cell);
+  const name = app.axis(`cell:${cell}`).fullLabel;
   const open = element("button", {
     type: "button",
     title: name,
@@ -94,27 +110,40 @@ export function compactCell(app, cell) {
     open.setAttribute("aria-label", `${name}: ${open.textContent}`);
     open.setAttribute("aria-pressed", state.cell === cell);
     node.classList.toggle("empty", !count);
-    node.classList.toggle("set", error?.index in state.costs || `cell:${cell}` in state.ranges);
+    node.classList.toggle("set", index in state.costs || `cell:${cell}` in state.ranges);
+    const fields = [`costs/${index}/`, `ranges/cell:${cell}/0`, `ranges/cell:${cell}/1`];
+    node.classList.toggle(
+      "unread",
+      fields.some((id) => id in state.unread),
+    );
     tint(node, data, cell, scene);
   }
   return { node, show };
 }
 
+function precisionText({ q, shown }, { state, front, chosen, priors }, called) {
+  const rates = range(q).map((truth) => shown[truth * q + called][chosen]);
+  const given = Object.keys(state.priors).length ? priors : null;
+  const [share, ends] = precisionWithin(front, rates, called, given);
+  return Number.isNaN(share) ? ["–", ""] : rateWithin(share, ends);
+}
+
 export function precisionCell(app, called, tag) {
-  const value = element("span.rate");
+  const [value, bounds] = [element("span.rate"), element("span.bounds")];
   const floor = limitField(app, `precision:${called}`, "min");
   function show(scene) {
-    const { chosen, priors } = scene;
-    const share = chosen === null ? Number.NaN : precision(app.data.shown, chosen, called, priors);
-    setText(value, Number.isNaN(share) ? "–" : percent(share));
+    const texts = scene.chosen === null ? ["–", ""] : precisionText(app.data, scene, called);
+    setText(value, texts[0]);
+    setText(bounds, texts[1]);
     floor.show(scene);
   }
-  return { node: element(`${tag}.precision`, {}, element("div", {}, value, floor.node)), show };
+  const figures = element("div.figures", {}, element("div", {}, value, bounds));
+  return { node: element(`${tag}.precision`, {}, figures, floor.node), show };
 }
 
 /** The open cell of a compact matrix, with its row's share and its column's precision. */
 export function cellEditor(app) {
-  const { classes, q } = app.data;
+  const { labels, q } = app.data;
   const node = element("div.editor");
   let [open, parts] = [null, []];
   function show(scene) {
@@ -128,9 +157,9 @@ export function cellEditor(app) {
         precisionCell(app, called, "div"),
       ];
       const titles = [
-        `True ${classes[truth]}, called ${classes[called]}`,
-        `Class ${classes[truth]}`,
-        `Precision of ${classes[called]}`,
+        `True ${labels[truth]}, called ${labels[called]}`,
+        `Class ${labels[truth]}`,
+        `Precision of ${labels[called]}`,
       ];
       node.replaceChildren(
         ...parts.map((part, at) =>

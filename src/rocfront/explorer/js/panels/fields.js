@@ -1,49 +1,50 @@
 // The fields in which conditions are typed. Each is a label with a `show(scene)` of its own.
-import { element, numberField } from "../dom.js";
+import { element } from "../dom.js";
 import { points } from "../format.js";
+import { MOST_COST } from "../model/state.js";
+import { numberField } from "./numberField.js";
 
-function field(caption, unit, options, read) {
-  const { input, show } = numberField(options);
+function field(app, caption, options, read) {
+  const { input, show } = numberField(app, options);
   const node = element(
     "label.field",
     {},
     element("span", {}, caption),
     input,
-    element("i", {}, unit),
+    element("i", {}, options.percent ? "%" : ""),
   );
   return {
     node,
     show(scene) {
       const [value, placeholder] = read(scene);
-      show(value, placeholder);
+      show(scene, value, placeholder);
       node.classList.toggle("set", value != null);
     },
   };
 }
 
-export const costField = (app, { index, truth, called }) =>
+export const costField = (app, { index, truth, called, usualCost }) =>
   field(
+    app,
     "cost",
-    "",
     {
+      table: "costs",
+      key: index,
       label: `Cost of calling true ${app.data.classes[truth]} ${app.data.classes[called]}`,
-      least: 0,
-      most: 1e15,
-      onvalue: (cost) => app.edit("costs", { [index]: cost }),
+      most: MOST_COST,
     },
-    ({ state }) => [state.costs[index], "1"],
+    ({ state }) => [state.costs[index], String(usualCost)],
   );
 
 export const priorField = (app, truth) =>
   field(
+    app,
     "share",
-    "%",
     {
+      table: "priors",
+      key: truth,
       label: `Share of ${app.data.classes[truth]} where the rule will be used, in percent`,
       percent: true,
-      least: 0,
-      most: 1,
-      onvalue: (share) => app.edit("priors", { [truth]: share }),
     },
     ({ state, priors }) => [state.priors[truth], points(priors[truth])],
   );
@@ -52,16 +53,17 @@ export const priorField = (app, truth) =>
 export function limitField(app, key, caption) {
   const end = caption === "min" ? 0 : 1;
   return field(
+    app,
     caption,
-    "%",
     {
-      label: `${end ? "Highest" : "Lowest"} ${app.axis(key).label} allowed, in percent`,
+      table: "ranges",
+      key,
+      end,
+      label: `${end ? "Highest" : "Lowest"} ${app.axis(key).fullLabel} allowed, in percent`,
       percent: true,
-      least: 0,
-      most: 1,
-      onvalue(bound) {
+      entryFor(bound) {
         const ends = (app.state.ranges[key] ?? [null, null]).with(end, bound);
-        app.edit("ranges", { [key]: ends.some((each) => each !== null) ? ends : null });
+        return ends.some((each) => each !== null) ? ends : null;
       },
     },
     ({ state }) => [state.ranges[key]?.[end], "–"],

@@ -1,27 +1,32 @@
 // How many rules remain, and every brushed range as numbers.
-import { button, element, numberField, setText, swatch } from "../dom.js";
+import { button, element, setText, swatch } from "../dom.js";
 import { counted, whole } from "../format.js";
 import { namedKeys } from "../model/axes.js";
-import { hasConditions } from "../model/state.js";
+import { hasConditions, NO_CONDITIONS } from "../model/state.js";
+import { alertLine } from "./alert.js";
 import { legend } from "./legend.js";
+import { numberField } from "./numberField.js";
 
 const remover = (label, onclick) => button("×", onclick, { "aria-label": `Remove ${label}` });
 
 function rangeChip(app, key) {
-  const { label, colour, percent } = app.axis(key);
+  const { label, fullLabel, colour, percent } = app.axis(key);
   const ends = ["from", "to"].map((word, end) =>
-    numberField({
-      label: `${label} ${word}${percent ? ", in percent" : ""}`,
+    numberField(app, {
+      table: "ranges",
+      key,
+      end,
+      label: `${fullLabel} ${word}${percent ? ", in percent" : ""}`,
       percent,
-      ...(percent && { least: 0, most: 1 }),
-      onvalue: (value) => app.edit("ranges", { [key]: app.state.ranges[key].with(end, value) }),
+      most: Number.MAX_VALUE,
+      entryFor: (value) => app.state.ranges[key].with(end, value),
     }),
   );
   const node = element(
     "span.chip",
     { "data-axis": key },
     colour && swatch(colour),
-    element("span.name", { title: label }, label),
+    element("span.name", { title: fullLabel }, label),
     ends[0].input,
     "to",
     ends[1].input,
@@ -29,8 +34,9 @@ function rangeChip(app, key) {
     remover(`the range on ${label}`, () => app.edit("ranges", { [key]: null })),
   );
   const open = percent ? ["0", "100"] : ["−∞", "∞"];
-  const show = (range) => {
-    for (const [end, field] of ends.entries()) field.show(range[end], open[end]);
+  const show = (scene) => {
+    for (const [end, field] of ends.entries())
+      field.show(scene, scene.state.ranges[key][end], open[end]);
   };
   return { node, show };
 }
@@ -41,7 +47,8 @@ function rangeChips(app) {
   const clearUnits = remover("the hexagons", () => app.condition({ units: [] }));
   const units = element("span.chip", {}, unitCount, clearUnits);
   const row = element("div.chips", {}, units);
-  app.subscribe(({ state }) => {
+  app.subscribe((scene) => {
+    const { state } = scene;
     units.hidden = !state.units.length;
     setText(unitCount, counted(state.units.length, "hexagon"));
     for (const [key, { node }] of chips) {
@@ -49,13 +56,12 @@ function rangeChips(app) {
       node.remove();
       chips.delete(key);
     }
-    for (const [key, range] of Object.entries(state.ranges)) {
+    for (const key of Object.keys(state.ranges)) {
       if (!chips.has(key)) {
         chips.set(key, rangeChip(app, key));
         row.append(chips.get(key).node);
-        row.scrollLeft = row.scrollWidth;
       }
-      chips.get(key).show(range);
+      chips.get(key).show(scene);
     }
   });
   return row;
@@ -82,21 +88,36 @@ function rangeMenu(app) {
   return menu;
 }
 
+/** If the bar grew during a drag, the plot would move from under the pointer. */
+function holdStillInDrags(bar) {
+  addEventListener("pointerdown", ({ target }) => {
+    if (target.tagName === "CANVAS") bar.style.height = `${bar.getBoundingClientRect().height}px`;
+  });
+  for (const type of ["pointerup", "pointercancel"]) {
+    addEventListener(type, () => bar.style.removeProperty("height"));
+  }
+}
+
 export function filtersPanel(app) {
   const [count, rest] = [element("b"), element("span")];
-  const reset = button("Reset", () =>
-    app.condition({ costs: {}, priors: {}, ranges: {}, units: [] }),
-  );
-  app.subscribe(({ state, front, remaining, pinned }) => {
+  const undo = button("Undo", app.undo);
+  const reset = button("Reset", () => app.condition(NO_CONDITIONS));
+  app.subscribe(({ state, front, remaining, pinned, problem }) => {
     setText(count, whole(remaining));
     setText(rest, ` of ${counted(front.size, "rule")} ${remaining === 1 ? "remains" : "remain"}`);
-    reset.disabled = !pinned && !hasConditions(state);
+    undo.disabled = !app.canUndo();
+    reset.disabled = !pinned && !problem && !hasConditions(state);
   });
   const remaining = element("p.remaining", { role: "status" }, count, rest);
-  return element(
-    "section.filters",
-    { "aria-label": "Ranges" },
-    element("div.ranges", {}, remaining, rangeChips(app), rangeMenu(app), reset),
+  const contents = element(
+    "div",
+    {},
+    element("div.ranges", {}, remaining, element("div.controls", {}, rangeMenu(app), undo, reset)),
+    rangeChips(app),
+    alertLine(app, "p.alert", { "aria-hidden": "true" }),
     legend(app),
   );
+  const bar = element("section.filters", { "aria-label": "Ranges" }, contents);
+  holdStillInDrags(bar);
+  return bar;
 }

@@ -11,7 +11,7 @@ export function legend(app) {
   // The bar stays on screen, so it must not grow tall. The matrix is a key to the colours too.
   const terse = sum(data.legend, ({ name }) => name.length) > MOST_LEGEND_LETTERS;
   const byType = element(
-    terse ? "div.legend.terse" : "div.legend",
+    terse ? "div.legend.by-type.terse" : "div.legend.by-type",
     {},
     element("span", {}, terse ? "Coloured by largest error, as in the matrix:" : data.legendTitle),
     data.legend.map(terse ? dotOnly : entry),

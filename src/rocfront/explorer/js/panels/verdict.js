@@ -1,23 +1,29 @@
 // The chosen rule, in a sentence or two.
-import { greatest, sum } from "d3-array";
+import { greatest } from "d3-array";
 import { button, element, setChildren, setText } from "../dom.js";
 import { kneeLetter } from "../drawing/markers.js";
 import { figure, percent, whole } from "../format.js";
-import { baselineCost, expectedCost, membersWithin } from "../model/choose.js";
-import { memberName } from "../model/data.js";
+import { accuracy, baselines, regret, shownRates } from "../model/choose.js";
+import { memberName, memberNumber } from "../model/data.js";
+import { rangesToEase } from "../model/easing.js";
 import { hasConditions } from "../model/state.js";
+import { NO_RULE } from "./alert.js";
 
 const strong = (text) => element("strong", {}, text);
 
-function performance(data, { state, front, chosen, priors, weights }) {
+function performance(data, scene) {
+  const { state, front, chosen, weights } = scene;
   const rate = ({ cell }) => data.shown[cell][chosen];
-  const wrong = sum(data.errors, (error) => priors[error.truth] * rate(error));
-  const costliest = greatest(data.errors, (error) => weights[error.index] * rate(error));
+  const costliest = greatest(data.errors, (error) => weights[error.cell] * rate(error));
   const mix = Object.keys(state.priors).length ? " in your class mix" : "";
   const rows = front.heldOut ? "held-out rows" : "the rows that chose it";
-  const lead = ["This rule is right on ", strong(percent(1 - wrong)), ` of ${rows}${mix}. `];
-  if (weights[costliest.index] * rate(costliest) === 0) return lead;
-  const [truth, called] = [costliest.truth, costliest.called].map((at) => data.classes[at]);
+  const lead = [
+    "This rule is right on ",
+    strong(percent(accuracy(data, scene))),
+    ` of ${rows}${mix}. `,
+  ];
+  if (weights[costliest.cell] * rate(costliest) === 0) return lead;
+  const [truth, called] = [costliest.truth, costliest.called].map((at) => data.labels[at]);
   return [
     ...lead,
     "Its costliest mistake: ",
@@ -28,63 +34,61 @@ function performance(data, { state, front, chosen, priors, weights }) {
   ];
 }
 
-function saving(data, { front, chosen, weights }) {
-  const cost = expectedCost(data, data.shown, chosen, weights);
-  const lead = ["It costs ", strong(figure(cost)), " a row"];
-  if (!front.argmax) return [...lead, "."];
-  const plain = baselineCost(data, front.argmax, weights);
-  const argmax = "argmax (the top score).";
-  if (Math.abs(cost - plain) <= 1e-9 * plain) return [...lead, `, the same as ${argmax}`];
-  if (plain === 0) return [...lead, `, more than ${argmax}`];
-  const ratio = cost / plain;
-  if (Math.abs(ratio - 1) < 0.001) return [...lead, `, about the same as ${argmax}`];
-  const change =
-    ratio >= 2
-      ? `${ratio.toFixed(1)} times as much`
-      : `${percent(Math.abs(ratio - 1))} ${ratio < 1 ? "less" : "more"}`;
-  return [...lead, ", ", strong(change), ratio >= 2 ? " as " : " than ", argmax];
+/** Compares two regrets. */
+function relativeTo(own, plain) {
+  if (Math.abs(own - plain) <= 1e-9 * plain) return ["the same as"];
+  if (plain === 0) return ["more than"];
+  const ratio = own / plain;
+  if (Math.abs(ratio - 1) < 0.001) return ["about the same as"];
+  if (ratio >= 2) return [strong(`${ratio.toFixed(1)} times as much`), " as"];
+  return [strong(`${percent(Math.abs(ratio - 1))} ${ratio < 1 ? "less" : "more"}`), " than"];
 }
 
-/** Names a range that, if it alone were eased, would let a rule through. */
-function wayOut(data, { state, front, axisOf }) {
-  for (const [key, [low, high]] of Object.entries(state.ranges).reverse()) {
-    const { [key]: _, ...others } = state.ranges;
-    const within = membersWithin(data, others, state.units, axisOf);
-    const axis = axisOf(key);
-    const gap = (value) => Math.max((low ?? -Infinity) - value, value - (high ?? Infinity));
-    const values = axis.values.filter(
-      (_, at) => within[at] && data.fronts[data.frontOf[at]] === front,
-    );
-    const nearest = greatest(values, (value) => -gap(value));
-    if (nearest === undefined) continue;
-    // Rounded away from the limit, so that typing it in does let that rule through.
-    const outward = nearest > (high ?? Infinity) ? Math.ceil : Math.floor;
-    const text = axis.percent ? `${whole(outward(1000 * nearest) / 10)}%` : figure(nearest);
-    return [
-      "The nearest that ",
-      strong(axis.label),
-      " can come, given the rest, is ",
-      strong(text),
-      ".",
-    ];
+/** A share of a cost that includes gains would mean nothing, so shares are of the avoidable part. */
+function saving(data, scene) {
+  const own = regret(scene, shownRates(data, scene.chosen));
+  const { argmax, constant, constantClass } = baselines(data, scene);
+  const avoidable = scene.floor ? ` That is ${figure(own)} above a perfect rule's cost` : "";
+  return [
+    "It costs ",
+    strong(figure(scene.floor + own)),
+    ` a row${avoidable && "."}${avoidable}: `,
+    ...(argmax === null ? [] : [...relativeTo(own, argmax), " argmax (the top score), and "]),
+    ...relativeTo(own, constant),
+    ` always calling “${data.labels[constantClass]}”.`,
+  ];
+}
+
+/** Rounds away from the limit, so that typing the figure in does let a rule through. */
+function eased({ axis, value, isCeiling }) {
+  const outward = isCeiling ? Math.ceil : Math.floor;
+  const slack = isCeiling ? -1e-10 : 1e-10;
+  return axis.percent ? `${whole(outward(1000 * value + slack) / 10)}%` : figure(value);
+}
+
+function wayOut(data, scene) {
+  const ranges = rangesToEase(data, scene);
+  const steps = ranges.map((each) => [strong(each.axis.label), strong(eased(each))]);
+  const afresh = scene.front.source
+    ? " This page holds only some rules, so the command below may still find one in the rows."
+    : "";
+  if (!steps.length) return [`Remove some of them.${afresh}`];
+  if (steps.length === 1) {
+    const [[name, value]] = steps;
+    return ["The nearest that ", name, " can come, given the rest, is ", value, `.${afresh}`];
   }
-  return ["Ease or remove some of them."];
+  const list = steps.flatMap(([name, value]) => [" and ", name, " to ", value]).slice(1);
+  return ["Easing one is not enough. Ease ", ...list, `.${afresh}`];
 }
 
-/** Writes a threshold briefly, unless that would make 0.9999999 look like 1. */
-function short(cut) {
-  const brief = String(Number(cut.toPrecision(6)));
-  return brief.length < 4 && Math.abs(brief - cut) > 1e-15 ? String(cut) : brief;
-}
-
-/** A rule that is one threshold can simply be stated. */
-function threshold({ classes }, { front, chosen }) {
+/** A rule that is one threshold can simply be stated, in digits that read back as the same cut. */
+function threshold({ labels }, { front, chosen }) {
   if (!front.scoreName) return [];
   const cut = front.rules.fields[0].values[chosen - front.start];
-  const [below, above] = front.rules.template.policy.calls.map((at) => `“${classes[at]}”`);
+  const [below, above] = front.rules.template.policy.calls.map((at) => `“${labels[at]}”`);
   if (Math.abs(cut) === Number.MAX_VALUE)
     return [`It calls every row ${cut < 0 ? above : below}. `];
-  return [`It calls ${above} where ${front.scoreName} is above `, strong(short(cut)), ". "];
+  return [`It calls ${above} where ${front.scoreName} is above `, strong(String(cut)), ". "];
 }
 
 function origin({ state, front, chosen, pinned, remains }) {
@@ -93,7 +97,7 @@ function origin({ state, front, chosen, pinned, remains }) {
   const name = knee < 0 ? memberName(front, chosen) : `Knee ${kneeLetter(knee)}`;
   if (pinned) return `${name}, your pick${remains[chosen] ? "" : ", outside your limits"}`;
   return hasConditions(state)
-    ? "The cheapest rule for your conditions"
+    ? "The cheapest rule here for your conditions"
     : "The cheapest rule if all mistakes cost the same";
 }
 
@@ -112,12 +116,12 @@ export function verdictPanel(app) {
     const { chosen, front, problem } = scene;
     setText(heading, `${data.fronts.length > 1 ? `${front.name} · ` : ""}${origin(scene)}`);
     release.hidden = !scene.pinned;
-    node.dataset.member = chosen === null ? "" : chosen - front.start;
+    node.dataset.member = chosen === null ? "" : memberNumber(front, chosen);
     if (chosen !== null) {
       setChildren(first, performance(data, scene));
       setChildren(second, [...threshold(data, scene), ...saving(data, scene)]);
     } else {
-      setText(first, problem ?? "No rule meets all of your limits.");
+      setText(first, problem ?? NO_RULE);
       setChildren(second, problem ? [] : wayOut(data, scene));
     }
   });

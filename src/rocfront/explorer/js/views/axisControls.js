@@ -34,8 +34,8 @@ function heading(app, { index, truth, called, name, colour }, row) {
         addEventListener("pointercancel", () => dragging.abort(), { signal });
       },
     },
-    element("span", {}, app.data.classes[truth]),
-    element("span", {}, `→ ${app.data.classes[called]}`),
+    element("span", {}, app.data.labels[truth]),
+    element("span", {}, `→ ${app.data.labels[called]}`),
   );
   return node;
 }
@@ -56,7 +56,7 @@ export function axisHeadings(app) {
 
 /** A confusion matrix of tick boxes, one for each kind of mistake. */
 export function axisPicker(app) {
-  const { classes, errors, firstAxes } = app.data;
+  const { labels: classes, errors, firstAxes } = app.data;
   const boxes = errors.map(({ index, name, colour }) =>
     element("input", {
       type: "checkbox",

@@ -15,10 +15,21 @@ export function card({ id, title, hint, controls = [], wide = false, note }, ...
 }
 
 export const table = (headings, body) =>
-  element("table.figures", {}, element("thead", {}, row("th", headings)), body);
+  element(
+    "div.scrolls",
+    {},
+    element("table.figures", {}, element("thead", {}, row("th", headings)), body),
+  );
 
-export const costBar = (cost, most, colour) => [
-  element("i.bar", { "--share": (cost ?? 0) / (most || 1), "--colour": colour }),
+export const sentences = (texts) =>
+  element("ul.sentences", {}, ...texts.map((text) => element("li", {}, text)));
+
+/** The bar runs from the `floor`, which is what a perfect rule costs. */
+export const costBar = (cost, floor, most, colour) => [
+  element("i.bar", {
+    "--share": ((cost ?? floor) - floor) / (most - floor || 1),
+    "--colour": colour,
+  }),
   cost === null ? "no rule" : figure(cost),
 ];
 

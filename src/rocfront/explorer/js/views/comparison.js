@@ -3,7 +3,7 @@ import { max } from "d3-array";
 import { element, row, setChildren, setText, swatch } from "../dom.js";
 import { percent, whole } from "../format.js";
 import { paidCost } from "../model/choose.js";
-import { card, costBar, table } from "./card.js";
+import { card, costBar, sentences, table } from "./card.js";
 
 export function frontsView(app) {
   const { data } = app;
@@ -31,7 +31,10 @@ export function frontsView(app) {
     for (const [index, { radio, remaining, cost }] of rows.entries()) {
       radio.checked = index === state.front;
       setText(remaining, whole(outcomes[index].remaining));
-      setChildren(cost, costBar(costs[index], max(costs), data.fronts[index].colour));
+      setChildren(
+        cost,
+        costBar(costs[index], outcomes[index].floor, max(costs), data.fronts[index].colour),
+      );
     }
   });
   const wins = comparison ? " Wins: the share of them under which it is cheapest." : "";
@@ -43,8 +46,7 @@ export function frontsView(app) {
       hint: `AEC is the cost on average over all conditions; lower is better.${wins} Select a model to see its rule.`,
       wide: true,
     },
-    comparison &&
-      element("ul.sentences", {}, ...comparison.sentences.map((text) => element("li", {}, text))),
+    comparison && sentences(comparison.sentences),
     table(
       ["Model", ...headings, "Rules left", "Cost for your conditions"],
       element("tbody", {}, ...rows.map(({ node }) => node)),

@@ -54,11 +54,14 @@ export function costCurvesView(app) {
     const thin = several ? [] : front.curves.filter((curve) => curve !== focus);
     const shown = [...thin, ...bold.map(([curve]) => curve)];
     x = rateScale(front.stretchedCurves ? "root" : "linear", [56, width - 18]);
-    y = scaleLinear([0, 1.2 * max(shown, ({ peak }) => peak) || 0.1], [height - 40, 12]).nice();
-    const xAxis = { percent: true, label: `Share of the weight on ${errorOf(focus).name}` };
+    y = scaleLinear([0, 1.2 * max(shown, ({ peak }) => peak) || 0.1], [height - 50, 12]).nice();
+    const xAxis = { percent: true, label: `Share of the weight on\n${errorOf(focus).name}` };
     drawFrame(context, theme, { x, y, xAxis, yAxis: { label: "Normalised expected cost" } });
     if (focus.rawBayes) {
-      const path = focus.rawBayes.map(([share, cost]) => [x(share), y(cost)]);
+      const path = Array.from(focus.rawBayes, (cost, at) => [
+        x(at / (focus.rawBayes.length - 1)),
+        y(cost),
+      ]);
       withinFrame(context, () => line(context, path, theme.line, { width: 1.5 }));
     }
     const alpha = thin.length > 20 ? 0.2 : 0.55;
@@ -86,7 +89,7 @@ export function costCurvesView(app) {
     withinFrame(context, () => line(context, path, colour, { width, dash: [7, 4] }));
   }
 
-  const shareOf = (scene) => scene.weights[focusOf(scene).error] / sum(scene.weights);
+  const shareOf = (scene) => scene.weights[errorOf(focusOf(scene)).cell] / sum(scene.weights);
 
   function mark(context, scene) {
     const { theme, chosen } = scene;
@@ -125,7 +128,8 @@ export function costCurvesView(app) {
     if (data.q > 2) {
       if (memberFor(share) !== null) app.pin(memberFor(share));
     } else if (ratio > 0 && Number.isFinite(ratio)) {
-      app.edit("costs", { [1 - error]: rounded(1 / ratio), [error]: rounded(ratio) });
+      const cleared = Object.fromEntries(data.cells.map(({ index }) => [index, null]));
+      app.edit("costs", { ...cleared, [1 - error]: rounded(1 / ratio), [error]: rounded(ratio) });
     }
   }
 

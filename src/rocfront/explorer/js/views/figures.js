@@ -1,7 +1,7 @@
 // The chosen rule beside plainer ways to decide, and what the headline figures mean.
 import { max } from "d3-array";
 import { element, row, setChildren } from "../dom.js";
-import { baselineCost, paidCost } from "../model/choose.js";
+import { baselines, paidCost } from "../model/choose.js";
 import { card, costBar, table } from "./card.js";
 
 export function figuresView(app) {
@@ -10,19 +10,22 @@ export function figuresView(app) {
   const meanings = element("dl.meanings");
   let shown = null;
   app.subscribe((scene) => {
-    const { front, weights } = scene;
+    const { front, floor } = scene;
+    const { argmax, constant, constantClass } = baselines(data, scene);
     const entries = [
       ["The chosen rule", paidCost(data, scene), "var(--ink)"],
-      ...(front.argmax
-        ? [["The top score (argmax)", baselineCost(data, front.argmax, weights), "var(--line)"]]
-        : []),
-      ["Always the cheapest class", cheapestConstant(data, weights), "var(--line)"],
+      ...(argmax === null ? [] : [["The top score (argmax)", floor + argmax, "var(--line)"]]),
+      [
+        `The best constant: always “${data.labels[constantClass]}”`,
+        floor + constant,
+        "var(--line)",
+      ],
     ];
     const most = max(entries, ([, cost]) => cost);
     setChildren(
       body,
       entries.map(([name, cost, colour]) =>
-        row("td", [name, element("span.cost", {}, costBar(cost, most, colour))]),
+        row("td", [name, element("span.cost", {}, costBar(cost, floor, most, colour))]),
       ),
     );
     if (shown === front) return;
@@ -47,10 +50,4 @@ export function figuresView(app) {
     table(["Way to decide", "Cost for your conditions"], body),
     meanings,
   );
-}
-
-function cheapestConstant({ classes, errors }, weights) {
-  const costs = classes.map(() => 0);
-  for (const { index, called } of errors) costs[called] += weights[index];
-  return Math.min(...costs);
 }

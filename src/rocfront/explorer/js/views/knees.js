@@ -3,7 +3,7 @@ import { greatest, max } from "d3-array";
 import { element, setText } from "../dom.js";
 import { kneeLetter } from "../drawing/markers.js";
 import { figure, percent } from "../format.js";
-import { expectedCost } from "../model/choose.js";
+import { paidCost } from "../model/choose.js";
 import { card } from "./card.js";
 
 function entry(app, front, member, rank) {
@@ -33,11 +33,14 @@ function entry(app, front, member, rank) {
     element(
       "span.worst",
       { title: `Its largest error rate: ${worst.name}` },
-      rate(worst) ? [element("b", {}, percent(rate(worst))), ` ${worst.name}`] : "no mistakes",
+      rate(worst)
+        ? [element("b", {}, percent(rate(worst))), element("div", {}, worst.name)]
+        : "no mistakes",
     ),
   );
-  const show = ({ chosen, remains, weights }) => {
-    setText(cost, `cost ${figure(expectedCost(data, data.shown, member, weights))}`);
+  const show = (scene) => {
+    const { chosen, remains } = scene;
+    setText(cost, `cost ${figure(paidCost(data, scene, member))}`);
     node.setAttribute("aria-pressed", member === chosen);
     node.classList.toggle("ruled-out", !remains[member]);
   };

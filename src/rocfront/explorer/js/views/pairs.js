@@ -6,6 +6,7 @@ import { card, liveText } from "./card.js";
 
 const MOST_AXES = 6;
 const GAP = 18;
+const LEAST_PANEL_WIDTH = 100;
 
 export function pairsView(app) {
   const { data } = app;
@@ -15,23 +16,24 @@ export function pairsView(app) {
     front.parameters.length > 0 && (data.q === 2 || state.pairs === "parameters");
 
   /** The grid's cells, as [column, row, x key, y key]. */
-  function cells(scene) {
-    const rates = scene.state.axes.slice(0, MOST_AXES).map((index) => data.errors[index].key);
+  function cells(scene, width = Infinity) {
+    const most = Math.max(3, Math.min(MOST_AXES, Math.floor(width / LEAST_PANEL_WIDTH)));
+    const rates = scene.state.axes.slice(0, most).map((index) => data.errors[index].key);
     const own = scene.front.parameters.map((_, at) => `parameter:${scene.state.front}:${at}`);
     if (ofParameters(scene) && own.length === 1) {
       return rates.slice(0, 2).map((key, column) => [column, 0, own[0], key]);
     }
-    const keys = ofParameters(scene) ? own.slice(0, MOST_AXES) : rates;
+    const keys = ofParameters(scene) ? own.slice(0, most) : rates;
     return keys.flatMap((up, row) =>
       keys.slice(0, row).map((across, column) => [column, row - 1, across, up]),
     );
   }
 
   function layout(scene, { width, height }) {
-    const grid = cells(scene);
+    const grid = cells(scene, width);
     const [columns, rows] = grid.at(-1).map((last) => last + 1);
     // Panels in a single row have different vertical axes, so each needs room for its own.
-    const [gap, left, bottom] = [rows === 1 ? 76 : GAP, 58, height - 40];
+    const [gap, left, bottom] = [rows === 1 ? 84 : GAP, 66, height - 50];
     const [wide, tall] = [(width - left - 14 + gap) / columns, (bottom - 10 + GAP) / rows];
     const scale = (axis, range) =>
       axis.percent
@@ -63,8 +65,7 @@ export function pairsView(app) {
   const hint = (scene) => {
     if (ofParameters(scene))
       return `${scene.front.parameterHint} Drag a box to keep what is in it.`;
-    const some = data.errors.length > MOST_AXES ? " The first six axes above are shown." : "";
-    return `Each panel sets two mistakes against each other, in %; an empty corner is a mix that no rule offers.${some}`;
+    return `Each panel sets two mistakes against each other, in %; an empty corner is a mix that no rule offers. It shows the first axes above, as many as fit.`;
   };
   return card(
     {

@@ -1,5 +1,5 @@
 // Parallel coordinates: one axis for each kind of mistake, one line for each rule.
-import { leastIndex, range } from "d3-array";
+import { leastIndex, max, range } from "d3-array";
 import { chooser, element } from "../dom.js";
 import { stepAlong } from "../drawing/gestures.js";
 import { createLineLayer } from "../drawing/lines.js";
@@ -13,12 +13,17 @@ import { card, liveText } from "./card.js";
 
 const GUTTER = 34;
 const GRIP = 16;
+const LETTERS_SHOWN = 10;
 
-/** Enough room between axes to tell the classes apart by the start of their names. */
+/** Enough room between axes for the start of the names, and to tell the classes apart by it. */
 function leastSpacing(classes) {
   const tellsApart = (letters) =>
     new Set(classes.map((name) => name.slice(0, letters))).size === classes.length;
-  return 30 + 6.5 * (range(4, 18).find(tellsApart) ?? 18);
+  const fewest = Math.min(
+    max(classes, (name) => name.length),
+    LETTERS_SHOWN,
+  );
+  return 24 + 6.5 * (range(Math.max(fewest, 4), 18).find(tellsApart) ?? 18);
 }
 
 export function parallelView(app) {
@@ -149,7 +154,7 @@ export function parallelView(app) {
     }
   }
 
-  const [headings, spacing] = [axisHeadings(app), leastSpacing(data.classes)];
+  const [headings, spacing] = [axisHeadings(app), leastSpacing(data.labels)];
   const sheet = element("div.parallel", { "--gutter": `${GUTTER}px` }, headings);
   app.subscribe(({ state }) => {
     sheet.style.minWidth = `${GUTTER + spacing * state.axes.length}px`;
@@ -168,7 +173,7 @@ export function parallelView(app) {
     ["root", "Stretch small rates"],
     ["linear", "Linear"],
   ];
-  const rivals = data.fronts.length > 1 ? " Bold in colour: each other model's cheapest." : "";
+  const rivals = data.fronts.length > 1 ? " Bold in colour: each other model's rule." : "";
   const note = ({ front }) =>
     front.heldOut
       ? `Lines are rates on the selection rows. Bold: the chosen rule. Dotted: the same on held-out rows.${rivals}`

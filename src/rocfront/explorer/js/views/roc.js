@@ -25,8 +25,8 @@ export function rocView(app) {
   function layout(scene, { width, height }) {
     const xAxis = app.axis(`cell:${falseAlarm.cell}`);
     const yAxis = app.axis(`cell:${rising(scene) ? 3 * data.positive : miss.cell}`);
-    const x = scaleLinear([0, 1], [56, width - 18]);
-    return [{ xAxis, yAxis, x, y: scaleLinear([0, 1], [height - 40, 12]), area: 6 * width * 20 }];
+    const x = scaleLinear([0, 1], [64, width - 18]);
+    return [{ xAxis, yAxis, x, y: scaleLinear([0, 1], [height - 50, 12]), area: 6 * width * 20 }];
   }
 
   const placeOn = (scene, { x, y }, alarms, misses) => [
@@ -38,9 +38,9 @@ export function rocView(app) {
   function under(context, scene, [{ x, y }]) {
     const { theme } = scene;
     const up = rising(scene)
-      ? `True positive rate (recall of ${data.classes[data.positive]})`
-      : `False negative rate (${miss.name})`;
-    const xAxis = { percent: true, label: `False positive rate (${falseAlarm.name})` };
+      ? `True positive rate\n(recall of ${data.labels[data.positive]})`
+      : `False negative rate\n(${miss.name})`;
+    const xAxis = { percent: true, label: `False positive rate\n(${falseAlarm.name})` };
     drawFrame(context, theme, { x, y, xAxis, yAxis: { percent: true, label: up } });
     const place = (...errors) => placeOn(scene, { x, y }, ...errors);
     const shown = (member) => place(...errorsOf(data.shown, member));

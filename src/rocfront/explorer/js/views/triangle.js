@@ -107,7 +107,7 @@ export function triangleView(app) {
     for (const [truth, align] of ["left", "right", "center"].entries()) {
       const [across, up] = toScreen(CORNERS[truth]);
       const at = [across + [-12, 12, 0][truth], up + (truth === 2 ? -12 : 13)];
-      title(context, theme, `all ${data.classes[truth]}`, ...at, { align, room: width / 2 - 20 });
+      title(context, theme, `all ${data.labels[truth]}`, ...at, { align, room: width / 2 - 20 });
     }
     if (state.triangle === "cost") {
       const ends = [`cost ${figure(low)}`, figure(high)];
@@ -130,7 +130,7 @@ export function triangleView(app) {
   function moveTo(point) {
     const mix = mixAt(point).map((share) => Math.max(share, 0.01));
     const [first, second] = mix.map((share) => Number((share / sum(mix)).toFixed(2)));
-    app.condition({ priors: { 0: first, 1: second } });
+    app.edit("priors", { 0: first, 1: second, 2: null });
   }
 
   function memberAt(point) {
