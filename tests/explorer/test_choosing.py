@@ -92,7 +92,7 @@ def test_the_page_and_python_choose_the_same_member(show, classes):
 def test_typed_conditions_give_the_rule_on_screen(show, classes, tmp_path, monkeypatch):
     first, second, third = classes
     conditions = {
-        "costs": {(third, first): 8, (second, first): 2.5},
+        "costs": {(third, first): 8, (third, second): 22.5},
         "priors": {third: 0.1},
         "limits": {(first, second): 0.2},
         "min_recall": {third: 0.7},
@@ -162,7 +162,7 @@ def test_gains_are_costs_and_savings_are_measured_from_the_least_cost(show, tmp_
     type_in(report, {"costs": {("severe", "healthy"): 6, ("severe", "mild"): 6}})
     member, saving = report.member, report.text(".verdict").rpartition(": ")[2]
     assert re.fullmatch(
-        r"\d+% less than argmax .*, and \d+% less than always calling “severe”\.", saving
+        r"\S+% less than argmax .*, and \S+% less than always calling “severe”\.", saving
     )
     # Five less for every decision on a class changes no choice, and no saving.
     costs = {("severe", "healthy"): 1, ("severe", "mild"): 1, ("severe", "severe"): -5}

@@ -120,6 +120,13 @@ def test_the_sampling_error_is_the_spread_over_fresh_rows():
         assert stated == pytest.approx(np.std(list(map(float, estimates))), rel=0.25)
 
 
+@pytest.mark.parametrize(("n_groups", "is_stated"), [(8, False), (24, False), (80, True)])
+def test_too_few_held_out_groups_give_no_sampling_error(n_groups, is_stated):
+    y, scores = draw(800, 2, np.random.default_rng(0))
+    front = roc_front(y, scores, groups=np.arange(800) % n_groups)
+    assert (front.aec.sampling_error is not None) == is_stated
+
+
 def test_the_two_class_raw_bayes_cost_is_its_mean_over_conditions():
     y, scores = draw(300, 2, np.random.default_rng(0))
     x = (np.arange(4_000) + 0.5) / 4_000

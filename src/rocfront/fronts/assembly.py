@@ -112,7 +112,10 @@ def half_sample_errors(blocks: Floats) -> Iterator[Floats]:
     """Yield the error rates on balanced halves of the blocks, where a half holds every class.
 
     A figure varies among such halves about as much as it would among fresh sets of all rows.
+    With too few rows or groups to fill the blocks it varies far less, so there are no halves.
     """
+    if not blocks[:, 0].any(axis=(1, 2)).all():
+        return
     signs = np.ones((1, 1))
     while len(signs) < len(blocks):
         signs = np.block([[signs, signs], [signs, -signs]])

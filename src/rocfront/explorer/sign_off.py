@@ -1,0 +1,95 @@
+"""One page for the person who must approve a rule. It prints well, and has no script."""
+
+from collections.abc import Iterable, Iterator
+from importlib.metadata import version
+
+from rocfront.choice.choice import ChoiceRecord
+from rocfront.explorer.document import Cell, bullets, document, table, tagged
+from rocfront.explorer.trade_off_chart import trade_off_chart
+from rocfront.problem.errors import counted
+from rocfront.problem.limits import percent
+from rocfront.reporting.blocks import Block, Heading, Table, printable
+from rocfront.reporting.choice import PROVENANCE, baseline_blocks, price_blocks
+from rocfront.reporting.performance import cost_blocks, count_blocks, limit_blocks, subgroup_blocks
+from rocfront.reporting.rule import certificate_blocks, condition_blocks, deciding_blocks
+
+_TITLE = "Decision rule for approval"
+_TO_FILL_IN = ("Approved by", "Date", "Signature")
+
+
+def render_sign_off(choice: ChoiceRecord) -> str:
+    """Return the page for a choice. It holds figures, and never the user's rows."""
+    return document(f"{_TITLE} · rocfront", _parts(choice), "sign_off.css")
+
+
+def _parts(choice: ChoiceRecord) -> Iterator[str]:
+    yield tagged("h1", _TITLE)
+    yield tagged("p", _standing(choice), "standing certified" if choice.certified else "standing")
+    if choice.warnings:
+        yield f'<div class="warnings">{bullets(map(printable, choice.warnings))}</div>'
+    yield tagged("h2", "The rule")
+    if choice.rule is not None:
+        yield from _rendered(deciding_blocks(choice.rule), "p")
+    yield tagged("p", printable(_origin(choice)))
+    yield tagged("h2", "What it was chosen for")
+    yield from _rendered(condition_blocks(choice.conditions))
+    yield from _rendered(limit_blocks(choice, whole=True))
+    if choice.limits:
+        yield tagged("h2", "The certificate")
+        yield from _rendered(certificate_blocks(choice.certificate, choice.conditions), "p")
+    yield from _rendered(count_blocks(choice))
+    rows = counted(choice.tally.support.sum(), "row")
+    yield tagged("p", PROVENANCE[choice.evaluation].format(rows), "note")
+    yield from _rendered(subgroup_blocks(choice, whole=True))
+    yield tagged("h2", "What it costs")
+    yield from _rendered(
+        [*cost_blocks(choice), *baseline_blocks(choice), *price_blocks(choice)], "p"
+    )
+    if chart := trade_off_chart(choice):
+        yield f"<section>{tagged('h2', 'What is being traded')}{chart}</section>"
+    yield f"<section>{''.join(_record(choice))}</section>"
+
+
+def _standing(choice: ChoiceRecord) -> str:
+    limits = counted(len(choice.limits), "limit")
+    if choice.certificate is not None:
+        where = " in every subgroup" if choice.certificate.subgroups else ""
+        level = percent(choice.certificate.confidence)
+        return f"Certified: {limits}{where}, at {level} confidence, on the assumptions below."
+    if choice.limits:
+        return f"Not certified: its {limits} may not hold on new rows."
+    return "No limits were set, so nothing is certified. The figures are estimates."
+
+
+def _origin(choice: ChoiceRecord) -> str:
+    if choice.mixture is not None:
+        parts = (
+            f"{percent(share)} {'member ' * isinstance(part, int)}{part}"
+            for part, share in choice.mixture.items()
+        )
+        return f"The mixture is {', '.join(parts)}. {choice.notes[-1]}"
+    return ("" if choice.member is None else f"Member {choice.member}. ") + choice.notes[-1]
+
+
+def _record(choice: ChoiceRecord) -> Iterator[str]:
+    yield tagged("h2", "For the record")
+    entries = {
+        "Fingerprint of the data": Cell(choice.fingerprint, "digest"),
+        "How it was read": Cell(printable(" ".join(choice.notes[:-1]))),
+        "Made by": Cell(f"rocfront {version('rocfront')}"),
+    }
+    yield table((), [(Cell(name), cell) for name, cell in entries.items() if cell.text])
+    yield f'<div class="to-fill-in">{"".join(tagged("p", name) for name in _TO_FILL_IN)}</div>'
+
+
+def _rendered(blocks: Iterable[Block], heading: str = "h2") -> Iterator[str]:
+    def cells(texts: Iterable[str]) -> list[Cell]:
+        return [Cell(printable(text)) for text in texts]
+
+    for block in blocks:
+        if isinstance(block, Table):
+            yield table(cells(block.header), map(cells, block.rows))
+        elif isinstance(block, Heading):
+            yield tagged(heading, printable(block.text), "strong")
+        else:
+            yield tagged("p", printable(block.text.strip()), "note" * block.is_aside)
