@@ -111,7 +111,8 @@ def test_typed_conditions_give_the_rule_on_screen(show, classes, tmp_path, monke
     assert rule.certificate is None
     picked = run_command(report, front, tmp_path, monkeypatch)
     assert rule.to_json()["policy"] == picked.to_json()["policy"]
-    assert set(rule.conditions.limits) == set(picked.conditions.limits)
+    own, theirs = ({each.describe() for each in r.conditions.limits} for r in (rule, picked))
+    assert own == theirs
     assert_allclose(rule.conditions.weights, picked.conditions.weights)
 
 

@@ -1,7 +1,7 @@
 """The page on which a rule is approved."""
 
+import hashlib
 import re
-from functools import cache
 
 import numpy as np
 import pytest
@@ -19,19 +19,20 @@ def pick(**conditions):
     return rocfront.pick(TRUTH, SCORES, classes=CLASSES, **conditions)
 
 
-@cache
 def certified():
     return pick(limits={("severe", "healthy"): 0.06}, min_recall={"healthy": 0.7}, subgroup=SITES)
 
 
-def test_the_page_gives_all_that_an_approver_needs(show):
+def test_the_page_gives_all_that_an_approver_needs(show, tmp_path):
     choice = certified()
+    choice.rule.save(tmp_path / "rule.json")
     report = show(render_sign_off(choice), size=(390, 700))
     text = report.text("body")
     assert report.text(".standing").startswith("Certified: 2 limits in every subgroup, at 95%")
     for expected in (
         choice.rule.describe(),
         choice.fingerprint,
+        hashlib.sha256((tmp_path / "rule.json").read_bytes()).hexdigest(),
         *choice.certificate.assumptions,
         *(limit.limit for limit in choice.limits),
         *SITES[:2],
@@ -41,8 +42,10 @@ def test_the_page_gives_all_that_an_approver_needs(show):
     matrix = (
         report.page.locator("table", has_text="called severe").filter(has_not_text="verdict").first
     )
-    counts = matrix.locator("tbody tr:nth-child(odd) td:not(:first-child)").all_text_contents()
-    assert [int(count.replace(",", "")) for count in counts] == choice.counts.ravel().tolist()
+    counts = matrix.locator("td:not(:first-child)").all_text_contents()
+    assert [
+        int(count.split()[0].replace(",", "")) for count in counts
+    ] == choice.counts.ravel().tolist()
     assert report.page.locator("b, i, script").count() == 0
     assert report.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 

@@ -1,11 +1,13 @@
 """One page for the person who must approve a rule. It prints well, and has no script."""
 
-from collections.abc import Iterable, Iterator
+import hashlib
+from collections.abc import Iterable, Iterator, Sequence
 from importlib.metadata import version
 
 from rocfront.choice.choice import ChoiceRecord
 from rocfront.explorer.document import Cell, bullets, document, table, tagged
 from rocfront.explorer.trade_off_chart import trade_off_chart
+from rocfront.io.saved.files import rule_text
 from rocfront.problem.errors import counted
 from rocfront.problem.limits import percent
 from rocfront.reporting.blocks import Block, Heading, Table, printable
@@ -71,10 +73,18 @@ def _origin(choice: ChoiceRecord) -> str:
     return ("" if choice.member is None else f"Member {choice.member}. ") + choice.notes[-1]
 
 
+def _digest(choice: ChoiceRecord) -> str:
+    """Tie the page to one rule, which its words alone do not."""
+    if choice.rule is None or not getattr(choice.rule.model, "savable", True):
+        return ""
+    return hashlib.sha256(rule_text(choice.rule).encode()).hexdigest()
+
+
 def _record(choice: ChoiceRecord) -> Iterator[str]:
     yield tagged("h2", "For the record")
     entries = {
         "Fingerprint of the data": Cell(choice.fingerprint, "digest"),
+        "SHA-256 of the rule's file": Cell(_digest(choice), "digest"),
         "How it was read": Cell(printable(" ".join(choice.notes[:-1]))),
         "Made by": Cell(f"rocfront {version('rocfront')}"),
     }
@@ -83,13 +93,21 @@ def _record(choice: ChoiceRecord) -> Iterator[str]:
 
 
 def _rendered(blocks: Iterable[Block], heading: str = "h2") -> Iterator[str]:
-    def cells(texts: Iterable[str]) -> list[Cell]:
-        return [Cell(printable(text)) for text in texts]
-
     for block in blocks:
         if isinstance(block, Table):
-            yield table(cells(block.header), map(cells, block.rows))
+            yield table([Cell(printable(text)) for text in block.header], _joined(block.rows))
         elif isinstance(block, Heading):
             yield tagged(heading, printable(block.text), "strong")
+        elif block.text.startswith("- "):
+            yield bullets([printable(block.text.removeprefix("- "))])
         else:
             yield tagged("p", printable(block.text.strip()), "note" * block.is_aside)
+
+
+def _joined(rows: Iterable[Sequence[str]]) -> list[list[Cell]]:
+    """Put a row with no title into the cells of the row above, as their second lines."""
+    joined: list[Sequence[str]] = []
+    for row in rows:
+        goes_on = joined and not row[0]
+        joined.append(list(map("\n".join, zip(joined.pop(), row, strict=True))) if goes_on else row)
+    return [[Cell(printable(text)) for text in row] for row in joined]

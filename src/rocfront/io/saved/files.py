@@ -76,10 +76,15 @@ def is_front_file(path: str | os.PathLike[str]) -> bool:
     return start.startswith(b"PK") and f"{_HEADER}.npy".encode() in start
 
 
+def rule_text(rule: RuleRecord) -> str:
+    """Return what a rule's file holds."""
+    return _laid_out(rule.to_json()) + "\n"
+
+
 def save_rule(rule: RuleRecord, path: str | os.PathLike[str]) -> None:
     """Write a rule as strict JSON."""
     refuse_misnamed(path, ".json")
-    write_text(path, _laid_out(rule.to_json()) + "\n")
+    write_text(path, rule_text(rule))
     if rule.model.holds_rows:
         warn_all([HOLDS_ROWS.format(path)])
 
