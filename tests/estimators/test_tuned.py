@@ -90,9 +90,11 @@ def test_in_a_pipeline_and_a_grid_search_with_weights_and_groups():
 def test_copies_do_not_flatter_the_scores(cv):
     twice, groups = np.tile(np.arange(len(y)), 2), np.tile(np.arange(len(y)), 2)
     tuned = TunedDecisionClassifier(KNeighborsClassifier(1), cv=cv)
-    leaky = tuned.fit(X[twice], y[twice]).choice_.expected_cost
-    honest = tuned.fit(X[twice], y[twice], groups=groups).choice_.expected_cost
-    assert leaky < 0.1 < honest
+    given = tuned.fit(X[twice], y[twice], groups=groups).choice_.expected_cost
+    with pytest.warns(RocfrontWarning, match="copies"):
+        found = tuned.fit(X[twice], y[twice]).choice_.expected_cost
+    leaky = tuned.set_params(independent=True).fit(X[twice], y[twice]).choice_.expected_cost
+    assert leaky < 0.1 < min(given, found)
 
 
 def test_weights_reach_the_last_step_of_a_wrapped_pipeline():

@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 from scipy.special import expit
 
+import rocfront
 from benchmarks.independence import alarm, draw, honest, repeated
 from rocfront.evidence.independence import dependence
 from rocfront.problem.predictions import Predictions
@@ -89,3 +90,31 @@ def test_scores_of_several_folds_are_no_one_models():
 def test_test_rows_keep_their_other_columns():
     given = Predictions.checked(*draw(np.random.default_rng(1), 100))
     assert dependence(given.more_rows((Y, pd.Series(Z + P, PATIENT))))
+
+
+def test_the_units_keep_the_users_groups_whole_and_outlast_a_fold_column():
+    sites = 2 * (PATIENT // 2) + np.arange(1200) % 2
+    frame = pd.DataFrame({"prob_1": P, "who": PATIENT, "fold": np.arange(1200) % 5})
+    cause = found(Y, frame, groups=np.where(np.arange(1200) % 3, sites, 80 + PATIENT))
+    assert "'fold'" in cause.message
+    assert "'who'" in cause.message
+    assert (pd.crosstab(cause.units, PATIENT // 2) > 0).sum().eq(1).all()
+    assert cause.units.max() == 39
+
+
+def test_no_route_certifies_repeated_patients(tmp_path):
+    frame, limit = pd.DataFrame({"prob_1": P, "who": PATIENT}), {"min_recall": {1: 0.93}}
+    y, z = draw(np.random.default_rng(1), 2000, gap=3)
+    honest_rows = y, pd.DataFrame({"prob_1": expit(z)})
+    rocfront.roc_front(Y, frame).save(tmp_path / "front.npz")
+    for attempt in (
+        lambda: rocfront.pick(Y, frame, **limit),
+        lambda: rocfront.pick(*honest_rows, test=(Y, frame), **limit),
+        lambda: rocfront.roc_front(*honest_rows).pick(test=(Y, frame), **limit),
+        lambda: rocfront.load(tmp_path / "front.npz").pick(**limit),
+    ):
+        with pytest.raises(rocfront.InfeasibleError, match="'who'"):
+            attempt()
+    rule = rocfront.pick(Y, frame, independent=True, **limit).rule
+    assert rule.evaluate(Y, frame, independent=True).limits[0].verdict == "met"
+    assert rule.evaluate(Y, frame).limits[0].verdict != "met"

@@ -11,17 +11,19 @@ from sklearn.utils import _safe_indexing, get_tags
 from sklearn.utils.validation import check_is_fitted
 
 from rocfront.estimators.responses import fit_arguments, scores_of
-from rocfront.evidence.independence import Dependence, dependence, names_folds, with_repeats_grouped
+from rocfront.evidence.independence import dependence, names_folds, with_repeats_grouped
 from rocfront.problem.classes import Classes
 from rocfront.problem.errors import InfeasibleError, InputError, listing, warn_all
 from rocfront.problem.frames import as_pandas, is_pandas
 from rocfront.problem.rows import Rows
 from rocfront.problem.splits import checked_holdout, folds, held_out_rows
 from rocfront.problem.types import Data, Floats, Ints, Json
+from rocfront.search.evolution.repeats import repeats_in
 
 FOLDS = 5
 # Whole weights count as repeats up to this mean; larger ones are hardly meant so.
 _MOST_REPEATS = 10
+_MOST_CELLS_TO_COPY = 10_000_000
 
 
 class Training:
@@ -89,8 +91,8 @@ class Training:
         """Fit on all rows, and score each with a model that was fitted without its fold."""
         self._warn_if_fitted()
         model = self._fit(None)
-        if _is_count(cv) and self._groups is None:
-            self._group_repeats(scores_of(model, self._X))
+        if _is_count(cv) and self._groups is None and self._others is not None:
+            self._group_repeats(model)
         rows, scores = [], []
         for training, testing in self._splits(cv, rng):
             own = self._fit(training)
@@ -124,32 +126,34 @@ class Training:
 
     def require_independence(self, rows: Ints, scores: Floats) -> None:
         """Refuse to certify where a feature or an index shows that the rows repeat cases."""
-        if found := self._dependence(rows, scores):
+        if self._others is not None and (found := dependence(self._scored(rows, scores))):
             raise InfeasibleError(f"The limits cannot be certified. {found.message}")
 
-    def _group_repeats(self, scores: Floats) -> None:
+    def _group_repeats(self, model: Any) -> None:
         """Keep each repeated case in one fold, or its scores would not be out-of-fold."""
-        kept = self._rows.inputs
-        found = self._dependence(kept, scores[kept])
+        kept, features = self._rows.inputs, _numbers(self._X)
+        rows = self._scored(kept, scores_of(model, self._X)[kept])
+        found = dependence(rows)
+        if found is None and features is not None and rows.support.all():
+            # A model that learns its rows by heart hides their copies.
+            found = repeats_in(rows, features[kept])
         if found is not None:
             self._rows, warnings = with_repeats_grouped(self._rows, found)
             self._sides["groups"] = np.full(len(self._y), -1)
             self._sides["groups"][kept] = found.units
             warn_all(warnings)
 
-    def _dependence(self, rows: Ints, scores: Floats) -> Dependence | None:
-        if self._others is None:
-            return None
+    def _scored(self, rows: Ints, scores: Floats) -> Rows:
         # A column of folds among the features says nothing of how these scores were made.
-        columns = {name: c[rows] for name, c in self._others.items() if not names_folds(name)}
-        scored = Rows.checked(
+        others = (self._others or {}).items()
+        columns = {name: column[rows] for name, column in others if not names_folds(name)}
+        return Rows.checked(
             self._rows.classes,
             self._y[rows],
             scores.reshape(len(rows), -1),
             groups=_some(self._groups, rows),
             others=lambda: columns,
         )
-        return dependence(scored)
 
     def _splits(self, cv: Any, rng: np.random.Generator) -> list[tuple[Ints, Ints]]:
         if not _is_count(cv):
@@ -213,6 +217,19 @@ class Training:
 
 def _is_count(cv: Any) -> bool:
     return cv is None or isinstance(cv, int | np.integer)
+
+
+def _numbers(X: Data) -> Floats | None:
+    """Return the numeric features of a dense table of modest size."""
+    table = as_pandas(X)
+    if is_pandas(table) and table.ndim == 2:
+        table = table.select_dtypes(["number", "bool"])
+    elif not isinstance(table, np.ndarray) or table.ndim != 2 or table.dtype.kind not in "biuf":
+        return None
+    if not 0 < table.size <= _MOST_CELLS_TO_COPY:
+        return None
+    values = table.to_numpy(float, na_value=np.nan) if is_pandas(table) else table.astype(float)
+    return np.where(np.isfinite(values), values, np.nan)
 
 
 def _some(column: Data, rows: Ints | slice) -> Data:

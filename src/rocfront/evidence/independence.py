@@ -28,7 +28,8 @@ class Dependence:
     message : str
         The cause, and the ways out.
     units : ndarray of shape (n,), or None
-        A number for each row, shared by the rows that seem to be one case. None for folds.
+        A number for each row, shared by the rows that seem to be one case or are in one group.
+        None where the only fault is pooled folds.
     """
 
     message: str
@@ -55,18 +56,36 @@ def dependence(rows: Rows, scores: Floats | None = None) -> Dependence | None:
         A model's scores, where the rows' inputs are features.
     """
     columns = rows.others()
-    if pooled := _folds(columns):
-        return pooled
-    if rows.is_vouched:
-        return None
+    pooled = _folds(columns)
     scores = rows.inputs if scores is None else scores
+    repeats = None if rows.is_vouched else _repeats(rows, scores, columns)
+    if repeats is None:
+        return pooled
+    message, units = repeats
+    return Dependence(
+        message if pooled is None else f"{pooled.message} {message}",
+        value_codes(units if rows.groups is None else _merged(units, rows.groups)),
+    )
+
+
+def _merged(units: Ints, groups: Ints) -> Ints:
+    """Join the groups that share a unit."""
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
+    others = units + groups.max() + 1
+    links = coo_array((np.ones(len(units)), (groups, others)), shape=(others.max() + 1,) * 2)
+    return np.asarray(connected_components(links, directed=False)[1][groups], np.int64)
+
+
+def _repeats(rows: Rows, scores: Floats, columns: Mapping[str, Data]) -> tuple[str, Ints] | None:
     sample = RowSample(rows, scores)
     despite = "" if rows.groups is None else ", even in different groups"
     for name, values in columns.items():
         if sample.repeats_cases(values):
             codes = value_codes(values)
             alone = codes.max() + 1 + np.arange(len(codes))
-            return Dependence(
+            return (
                 f"Rows that share a value of {name!r} have one true class and like scores, far "
                 f"beyond chance{despite}, so they look like repeated measurements of one case. "
                 f"If so, name that column with --group (groups=). {_VOUCH}",
@@ -74,7 +93,7 @@ def dependence(rows: Rows, scores: Floats | None = None) -> Dependence | None:
             )
     cells = row_hashes(scores) + rows.y.astype(np.uint64)
     if are_multiples(cells, rows) or sample.has_copies():
-        return Dependence(
+        return (
             f"Many rows are copies of others, in class and scores, far beyond chance{despite}. "
             f"Remove the copies, or name a column of cases with --group (groups=). {_VOUCH}",
             value_codes(cells),
