@@ -113,7 +113,8 @@ def test_typed_conditions_give_the_rule_on_screen(show, classes, tmp_path, monke
     assert rule.to_json()["policy"] == picked.to_json()["policy"]
     own, theirs = ({each.describe() for each in r.conditions.limits} for r in (rule, picked))
     assert own == theirs
-    assert_allclose(rule.conditions.weights, picked.conditions.weights)
+    assert_allclose(rule.conditions.costs, picked.conditions.costs)
+    assert_allclose(rule.conditions.priors, picked.conditions.priors)
 
 
 def test_the_matrix_shows_intervals_and_the_change_from_argmax(show):
