@@ -93,7 +93,7 @@ def temperature(scores: Scores, start: Calibration) -> Candidate[Calibration]:
 
 
 def two_temperatures(scores: Scores, start: Calibration) -> Candidate[Calibration]:
-    """Give each of two classes its own scale: beta calibration, after Kull et al. 2017."""
+    """Give each of two classes its own scale, as beta calibration does."""
     regression = scores.regression(lambda p: _by_class(np.log(p + start.floor)[None]))
     covariance = _class_covariance(_one_slope(), np.eye(1) * _CLASS_SPREAD**2)
     found = _with_best_bias(regression.at(np.full(2, start.scale), start.bias), covariance)
