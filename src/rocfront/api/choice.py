@@ -28,7 +28,7 @@ class Choice(ChoiceRecord, Performance):
         The expected cost, on the same rows, of ``argmax``, ``raw_bayes`` and ``best_constant``.
         Those that the input cannot give are left out.
     savings : dict
-        The share of each baseline's cost that the rule saves, measured from each class's least.
+        The share of each baseline's cost that the rule saves, of what perfect decisions would save.
     price_of_limits : (total, margin, saved_by_twice_the_labels) or None
         What the limits add to the cost of a row, how much of that is margin for chance, and
         about how much of it twice as many labelled rows would save.
@@ -42,6 +42,15 @@ class Choice(ChoiceRecord, Performance):
     See Also
     --------
     Performance : The counts, intervals, costs and verdicts that a choice also has.
+
+    Examples
+    --------
+    >>> import numpy as np, rocfront
+    >>> rng = np.random.default_rng(0)
+    >>> sick = rng.random(5000) < 0.2
+    >>> choice = rocfront.pick(sick, rng.normal(2.5 * sick, 1), min_recall={True: 0.95})
+    >>> choice.certified, choice.certificate.confidence, choice.recall[True].value > 0.95
+    (True, 0.95, True)
     """
 
     rule: Rule | None

@@ -55,10 +55,11 @@ def compare(
     score_type : {"probability", "logit", "score"}, default None
         By default guessed for each model.
     sample_weight : array-like of shape (n,), default None
+        How many cases each row stands for. Scaling all weights changes no rate and no interval.
     groups : array-like of shape (n,), default None
         Rows that share a value are not independent, such as one patient's.
     independent : bool, default False
-        Vouch that rows which look repeated are separate cases.
+        Declare that rows which look repeated are separate cases.
     holdout : float, default 0.5
         The share of rows that measures. With 0, all figures are in-sample.
     focus : sequence, default None
@@ -66,12 +67,14 @@ def compare(
     confidence : float, default 0.95
         Of the intervals.
     random_state : int or Generator, default 0
+        Fixes the split and the search.
     n_jobs : int, default None
         Threads; by default one for each core. It never changes the result.
 
     Returns
     -------
     Comparison
+        Each model's front and cost, their differences, and the ``best`` model if there is one.
 
     See Also
     --------

@@ -14,30 +14,56 @@ from rocfront.reporting.comparison import comparison_blocks, comparison_columns
 class Comparison(ComparisonRecord, Result):
     """Two or more models' fronts, and how they differ. `compare` returns one.
 
-    `to_frame` has a row for each model.
+    Figures go by a model's name, and differences by an ordered pair of names. A difference is
+    ``(value, lower, upper)``: the first model's figure minus the second's, with its interval.
 
     Attributes
     ----------
-    fronts : dict of Front
-    aec, gini : dict of Estimate
-    delta : dict
-        For each ordered pair, the share of outcomes that only the first reaches.
-    aec_difference : dict
-        For each ordered pair, the first's AEC less the second's, as (value, lower, upper). The
-        interval is paired; its ends are NaN without held-out rows to pair on.
-    win_share : dict
-        The share of conditions under which each is strictly cheapest.
-    wins : tuple
-        (model, true, called, low, high, clear): the stretches of each mistake's cost curve on
-        which one model's front is cheapest, and whether that is beyond chance.
     best : str or None
-        The model whose AEC is below every other's by more than the paired interval, both as
-        its members were selected and in hindsight.
+        The model whose average expected cost is below every other's beyond chance, both with its
+        members as they were selected and with the best in hindsight.
+    verdicts : tuple of str
+        The findings, in sentences.
+    fronts : dict of Front
+        Each model's front.
+    aec, gini : dict of Estimate
+        Each front's average expected cost (lower is better) and Gini coefficient (higher is).
+    aec_difference : dict
+        The differences of the average expected costs.
+    delta : dict of Estimate
+        For each pair, the share of better-than-random outcomes that only the first reaches.
+    win_share : dict
+        The share of all costs of errors under which each model is strictly cheapest.
+    wins : tuple
+        ``(model, true, called, low, high, clear)``: the stretches of each error's cost curve on
+        which one model's front is cheapest, and whether that is beyond chance.
     choices, expected_cost : dict
         Where costs or priors were given, each model's `Choice` under them, and its cost of a row.
     cost_difference : dict
-        For each ordered pair, the difference of those costs, as (value, lower, upper).
-    verdicts, warnings : tuple of str
+        The differences of those costs.
+    paired : bool
+        Whether there were held-out rows to pair on. If not, the ends of the intervals are NaN.
+    classes : tuple
+        The classes that the fronts cover.
+    evaluation : {"held_out", "in_sample"}
+        The rows that the figures come from.
+    confidence : float
+        Of the intervals.
+    warnings : tuple of str
+        What weakens the result.
+
+    See Also
+    --------
+    compare : Make a comparison.
+
+    Examples
+    --------
+    >>> import numpy as np, rocfront
+    >>> rng = np.random.default_rng(0)
+    >>> y = rng.integers(2, size=2000)
+    >>> result = rocfront.compare(y, {"new": rng.normal(2 * y, 1), "old": rng.normal(y, 1)})
+    >>> result.best, result.aec_difference["new", "old"].upper < 0
+    ('new', True)
     """
 
     fronts: Mapping[str, Front]

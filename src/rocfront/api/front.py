@@ -25,26 +25,49 @@ from rocfront.reporting.front import front_blocks
 
 
 class Front(FrontRecord, Result):
-    """Operating points of which none beats another in every error rate, on the selection rows.
+    """A set of rules, its members, of which none beats another in every error rate.
 
-    Get one from `rocfront.roc_front`, `rocfront.evolve_front`, `Front.from_counts` or
-    `rocfront.load`. ``len(front)`` counts the members and ``front[i]`` is a member's `Rule`.
-    `to_frame` has a row for each member, with its error rates on each set of rows.
+    Get one from `roc_front`, `evolve_front`, `Front.from_counts` or `load`. ``len(front)`` counts
+    the members and ``front[i]`` is a member's `Rule`. The selection rows found the members, so
+    rates on them are optimistic. The held-out rows played no part in that.
 
     Attributes
     ----------
     classes : tuple
+        The Q classes, in the order of every matrix's rows (true) and columns (called).
+    support : dict
+        The number of rows of each class, selection and held-out together.
     selection_counts, selection_rates : ndarray of shape (members, Q, Q)
-        On the rows that found the members, so too good. Rows are true classes.
+        Each member's confusion matrix on the selection rows.
     held_out_counts, held_out_rates : ndarray of shape (members, Q, Q), or None
-        On rows that played no part in finding them.
-    evaluation : {"held_out", "in_sample"}
-        The rows that `aec`, `gini` and `baselines` come from.
-    aec, gini : Estimate
+        The same on the held-out rows, if there are any.
+    aec : Estimate
+        The average expected cost, over all costs of errors. Lower is better.
+    gini : Estimate
+        The Gini coefficient: 1 for a perfect classifier, 0 for chance.
     auc : float or None
-    baselines : dict
-        The average expected cost of the plain ways of deciding.
+        The scores' AUC on all rows; past two classes, Hand and Till's.
+    baselines : dict of Estimate
+        The average expected cost of simpler ways to decide, such as ``argmax``.
+    evaluation : {"held_out", "in_sample"}
+        The rows that ``aec``, ``gini`` and ``baselines`` come from.
+    source_index : ndarray of shape (members,)
+        Each member's position among the counts given to `Front.from_counts`.
+    notes : tuple of str
+        What was guessed, and how the front was found.
     warnings : tuple of str
+        What weakens the result.
+
+    See Also
+    --------
+    plots : Figures of a front.
+
+    Examples
+    --------
+    >>> counts = [[[90, 10], [50, 50]], [[80, 20], [20, 80]], [[40, 60], [10, 90]]]
+    >>> front = Front.from_counts(counts, classes=["well", "sick"])
+    >>> len(front), round(float(front.gini), 2)
+    (3, 0.48)
     """
 
     def __getitem__(self, member: int) -> Rule:
@@ -54,18 +77,23 @@ class Front(FrontRecord, Result):
     def from_counts(
         cls, counts: ArrayLike, held_out_counts: ArrayLike | None = None, *, classes: Data = None
     ) -> Self:
-        """Make a front from the confusion counts of anyone's classifiers.
+        """Make a front from the confusion counts of any classifiers.
 
-        Dominated and repeated classifiers are dropped; `source_index` says which remain.
+        It can be measured, drawn and picked from, but holds no rules. Dominated and repeated
+        classifiers are dropped; ``source_index`` says which remain.
 
         Parameters
         ----------
         counts : array-like of shape (classifiers, Q, Q)
             On the rows that chose the classifiers. Rows are true classes.
-        held_out_counts : array-like of the same shape, optional
+        held_out_counts : array-like of the same shape, default None
             On other rows. Whole numbers are taken as counts of independent rows.
-        classes : sequence, optional
-            By default 0 to Q - 1.
+        classes : sequence, default None
+            The names of the classes; by default 0 to Q - 1.
+
+        Returns
+        -------
+        Front
 
         Examples
         --------
@@ -88,9 +116,11 @@ class Front(FrontRecord, Result):
         Parameters
         ----------
         y_true : array-like of shape (n,)
+            The true classes. Every class needs a row.
         rows : array or frame
             Scores, or for an evolved front features.
         sample_weight : array-like of shape (n,), default None
+            How many cases each row stands for.
         n_jobs : int, default None
             Threads; by default one for each core.
 
@@ -98,6 +128,17 @@ class Front(FrontRecord, Result):
         -------
         ndarray of shape (members, Q, Q)
             Rates, with true classes in rows.
+
+        See Also
+        --------
+        Rule.evaluate : One rule's rates, with intervals and costs.
+
+        Examples
+        --------
+        >>> from rocfront import roc_front
+        >>> front = roc_front([0, 0, 1, 0, 1, 1], [0.1, 0.2, 0.4, 0.6, 0.7, 0.9], holdout=0)
+        >>> front.evaluate([0, 1, 1], [0.1, 0.5, 0.8])[:, 1, 1].tolist()  # each one's recall of 1
+        [0.5, 1.0]
         """
         labelled = labelled_rows(self._rule_set.template, (y_true, rows, sample_weight))
         labelled.require_every_class("the test rows")
@@ -131,8 +172,12 @@ class Front(FrontRecord, Result):
             The class shares where the rule will work. By default those of the selection rows.
         limits : mapping, default None
             The highest rate of each (true, called) pair. Either may be ``"any"``.
-        min_recall, min_precision, max_share : mapping, default None
-            Further limits, by class. A share is that of all rows called so.
+        min_recall : mapping, default None
+            The lowest share of a class that is called so.
+        min_precision : mapping, default None
+            The lowest share of the rows called a class that is of that class.
+        max_share : mapping, default None
+            The highest share of all rows that is called a class.
         refer : float, default None
             Referral needs the rows, and is refused: use `rocfront.pick`.
         member : int or str, default None
@@ -150,16 +195,21 @@ class Front(FrontRecord, Result):
         equal_groups : bool, default False
             Count each of the test rows' groups the same, whatever its size.
         independent : bool, default False
-            Vouch that test rows which look repeated are separate cases.
+            Declare that test rows which look repeated are separate cases.
 
         Returns
         -------
         Choice
+            The member and its rule, its counts and intervals, and any certificate.
 
         Raises
         ------
         InfeasibleError
             If the limits cannot be met or certified.
+
+        See Also
+        --------
+        rocfront.pick : Choose from the rows themselves, with referral, actions and amounts.
 
         Examples
         --------
@@ -197,9 +247,27 @@ class Front(FrontRecord, Result):
         return dict(front_columns(self))
 
     def explore(self) -> Explorer:
-        """Return the explorer, which a notebook shows and ``save`` writes as a page."""
+        """Make the interactive page, which needs no network.
+
+        Returns
+        -------
+        Explorer
+            A notebook shows it. Its ``save(path)`` writes one HTML file, and ``html`` is its text.
+
+        Examples
+        --------
+        >>> counts = [[[90, 10], [50, 50]], [[80, 20], [20, 80]], [[40, 60], [10, 90]]]
+        >>> front = Front.from_counts(counts, classes=["well", "sick"])
+        >>> front.explore().save("report.html")
+        """
         return explore(self)
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the front as an ``.npz`` file, whole or not at all."""
+        """Write the front with its rules and counts, whole or not at all. `load` reads it back.
+
+        Parameters
+        ----------
+        path : str or path
+            By convention it ends in ``.npz``.
+        """
         save_front(self, path)

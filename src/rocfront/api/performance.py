@@ -21,7 +21,8 @@ class Performance(PerformanceRecord, Result):
     classes, decisions : tuple
         The rows and the columns of every matrix.
     counts, rates, lower, upper : ndarray of shape (classes, decisions)
-        A rate is a share of its true class, and NaN if that has no rows.
+        The confusion matrix, its rates and their intervals. A rate is a share of its true class,
+        and NaN if that has no rows.
     recall, precision : dict
         A figure for each class. They are empty where the decisions are actions.
     accuracy : figure or None
@@ -35,7 +36,8 @@ class Performance(PerformanceRecord, Result):
     total_cost : float
         The cost of all the rows that were measured.
     limits : tuple
-        For each, ``(limit, asked, value, lower, upper, verdict)``, with one-sided bounds. With
+        For each, ``(limit, asked, value, lower, upper, verdict)``, with one-sided bounds. The verdict
+        is "met" or "broken" where a bound shows it, else "likely met" or "likely broken". With
         subgroups, these are the figures of the worst.
     subgroups : dict
         From each subgroup's name to its own `Performance`.
@@ -44,11 +46,21 @@ class Performance(PerformanceRecord, Result):
     evaluation : {"held_out", "out_of_fold", "certifying", "in_sample"}
         The rows that the figures come from.
     confidence : float
+        Of every interval and verdict.
     warnings : tuple of str
+        What weakens the result.
 
     See Also
     --------
     Choice : The same figures for a rule that was just picked, with its certificate.
+
+    Examples
+    --------
+    >>> from rocfront import Rule
+    >>> rule = Rule.from_costs({(1, 0): 4}, classes=[0, 1])
+    >>> result = rule.evaluate([0, 0, 1, 1], [0.1, 0.3, 0.4, 0.9])
+    >>> result.recall[0].value, result.expected_cost
+    (0.5, 0.25)
     """
 
     subgroups: Mapping[Label, "Performance"]

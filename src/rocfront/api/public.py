@@ -27,11 +27,24 @@ class Result(ABC):
     def _columns(self) -> Mapping[str, Any]: ...
 
     def summary(self) -> str:
-        """Return the result in words and tables, as the command line prints it."""
+        """Describe the result in words and tables. A notebook shows the same by itself.
+
+        Returns
+        -------
+        str
+            The text that the command line prints.
+        """
         return as_text(self._blocks())
 
     def to_frame(self) -> "pd.DataFrame":
-        """Return the figures as a pandas frame. The class's docstring says what a row is."""
+        """Give the figures as a table.
+
+        Returns
+        -------
+        pandas.DataFrame
+            With a row for each member of a front, or for each model of a comparison. Other
+            results have a row for each true class and decision.
+        """
         import pandas as pd
 
         return pd.DataFrame(dict(self._columns()))

@@ -27,41 +27,62 @@ def roc_front(
 ) -> Front:
     """Find the Pareto front of all Q(Q-1) error rates that a model's scores can reach.
 
-    For two classes the front is exact. For more, the scores are calibrated and cost matrices
-    are searched. Members are found on one part of the rows and counted again on the rest.
+    This is the ROC curve for any number of classes, Q. For two classes the front is exact. For
+    more, the scores are calibrated and cost matrices are searched. Members are found on one part
+    of the rows and measured on the rest.
 
     Parameters
     ----------
     y_true : array-like of shape (n,)
+        The true classes.
     y_score : array-like of shape (n, Q), frame, or array-like of shape (n,)
-        Scores for rows that the model was not trained on. An array's columns are in sorted
-        class order; a pandas or polars frame's are matched by name.
-    classes : sequence or mapping, optional
+        Scores for rows that the model was not trained on. An array's columns are in sorted class
+        order, and a frame's are matched by name. For two classes, one column is enough.
+    classes : sequence or mapping, default None
         The order of an array's columns. A mapping also names the codes in ``y_true``.
-    positive : label, optional
-        The class that a single column scores. By default the one it names, else 1 or True.
-    score_type : {"probability", "logit", "score"}, optional
-        By default guessed from the values; ``front.notes`` says how.
-    sample_weight : array-like of shape (n,), optional
-    groups : array-like of shape (n,), optional
-        Rows of one group stay on one side of the split.
+    positive : label, default None
+        The class that a single column scores. By default the one that it names, else 1 or True.
+    score_type : {"probability", "logit", "score"}, default None
+        By default guessed from the values; the front's ``notes`` say how.
+    sample_weight : array-like of shape (n,), default None
+        How many cases each row stands for. Scaling all weights changes no rate and no interval.
+    groups : array-like of shape (n,), default None
+        Rows that share a value, such as one patient's, stay on one side of the split.
     independent : bool, default False
-        Vouch that rows which look repeated are separate cases.
-    holdout : float
+        Declare that rows which look repeated are separate cases.
+    holdout : float, default 0.5
         The share of rows held out. With 0, nothing is calibrated and all figures are in-sample.
-    test : (y_true, y_score), optional
-        Rows to hold out instead. Their weights and groups may follow.
-    focus : sequence, optional
+    test : tuple, default None
+        Rows to hold out instead: ``(y_true, y_score)``, and then any weights and groups.
+    focus : sequence, default None
         The classes to cover; the rest are pooled. Past 12 classes, by default the most confused.
-    random_state : int or Generator
-    n_jobs : int, optional
+    random_state : int or Generator, default 0
+        Fixes the split and the search.
+    n_jobs : int, default None
         Threads; by default one for each core. It never changes the result.
+
+    Returns
+    -------
+    Front
+        The members' rules and rates, with the front's average expected cost and Gini coefficient.
+
+    See Also
+    --------
+    pick : Go straight to one rule, where the costs or limits are known.
+    compare : Set several models' fronts side by side.
 
     Examples
     --------
-    >>> front = roc_front([0, 0, 1, 0, 1, 1], [0.1, 0.2, 0.4, 0.6, 0.7, 0.9], holdout=0)
-    >>> front.selection_counts.tolist()
-    [[[3.0, 0.0], [1.0, 2.0]], [[2.0, 1.0], [0.0, 3.0]]]
+    See the trade-offs of a blood marker, then take the member for which a miss costs 10:
+
+    >>> import numpy as np
+    >>> rng = np.random.default_rng(0)
+    >>> sick = rng.random(2000) < 0.2
+    >>> front = roc_front(sick, rng.normal(2 * sick, 1))
+    >>> round(front.auc, 1), front.evaluation
+    (0.9, 'held_out')
+    >>> front.pick(costs={(True, False): 10}).rule.predict([-1.0, 1.5]).tolist()
+    [False, True]
     """
     predictions = Predictions.checked(
         y_true,

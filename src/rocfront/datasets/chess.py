@@ -16,14 +16,21 @@ def make_gaussian_chess(
 
     Parameters
     ----------
-    n_per_cluster : int
+    n_per_cluster : int, default 1000
         Rows in each cluster. The centres are 1 apart and the standard deviation is 0.25.
-    random_state : int, Generator or None
+    random_state : int, Generator or None, default 0
+        Fixes the rows. With None, every call gives new ones.
 
     Returns
     -------
     X : ndarray of shape (8 * n_per_cluster, 2)
-    y : ndarray of 0 and 1
+        The two features.
+    y : ndarray of shape (8 * n_per_cluster,)
+        The classes 0 and 1, cluster by cluster. Shuffle them before splitting.
+
+    See Also
+    --------
+    make_irregular_chess : The same board, with clusters of unequal shape and size.
 
     Examples
     --------
@@ -43,12 +50,25 @@ def make_irregular_chess(*, random_state: RandomState = 0) -> tuple[Floats, Ints
 
     Parameters
     ----------
-    random_state : int, Generator or None
+    random_state : int, Generator or None, default 0
+        Fixes the rows. With None, every call gives new ones.
 
     Returns
     -------
     X : ndarray of shape (8590, 2)
-    y : ndarray of 0 and 1
+        The two features.
+    y : ndarray of shape (8590,)
+        The classes 0 and 1, cluster by cluster. Shuffle them before splitting.
+
+    See Also
+    --------
+    make_gaussian_chess : The same board, with round clusters of one size.
+
+    Examples
+    --------
+    >>> X, y = make_irregular_chess()
+    >>> X.shape, int(y.sum())
+    ((8590, 2), 4040)
     """
     rng = generator(random_state)
     clusters = []

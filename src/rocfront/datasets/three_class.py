@@ -17,11 +17,23 @@ def make_three_class(
 
     The best possible error is 12.7%, nearly all of it between class 1 and each of the others.
 
+    Parameters
+    ----------
+    n_per_class : int, default 100
+        Rows of each class.
+    random_state : int, Generator or None, default 0
+        Fixes the rows. With None, every call gives new ones.
+
     Returns
     -------
     X : ndarray of shape (3 * n_per_class, 2)
+        The two features.
     y : ndarray of shape (3 * n_per_class,)
         The classes 0, 1 and 2, in random order.
+
+    See Also
+    --------
+    make_gaussian_chess : Two classes that no line separates.
 
     Examples
     --------

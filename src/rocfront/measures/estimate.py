@@ -12,14 +12,27 @@ class Estimate:
     Attributes
     ----------
     value : float
+        The figure.
     monte_carlo_error : float
         From integrating by random draws; 0 where the figure is exact.
     sampling_error : float or None
         How much the figure would vary over other held-out rows, with the members fixed.
         None where that is unknown.
+    below_resolution : bool
+        Whether the figure is too small for the draws to measure. If so, ``value`` means little.
     upper_bound : float or None
-        Set only where the figure is too small for the draws to resolve. Then all that is
-        known is that it lies below this bound (at 95%), and ``value`` means little.
+        For a figure below resolution, a bound that it lies under with 95% confidence.
+
+    See Also
+    --------
+    gini, average_expected_cost : The figures that come in this form.
+
+    Examples
+    --------
+    >>> import rocfront
+    >>> estimate = rocfront.gini([[0.1, 0.2]])
+    >>> round(float(estimate), 2), estimate.monte_carlo_error
+    (0.49, 0.0)
     """
 
     value: float

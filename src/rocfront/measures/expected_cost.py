@@ -6,7 +6,6 @@ from numpy.typing import ArrayLike
 from rocfront.kernels.cheapest import cheapest
 from rocfront.measures.cost_curves import cost_curve, with_constants
 from rocfront.measures.estimate import Estimate
-from rocfront.measures.gini import checked_draws
 from rocfront.measures.rates import as_error_rates
 from rocfront.problem.errors import InputError
 from rocfront.problem.splits import RandomState, generator
@@ -23,29 +22,7 @@ def average_expected_cost(
     draws: int = DRAWS,
     random_state: RandomState = 0,
 ) -> Estimate:
-    """Select the cheapest member for each condition, pay its test cost, and average.
-
-    A condition is a set of weights on the error rates that add up to 1, all such sets being
-    equally likely. The result is exact for two classes. Lower is better.
-
-    Parameters
-    ----------
-    selection_rates : array-like of shape (members, Q, Q) or (members, Q(Q-1))
-        The rates on which members are selected.
-    test_rates : array-like of the same shape, optional
-        The rates that are paid. By default the selection rates, which flatters the front.
-    constants : bool
-        Whether the rules that call every row one class may be selected too.
-    draws : int
-        The number of random conditions, past two classes.
-    random_state : int or Generator
-        Fronts that are compared should share it.
-
-    Examples
-    --------
-    >>> round(float(average_expected_cost([[0.1, 0.2]], constants=False)), 6)
-    0.15
-    """
+    """Select the cheapest member for each condition, pay its test cost, and average."""
     selection = as_error_rates(selection_rates, "selection_rates")
     paid = selection if test_rates is None else as_error_rates(test_rates, "test_rates")
     if paid.shape != selection.shape:
@@ -57,7 +34,7 @@ def average_expected_cost(
         return Estimate(cost_curve(selection, paid, constants=constants).area)
     if constants:
         selection, paid = with_constants(selection), with_constants(paid)
-    weights = condition_draws(selection.shape[1], checked_draws(draws), random_state)
+    weights = condition_draws(selection.shape[1], draws, random_state)
     return mean_cost(weights, paid[cheapest(selection, weights)])
 
 

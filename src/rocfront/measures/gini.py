@@ -21,24 +21,7 @@ _SCOUTS = 5_000
 
 
 def gini(rates: ArrayLike, *, draws: int = DRAWS, random_state: RandomState = 0) -> Estimate:
-    """Return the share of better-than-random operating points that some member dominates.
-
-    It is 1 for a perfect classifier and 0 for a constant one. It is exact for two classes,
-    and falls steeply with their number, so compare it only on the same classes.
-
-    Parameters
-    ----------
-    rates : array-like of shape (members, Q, Q) or (members, Q(Q-1))
-        Confusion rates with true classes in rows, or the error rates alone, row by row.
-    draws : int
-        The number of random points, past two classes.
-    random_state : int or Generator
-
-    Examples
-    --------
-    >>> round(float(gini([[0.1, 0.2]])), 6)
-    0.49
-    """
+    """Return the share of better-than-random operating points that some member dominates."""
     points = as_error_rates(rates)
     if points.shape[1] == 2:
         return Estimate(_exact_gini(points))
@@ -84,7 +67,7 @@ def dominators(region: Floats, points: Floats, n_jobs: int | None = None) -> Int
 def within_reach(region: Floats, points: Floats, n_jobs: int | None = None) -> Floats:
     """Drop the draws that some rules would miss even with all their errors cut by a third.
 
-    No like rule will dominate those, and they are the dearest to search.
+    No like rule will dominate those, and they are the slowest to search.
     """
     some = points[:: 1 + len(points) // _SCOUTS]
     return region[dominators(region, some * (2 / 3), n_jobs) >= 0]
@@ -125,16 +108,9 @@ def _dominated(fronts: Sequence[Floats], draws: int, random_state: RandomState) 
         )
     batches = [
         [dominators(region, points) >= 0 for points in fronts]
-        for region in _batches(size, checked_draws(draws), generator(random_state))
+        for region in _batches(size, draws, generator(random_state))
     ]
     return [np.concatenate(parts) for parts in zip(*batches, strict=True)]
-
-
-def checked_draws(draws: int) -> int:
-    """Return a number of Monte Carlo draws that the user gave."""
-    if not isinstance(draws, int | np.integer) or draws < 2:
-        raise InputError(f"draws is {draws!r}. Give a whole number, 2 or more.")
-    return int(draws)
 
 
 def _share(hits: Bools, possible: bool | np.bool_) -> Estimate:

@@ -1,10 +1,11 @@
 """Figures of a front, by Matplotlib.
 
-Each function draws on ``ax``, or on new axes, and returns them. In place of a `rocfront.Front`,
-each takes any array of objective vectors, all minimised, with the objectives' ``names``. Members
-are placed by their rates on the selection rows, unless a plot says otherwise, and coloured by
-their largest. ``choice`` marks a `rocfront.Choice` or the member of that index, and ``knees``
-letters the knees from A, the one that would be missed most.
+Members are placed by their rates on the selection rows, unless a plot says otherwise. A member's
+colour is that of its largest error rate or, past four classes, of that error's true class. Knees
+are lettered from A, the one that would be missed most.
+
+Past 2,000 members, a PDF or SVG holds the marks as an image, at the ``dpi`` of ``savefig``; text
+and axes stay vectors.
 """
 
 from rocfront.plots.choice import save_choice

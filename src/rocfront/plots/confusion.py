@@ -26,10 +26,28 @@ def confusion_matrix(
 
     Parameters
     ----------
-    result : Choice, the result of `Rule.evaluate`, or Front
-    member : int, optional
+    result : Choice, Performance or Front
+        A choice, the result of `rocfront.Rule.evaluate`, or a front.
+    member : int, default None
         For a front, the index of the member to draw.
-    ax : matplotlib.axes.Axes, optional
+    ax : matplotlib.axes.Axes, default None
+        The axes to draw on; by default those of a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes that were drawn on.
+
+    See Also
+    --------
+    save_choice : The same, beside the choice's place on its front.
+
+    Examples
+    --------
+    >>> from rocfront import Front
+    >>> counts = [[[90, 10], [50, 50]], [[80, 20], [20, 80]], [[40, 60], [10, 90]]]
+    >>> front = Front.from_counts(counts, classes=["well", "sick"])
+    >>> ax = confusion_matrix(front.pick(costs={("sick", "well"): 5}))
     """
     table = confusion_of(result, member)
     size, width = table.counts.shape

@@ -34,16 +34,37 @@ def cost_curves(
 
     Parameters
     ----------
-    front : Front or array-like of shape (members, objectives)
-    focus : name, position or (true, called), optional
-        The objective whose curve is drawn strongly, and carries the knees and the choice. By
-        default the one that is typically largest.
-    names : sequence of str, optional
+    front : Front, or array-like of shape (members, objectives)
+        An array may hold any objectives, all minimised.
+    focus : name, position or (true, called), default None
+        The objective whose curve stands out, and carries the knees and the choice. By default the
+        one that is typically largest.
+    names : sequence of str, default None
         The names of an array's objectives. They are scaled to their range before weighting.
-    choice : Choice or int, optional
-        One member's cost is a straight line.
-    knees : bool
-    ax : matplotlib.axes.Axes, optional
+    choice : Choice or int, default None
+        A choice, or the index of a member, whose cost is drawn as a dashed line.
+    knees : bool, default True
+        Whether to letter the knees: the few members that serve almost any costs.
+    ax : matplotlib.axes.Axes, default None
+        The axes to draw on; by default those of a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes that were drawn on.
+
+    See Also
+    --------
+    cost_triangle : The cost under every mix of three classes.
+    rocfront.average_expected_cost : The cost averaged over all conditions.
+
+    Examples
+    --------
+    >>> from rocfront import Front
+    >>> careful = [[70, 20, 10], [5, 75, 20], [1, 4, 95]]
+    >>> accurate = [[92, 6, 2], [10, 82, 8], [4, 12, 84]]
+    >>> front = Front.from_counts([careful, accurate], classes=["well", "mild", "severe"])
+    >>> ax = cost_curves(front, focus=("severe", "mild"))
     """
     cloud = cloud_of(front, names)
     chosen, lone = marked(cloud, choice), len(cloud.names) == 2
@@ -103,16 +124,35 @@ def cost_triangle(
 
     Parameters
     ----------
-    front : Front or array-like of shape (members, 6) or (members, 3)
+    front : Front, or array-like of shape (members, 6) or (members, 3)
         Six columns are three classes' error rates, row by row. Three get a corner each.
-    by : {"cost", "member"}
-        What gives the colour.
-    names : sequence of str, optional
+    by : {"cost", "member"}, default "cost"
+        Colour each point by the least cost there, or by the member that has it.
+    names : sequence of str, default None
         The names of an array's objectives. They are scaled to their range before weighting.
-    choice : Choice or int, optional
+    choice : Choice or int, default None
         A choice is marked at its priors, and a member where it comes closest to being the best.
-    knees : bool
-    ax : matplotlib.axes.Axes, optional
+    knees : bool, default True
+        Whether to letter the knees: the few members that serve almost any costs.
+    ax : matplotlib.axes.Axes, default None
+        The axes to draw on; by default those of a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes that were drawn on.
+
+    See Also
+    --------
+    cost_curves : Costs for any number of classes.
+
+    Examples
+    --------
+    >>> from rocfront import Front
+    >>> careful = [[70, 20, 10], [5, 75, 20], [1, 4, 95]]
+    >>> accurate = [[92, 6, 2], [10, 82, 8], [4, 12, 84]]
+    >>> front = Front.from_counts([careful, accurate], classes=["well", "mild", "severe"])
+    >>> ax = cost_triangle(front, by="member")
     """
     cloud = cloud_of(front, names)
     if len(cloud.names) not in (3, 6):

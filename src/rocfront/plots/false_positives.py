@@ -26,14 +26,34 @@ def false_positive_space(
 
     Parameters
     ----------
-    front : Front or array-like of shape (members, 6) or (members, 3)
+    front : Front, or array-like of shape (members, 6) or (members, 3)
         Six columns are three classes' error rates, row by row. Three are drawn as they are.
-    names : sequence of str, optional
+    names : sequence of str, default None
         The names of an array's objectives.
-    choice : Choice or int, optional
-    knees : bool
-    ax : matplotlib.axes.Axes, optional
-        Made with ``projection="3d"``.
+    choice : Choice or int, default None
+        A choice, or the index of a member, to mark.
+    knees : bool, default True
+        Whether to letter the knees: the few members that serve almost any costs.
+    ax : matplotlib.axes.Axes, default None
+        Axes made with ``projection="3d"``; by default those of a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes that were drawn on.
+
+    See Also
+    --------
+    projection : A picture for any number of classes.
+    save_rotation : Save one turn of this plot.
+
+    Examples
+    --------
+    >>> from rocfront import Front
+    >>> careful = [[70, 20, 10], [5, 75, 20], [1, 4, 95]]
+    >>> accurate = [[92, 6, 2], [10, 82, 8], [4, 12, 84]]
+    >>> front = Front.from_counts([careful, accurate], classes=["well", "mild", "severe"])
+    >>> ax = false_positive_space(front, choice=0)
     """
     cloud = cloud_of(front, names)
     if len(cloud.names) not in (3, 6):

@@ -34,17 +34,36 @@ def som_map(
 
     Parameters
     ----------
-    front : Front or array-like of shape (members, objectives)
-    by : {"worst", "best", "u_matrix"}
+    front : Front, or array-like of shape (members, objectives)
+        An array may hold any objectives, all minimised.
+    by : {"worst", "best", "u_matrix"}, default "worst"
         Colour each hexagon by its largest objective, by its smallest, or by its distance from its
         neighbours, which is dark at the borders between clusters.
-    names : sequence of str, optional
+    names : sequence of str, default None
         The names of an array's objectives. They are scaled to their range before training.
-    trained : SelfOrganizingMap, optional
-        A map of the same members from `rocfront.projections.som`, for other settings.
-    choice : Choice or int, optional
-    knees : bool
-    ax : matplotlib.axes.Axes, optional
+    trained : SelfOrganizingMap, default None
+        A map of the same members, for settings other than the defaults.
+    choice : Choice or int, default None
+        A choice, or the index of a member, to mark.
+    knees : bool, default True
+        Whether to letter the knees: the few members that serve almost any costs.
+    ax : matplotlib.axes.Axes, default None
+        The axes to draw on; by default those of a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes that were drawn on.
+
+    See Also
+    --------
+    rocfront.projections.som : Train such a map.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> designs = np.random.default_rng(0).dirichlet([1, 1, 1], 60)
+    >>> ax = som_map(designs, names=["price", "mass", "noise"])
     """
     if by not in ("worst", "best", "u_matrix"):
         raise InputError(f"by is {by!r}. Give 'worst', 'best' or 'u_matrix'.")

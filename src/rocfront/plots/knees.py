@@ -24,12 +24,31 @@ def shortlist(
 
     Parameters
     ----------
-    front : Front or array-like of shape (members, objectives)
-    names : sequence of str, optional
+    front : Front, or array-like of shape (members, objectives)
+        An array may hold any objectives, all minimised.
+    names : sequence of str, default None
         The names of an array's objectives. Their bars are shares of their range.
-    choice : Choice or int, optional
-        Drawn after the knees.
-    ax : matplotlib.axes.Axes, optional
+    choice : Choice or int, default None
+        A choice, or the index of a member, to draw after the knees.
+    ax : matplotlib.axes.Axes, default None
+        The axes to draw on; by default those of a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes that were drawn on.
+
+    See Also
+    --------
+    rocfront.projections.knees : The knees' indices.
+
+    Examples
+    --------
+    >>> from rocfront import Front
+    >>> careful = [[70, 20, 10], [5, 75, 20], [1, 4, 95]]
+    >>> accurate = [[92, 6, 2], [10, 82, 8], [4, 12, 84]]
+    >>> front = Front.from_counts([careful, accurate], classes=["well", "mild", "severe"])
+    >>> ax = shortlist(front)
     """
     cloud = cloud_of(front, names)
     values = cloud.comparable(cloud.reported)

@@ -29,19 +29,38 @@ def projection(
 
     Parameters
     ----------
-    front : Front or array-like of shape (members, objectives)
-    method : str or Projection
-        "neuroscale", "dominance_map", "pca", "factor_analysis", "ppca_mixture", "gtm" or "lle";
-        or a result of `rocfront.projections` for the same members.
-    names : sequence of str, optional
+    front : Front, or array-like of shape (members, objectives)
+        An array may hold any objectives, all minimised.
+    method : str or Projection, default "neuroscale"
+        "neuroscale", "dominance_map", "pca", "factor_analysis", "ppca_mixture", "gtm" or "lle"; or
+        a result of `rocfront.projections` for the same members.
+    names : sequence of str, default None
         The names of an array's objectives. They are scaled to their range before projecting.
-    dimensions : {2, 3}
+    dimensions : {2, 3}, default 2
         Three need axes made with ``projection="3d"``.
-    top_down : bool
+    top_down : bool, default False
         Look at a 3-D projection from above.
-    choice : Choice or int, optional
-    knees : bool
-    ax : matplotlib.axes.Axes, optional
+    choice : Choice or int, default None
+        A choice, or the index of a member, to mark.
+    knees : bool, default True
+        Whether to letter the knees: the few members that serve almost any costs.
+    ax : matplotlib.axes.Axes, default None
+        The axes to draw on; by default those of a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes that were drawn on.
+
+    See Also
+    --------
+    rocfront.projections : The methods, with their settings.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> designs = np.random.default_rng(0).dirichlet([1, 1, 1], 60)
+    >>> ax = projection(designs, "pca", names=["price", "mass", "noise"])
     """
     cloud = cloud_of(front, names)
     result = method if isinstance(method, Projection) else _project(cloud, method, dimensions)

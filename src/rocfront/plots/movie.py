@@ -22,11 +22,25 @@ def save_rotation(
     ----------
     ax : matplotlib.axes.Axes
         From `false_positive_space`, or from `projection` with ``dimensions=3``.
-    path : path
+    path : str or path
         A ``.gif``, or an ``.mp4`` if FFmpeg is installed.
-    frames, fps : int
-        The number of frames in the turn, and in a second.
-    dpi : float
+    frames : int, default 72
+        The number of frames in the turn.
+    fps : int, default 12
+        Frames in a second.
+    dpi : float, default 90
+        Pixels in an inch.
+
+    See Also
+    --------
+    false_positive_space, projection : The 3-D plots.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from rocfront.plots import false_positive_space
+    >>> designs = np.random.default_rng(0).dirichlet([1, 1, 1], 60)
+    >>> save_rotation(false_positive_space(designs), "turn.gif", frames=3)
     """
     if ax.name != "3d":
         raise InputError("Only a 3-D plot can rotate. Draw it with projection(..., dimensions=3).")

@@ -34,17 +34,37 @@ def pairwise(
 
     Parameters
     ----------
-    front : Front or array-like of shape (members, objectives)
-    names : sequence of str, optional
+    front : Front, or array-like of shape (members, objectives)
+        An array may hold any objectives, all minimised.
+    names : sequence of str, default None
         The names of an array's objectives.
-    of : {"objectives", "parameters"}
+    of : {"objectives", "parameters"}, default "objectives"
         Parameters need a front with rules. A lone parameter is drawn against the rates.
-    order : sequence, optional
-        The objectives to draw, as for `parallel_coordinates`: by default all or, past twelve, the
-        six that are typically largest. Or the positions of the parameters, by default six.
-    choice : Choice or int, optional
-    knees : bool
-    ax : matplotlib.axes.Axes, optional
+    order : sequence, default None
+        The objectives to draw, each a name, a position or a pair (true, called): by default all or,
+        past twelve, the six that are typically largest. Or the positions of the parameters, by
+        default six.
+    choice : Choice or int, default None
+        A choice, or the index of a member, to mark.
+    knees : bool, default True
+        Whether to letter the knees: the few members that serve almost any costs.
+    ax : matplotlib.axes.Axes, default None
+        The axes to draw on; by default those of a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes that were drawn on.
+
+    See Also
+    --------
+    parallel_coordinates : All the objectives in one panel.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> designs = np.random.default_rng(0).dirichlet([1, 1, 1], 60)
+    >>> ax = pairwise(designs, names=["price", "mass", "noise"])
     """
     cloud = cloud_of(front, names)
     chosen = marked(cloud, choice)

@@ -31,22 +31,41 @@ def parallel_coordinates(
 
     Parameters
     ----------
-    front : Front or array-like of shape (members, objectives)
-    names : sequence of str, optional
+    front : Front, or array-like of shape (members, objectives)
+        An array may hold any objectives, all minimised.
+    names : sequence of str, default None
         The names of an array's objectives.
-    order : sequence, optional
+    order : sequence, default None
         The axes to draw, each a name, a position or a pair (true, called). By default all, or the
         twelve that are typically largest.
-    limits : mapping, optional
-        Axes mapped to their highest allowed values. Members that break one turn grey, and the
-        title counts those left.
-    scale : {"linear", "root"}
+    limits : mapping, default None
+        Axes mapped to their highest allowed values. Members that break one turn grey, and the title
+        counts those left.
+    scale : {"linear", "root"}, default "linear"
         A square-root scale spreads out the small values.
-    choice : Choice or int, optional
+    choice : Choice or int, default None
         A choice, or the index of a member, to mark.
-    knees : bool
-        Whether to letter the knees that meet the limits.
-    ax : matplotlib.axes.Axes, optional
+    knees : bool, default True
+        Whether to letter the knees: the few members that serve almost any costs.
+    ax : matplotlib.axes.Axes, default None
+        The axes to draw on; by default those of a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes that were drawn on.
+
+    See Also
+    --------
+    pairwise : A panel for each pair of objectives.
+
+    Examples
+    --------
+    >>> from rocfront import Front
+    >>> careful = [[70, 20, 10], [5, 75, 20], [1, 4, 95]]
+    >>> accurate = [[92, 6, 2], [10, 82, 8], [4, 12, 84]]
+    >>> front = Front.from_counts([careful, accurate], classes=["well", "mild", "severe"])
+    >>> ax = parallel_coordinates(front, limits={("severe", "mild"): 0.05}, scale="root")
     """
     if scale not in ("linear", "root"):
         raise InputError(f"The scale is {scale!r}. Give 'linear' or 'root'.")

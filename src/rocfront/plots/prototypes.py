@@ -32,11 +32,28 @@ def decision_regions(
     ----------
     rule : Rule
         A member of a front from `rocfront.evolve_front`.
-    X : array or frame, optional
+    X : array or frame, default None
         Rows to draw as dots. The plot covers them.
-    y : array-like, optional
+    y : array-like of shape (n,), default None
         Their true classes, which colour the dots.
-    ax : matplotlib.axes.Axes, optional
+    ax : matplotlib.axes.Axes, default None
+        The axes to draw on; by default those of a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes that were drawn on.
+
+    See Also
+    --------
+    rocfront.evolve_front : Train such rules.
+
+    Examples
+    --------
+    >>> import rocfront
+    >>> X, y = rocfront.datasets.make_gaussian_chess(25)
+    >>> front = rocfront.evolve_front(X, y, model="prototypes", size=8, evaluations=500)
+    >>> ax = decision_regions(front.pick().rule, X, y)
     """
     model, features = _two_features(rule)
     centre, scale = np.array([(each.center, each.scale) for each in features]).T

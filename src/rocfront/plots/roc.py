@@ -26,16 +26,35 @@ def roc_curve(
 
     Parameters
     ----------
-    front : Front or array-like of shape (members, 2)
+    front : Front, or array-like of shape (members, 2)
         An array holds false positive and false negative rates.
-    form : {"roc", "errors"}
+    form : {"roc", "errors"}, default "roc"
         Whether the true positive rate or the false negative rate runs up the page.
-    names : sequence of str, optional
-        The names of an array's two columns.
-    choice : Choice or int, optional
-        Marked at the rates that are reported for it.
-    knees : bool
-    ax : matplotlib.axes.Axes, optional
+    names : sequence of str, default None
+        The names of an array's objectives.
+    choice : Choice or int, default None
+        A choice, or the index of a member, to mark at the rates that are reported for it.
+    knees : bool, default True
+        Whether to letter the knees: the few members that serve almost any costs.
+    ax : matplotlib.axes.Axes, default None
+        The axes to draw on; by default those of a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes that were drawn on.
+
+    See Also
+    --------
+    cost_curves : The same front as costs.
+    parallel_coordinates : For more classes.
+
+    Examples
+    --------
+    >>> from rocfront import Front
+    >>> counts = [[[90, 10], [50, 50]], [[80, 20], [20, 80]], [[40, 60], [10, 90]]]
+    >>> front = Front.from_counts(counts, classes=["well", "sick"])
+    >>> ax = roc_curve(front, choice=front.pick(costs={("sick", "well"): 5}))
     """
     if form not in ("roc", "errors"):
         raise InputError(f"The form is {form!r}. Give 'roc' or 'errors'.")

@@ -23,7 +23,35 @@ def shell_plot(
     """Draw the non-dominated members on an inner arc, and each later shell further out.
 
     A front is drawn by its held-out rates, where it has them: on the rows that found it, all its
-    members are in the first shell. The parameters are those of `projection`.
+    members are in the first shell.
+
+    Parameters
+    ----------
+    front : Front, or array-like of shape (members, objectives)
+        An array may hold any objectives, all minimised.
+    names : sequence of str, default None
+        The names of an array's objectives.
+    choice : Choice or int, default None
+        A choice, or the index of a member, to mark.
+    knees : bool, default True
+        Whether to letter the knees: the few members that serve almost any costs.
+    ax : matplotlib.axes.Axes, default None
+        The axes to draw on; by default those of a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes that were drawn on.
+
+    See Also
+    --------
+    rocfront.projections.shell_layout : The coordinates.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> designs = np.random.default_rng(0).random((60, 3))
+    >>> ax = shell_plot(designs, names=["price", "mass", "noise"])
     """
     cloud = cloud_of(front, names)
     result = shell_layout(cloud.comparable(cloud.reported))

@@ -8,11 +8,27 @@ from typing import Any
 
 
 class InputError(ValueError):
-    """The input cannot be used. The message names the cause and the mend."""
+    """The input cannot be used. The message says why, and how to fix it.
+
+    It is a ``ValueError``. The command line prints the message and exits with 2.
+
+    See Also
+    --------
+    InfeasibleError : The input is sound, but its limits cannot be met.
+
+    Examples
+    --------
+    >>> import rocfront
+    >>> rocfront.gini([[0.1, 0.2]], draws=0)
+    Traceback (most recent call last):
+    rocfront.problem.errors.InputError: The number of draws is 0. Give a whole number, 2 or more.
+    """
 
 
 class InfeasibleError(Exception):
     """The limits cannot be met, or cannot be certified with these rows.
+
+    The message says what would pass. The command line prints it and exits with 3.
 
     Attributes
     ----------
@@ -20,6 +36,23 @@ class InfeasibleError(Exception):
         One for each limit that failed, with the keys ``limit`` (in words), ``asked``,
         ``tightest`` (the tightest value within reach), ``rows`` (how many of the given rows
         concern it) and ``rows_needed``. A figure that does not exist is None.
+
+    See Also
+    --------
+    pick : Its ``certify=False`` gives a rule without a certificate.
+
+    Examples
+    --------
+    Fifty sick patients are too few to show that at most 1% are missed:
+
+    >>> import numpy as np, rocfront
+    >>> sick = np.arange(200) < 50
+    >>> marker = np.random.default_rng(0).normal(3 * sick, 1)
+    >>> try:
+    ...     rocfront.pick(sick, marker, min_recall={True: 0.99})
+    ... except rocfront.InfeasibleError as error:
+    ...     print(error.shortfalls[0]["rows_needed"] > 50)
+    True
     """
 
     def __init__(self, message: str, shortfalls: Iterable[Mapping[str, Any]] = ()) -> None:
@@ -40,7 +73,21 @@ class InfeasibleError(Exception):
 
 
 class RocfrontWarning(UserWarning):
-    """The result stands, but something about the input weakens it."""
+    """There is a result, but something about the input weakens it.
+
+    The result's ``warnings`` hold the same text.
+
+    See Also
+    --------
+    InputError : The input cannot be used at all.
+
+    Examples
+    --------
+    Make a pipeline stop at any such warning:
+
+    >>> import warnings
+    >>> warnings.simplefilter("error", RocfrontWarning)
+    """
 
 
 def warn_all(messages: Iterable[str]) -> None:
