@@ -5,7 +5,6 @@ After adding to the API, run ``python -m tests.test_public_api`` to add it to th
 
 import inspect
 import json
-import re
 import subprocess
 import sys
 from pathlib import Path
@@ -14,8 +13,8 @@ import pytest
 import typer.main
 
 import rocfront
+from docs.site.public import is_called_by_users, public_methods, public_names, section
 from rocfront.cli.app import app
-from tests.docs.pages import ROOT
 from tests.tables import TABLE_T
 
 PINNED = Path(__file__).with_name("public_api.json")
@@ -32,31 +31,17 @@ def parameters(name, function):
     return lines
 
 
-def documented_members(result):
-    """The manual's table for a result type says which of its members are public."""
-    table = re.search(
-        rf"^\| `{result}` \|.*\n.*\n((?:\|.*\n)+)", (ROOT / "docs/api.md").read_text(), re.M
-    )
-    return re.findall(r"`(?!len|front\b)(\w+)", "".join(re.findall(r"^\|[^|]*", table[1], re.M)))
-
-
 def python_api():
     lines = set()
-    public = {name: getattr(rocfront, name) for name in rocfront.__all__}
-    for name, module in list(public.items()):
-        if inspect.ismodule(module):
-            public |= {f"{name}.{member}": getattr(module, member) for member in module.__all__}
-    for name, value in public.items():
-        is_called = inspect.isfunction(value) or hasattr(value, "get_params") or "KFold" in name
-        lines |= parameters(name, value) if is_called else {name}
-    for result in RESULTS:
-        kind = public[result]
-        for member in documented_members(result):
-            value = kind.__dataclass_fields__.get(member) or getattr(kind, member)
-            is_method = inspect.isroutine(value) and callable(value)
-            lines |= (
-                parameters(f"{result}.{member}", value) if is_method else {f"{result}.{member}"}
-            )
+    for name, value in public_names().items():
+        lines |= parameters(name, value) if is_called_by_users(value) else {name}
+    for name in RESULTS:
+        kind = getattr(rocfront, name)
+        for attribute in section(kind, "Attributes"):
+            assert attribute in kind.__dataclass_fields__ or hasattr(kind, attribute), attribute
+            lines.add(f"{name}.{attribute}")
+        for method in public_methods(kind):
+            lines |= parameters(f"{name}.{method}", getattr(kind, method))
     return lines
 
 

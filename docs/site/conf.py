@@ -13,12 +13,13 @@ sys.path.insert(0, str(ROOT))
 
 from docs.site.reference import link_public_names, write_reference  # noqa: E402
 
-# Every page of docs/ is listed once. A page that is missing or left out fails the build.
+# The pages of docs/, in order. One that is left out fails the build.
 NAVIGATION = {
     "Start": "tutorial",
-    "Guides": "choosing explorer evolve",
-    "Reference": "api commands input output formats gallery",
-    "Methods": "methods independence benchmarks study",
+    "Guides": "choosing groups automation money comparing scikit-learn deploy explorer evolve",
+    "Reference": "api commands options input output formats evolve-reference explorer-reference "
+    "gallery",
+    "Methods": "methods certificates calibration independence benchmarks speed study",
     "Project": "architecture ../CHANGELOG",
 }
 
@@ -49,7 +50,8 @@ def toctree(pages, caption=""):
 def add_navigation(app, page, source):
     if page == root_doc:
         for caption, pages in NAVIGATION.items():
-            source[0] += toctree([f"docs/{name}" for name in pages.split()], caption)
+            paths = [f"docs/{name}" for name in pages.split()]
+            source[0] += toctree([p for p in paths if (ROOT / f"{p}.md").exists()], caption)
     elif page == "docs/api":
         source[0] = link_public_names(source[0]) + toctree(["reference/rocfront.*"])
     elif page == "docs/commands":

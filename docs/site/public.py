@@ -43,4 +43,6 @@ def section(value, title):
     pattern = rf"^{title}\n-+\n(.*?)(?=^\w[\w ]*\n-{{3,}}\n|\Z)"
     body = re.search(pattern, inspect.getdoc(value) or "", re.M | re.S)
     entries = re.findall(r"^(\S.*?)(?: : (.*))?$((?:\n +.*)*)", body[1] if body else "", re.M)
-    return {name: (kind, text.strip()) for names, kind, text in entries for name in names.split(", ")}
+    return {
+        name: (kind, text.strip()) for names, kind, text in entries for name in names.split(", ")
+    }

@@ -54,9 +54,5 @@ def average_expected_cost(
     """
     check_count("number of draws", draws, least=2)
     return measure.average_expected_cost(
-        selection_rates,
-        test_rates,
-        constants=constants,
-        draws=draws,
-        random_state=random_state
+        selection_rates, test_rates, constants=constants, draws=draws, random_state=random_state
     )

@@ -36,9 +36,9 @@ class Performance(PerformanceRecord, Result):
     total_cost : float
         The cost of all the rows that were measured.
     limits : tuple
-        For each, ``(limit, asked, value, lower, upper, verdict)``, with one-sided bounds. The verdict
-        is "met" or "broken" where a bound shows it, else "likely met" or "likely broken". With
-        subgroups, these are the figures of the worst.
+        For each, ``(limit, asked, value, lower, upper, verdict)``, with one-sided bounds. The
+        verdict is "met" or "broken" where a bound shows it, else "likely met" or "likely broken".
+        With subgroups, these are the figures of the worst.
     subgroups : dict
         From each subgroup's name to its own `Performance`.
     priors : dict

@@ -32,31 +32,40 @@ def study(
 
     Parameters
     ----------
-    tables : mapping of name to (X, y), or file names
+    tables : mapping of name to (X, y), or file names, default ()
         ``"gaussian-chess"``, ``"irregular-chess"`` and ``"three-class"`` name built-in sets.
-    preset : {"aler2013"}, optional
+    preset : {"aler2013"}, default None
         The protocol of Aler, Handl and Knowles (2013), on both chess sets and the tables.
         Any other argument that is given overrides it.
-    models : sequence of {"prototypes", "linear", "mlp", "knn"}, default ["prototypes"]
-    optimizers : sequence of {"msops", "es", "weighted-sum"}, default ["msops"]
-    sizes : sequence of int, default [4, 8]
-        Numbers of prototypes, raised to the number of classes, or of hidden units.
-    methods : sequence of str, default ["mo", "so"]
-        Any of ``mo``, ``so``, ``mo-smooth``, ``so-smooth``, ``single`` and ``logistic``.
-    splits : {"dob-scv", "stratified", "holdout"} or several, default "dob-scv"
-        The first two make two folds. The last trains on 40% of the rows.
-    repeats, runs, evaluations : int, default 5, 1 and 100,000
-        Random splits, searches on each fold, and candidates rated in each search.
-    select_features : bool, default False
-        Run CFS on each training part of the tables.
-    label : str, optional
-        The column of true classes in the files.
-    random_state : int
-    n_jobs : int, optional
-        Local processes; by default, one for each core.
-    scheduler : str, optional
+    models : sequence of {"prototypes", "linear", "mlp", "knn"}, default None
+        The models to evolve; by default ``["prototypes"]``.
+    optimizers : sequence of {"msops", "es", "weighted-sum"}, default None
+        What evolves them; by default ``["msops"]``.
+    sizes : sequence of int, default None
+        Numbers of prototypes (at least one a class) or of hidden units; by default ``[4, 8]``.
+    methods : sequence of str, default None
+        By default ``["mo", "so"]``: the evolved front, and its best member with its threshold
+        moved. ``"mo-smooth"`` and ``"so-smooth"`` train on smoothed rows. ``"single"`` moves the
+        threshold of a single-objective search, and ``"logistic"`` that of logistic regression.
+    splits : {"dob-scv", "stratified", "holdout"} or several, default None
+        The first, which is the default, and the second make two folds. The last trains on 40%.
+    repeats : int, default None
+        Random splits; by default 5.
+    runs : int, default None
+        Searches on each fold; by default 1.
+    evaluations : int, default None
+        Candidates evaluated in each search; by default 100,000.
+    select_features : bool, default None
+        Run correlation-based feature selection on each training part. Only the preset does.
+    label : str, default None
+        The column of true classes in the files; by default the one named like it, else the last.
+    random_state : int, default 0
+        Fixes the splits and the searches.
+    n_jobs : int, default None
+        Local processes; by default one for each core.
+    scheduler : str, default None
         The address of a Dask scheduler, to use in place of local processes.
-    out : path, optional
+    out : str or path, default None
         A folder for the tables, figures and page. Each run is saved there as it ends, and the
         same call resumes.
 
@@ -65,6 +74,10 @@ def study(
     DataFrame
         The training and test AEC of each method in each run. It is the same however the work is
         spread. A run that failed has no rows, and gives a warning.
+
+    See Also
+    --------
+    evolve_front : One search, which returns its rules.
 
     Examples
     --------

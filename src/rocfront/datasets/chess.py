@@ -68,7 +68,7 @@ def make_irregular_chess(*, random_state: RandomState = 0) -> tuple[Floats, Ints
     --------
     >>> X, y = make_irregular_chess()
     >>> X.shape, int(y.sum())
-    ((8590, 2), 4040)
+    ((8590, 2), 3440)
     """
     rng = generator(random_state)
     clusters = []

@@ -35,11 +35,23 @@ def save_choice(
     Parameters
     ----------
     choice : Choice
-    path : path
+        From `rocfront.pick` or `rocfront.Front.pick`.
+    path : str or path
         Ending in ``.png``, ``.pdf`` or ``.svg``.
-    front : Front, optional
+    front : Front, default None
         Drawn as a ROC curve, or past two classes in parallel coordinates. Without a front of the
         choice's classes, its largest error rates are drawn with their intervals.
+
+    See Also
+    --------
+    confusion_matrix : The matrix alone, on axes of your own.
+
+    Examples
+    --------
+    >>> from rocfront import Front
+    >>> counts = [[[90, 10], [50, 50]], [[80, 20], [20, 80]], [[40, 60], [10, 90]]]
+    >>> front = Front.from_counts(counts, classes=["well", "sick"])
+    >>> save_choice(front.pick(costs={("sick", "well"): 5}), "choice.svg", front=front)
     """
     kind = figure_format(path)
     with style.fonts_for("".join(map(str, choice.classes))), replacing(path) as stream:

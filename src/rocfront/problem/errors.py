@@ -19,9 +19,9 @@ class InputError(ValueError):
     Examples
     --------
     >>> import rocfront
-    >>> rocfront.gini([[0.1, 0.2]], draws=0)
+    >>> rocfront.datasets.make_three_class(0)
     Traceback (most recent call last):
-    rocfront.problem.errors.InputError: The number of draws is 0. Give a whole number, 2 or more.
+    rocfront.problem.errors.InputError: The number of rows in a class is 0. Give a ...
     """
 
 

@@ -23,11 +23,31 @@ def dominance_map(
 
     Parameters
     ----------
-    objectives : Front or array-like of shape (members, objectives)
-    dimensions : {2, 3}
-    sample_size : int
+    objectives : Front, or array-like of shape (members, objectives)
+        A front gives its error rates on the selection rows.
+    dimensions : {2, 3}, default 2
+        Of the picture.
+    sample_size : int, default 500
         The most members to fit on. The others are placed by their distances to those.
-    random_state : int
+    random_state : int, default 0
+        Fixes the sample of members, and any random start.
+
+    Returns
+    -------
+    Projection
+        The members' coordinates, and how faithful they are.
+
+    See Also
+    --------
+    neuroscale : With ``distance="dominance"``, a nonlinear map of the same distance.
+    rocfront.plots.projection : Draw the result.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> designs = np.random.default_rng(0).dirichlet([1, 1, 1, 1], 60)
+    >>> dominance_map(designs).coordinates.shape
+    (60, 2)
     """
     check_dimensions(dimensions)
     points = as_objectives(objectives)

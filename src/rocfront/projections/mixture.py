@@ -40,12 +40,31 @@ def ppca_mixture(
 
     Parameters
     ----------
-    objectives : Front or array-like of shape (members, objectives)
-    n_patches : int
+    objectives : Front, or array-like of shape (members, objectives)
+        A front gives its error rates on the selection rows.
+    n_patches : int, default 4
         The most patches to use.
-    sample_size : int
+    sample_size : int, default 2000
         The most members to fit on. All are then placed.
-    random_state : int
+    random_state : int, default 0
+        Fixes the sample of members, and any random start.
+
+    Returns
+    -------
+    Projection
+        The members' coordinates, and how faithful they are.
+
+    See Also
+    --------
+    pca : One patch for the whole front.
+    rocfront.plots.projection : Draw the result.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> designs = np.random.default_rng(0).dirichlet([1, 1, 1, 1], 60)
+    >>> ppca_mixture(designs).coordinates.shape
+    (60, 2)
     """
     if n_patches < 1:
         raise InputError(f"The number of patches is {n_patches}. Give 1 or more.")

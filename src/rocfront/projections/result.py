@@ -29,6 +29,7 @@ class Projection:
     method : str
         The method's name.
     coordinates : ndarray of shape (members, 2 or 3)
+        Each member's place.
     faithfulness : mapping of str to float
         The measures that suit the method. Most have ``neighbors_kept``: in a sample of at most
         300 members, the share of each one's 10 nearest in the picture that are truly so near.
@@ -36,6 +37,16 @@ class Projection:
         Each member's mixture component, shell or map unit, where the method has them.
     warnings : tuple of str
         What weakens the picture.
+
+    See Also
+    --------
+    rocfront.plots.projection : Draw the result.
+
+    Examples
+    --------
+    >>> from rocfront.projections import pca
+    >>> round(pca([[0, 2, 1], [1, 1, 1], [2, 0, 1]]).faithfulness["variance_explained"], 3)
+    1.0
     """
 
     method: str

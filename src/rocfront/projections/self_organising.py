@@ -13,7 +13,7 @@ from rocfront.projections.result import Projection
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class SelfOrganizingMap(Projection):
-    """A trained map. Each member lies at its nearest unit, which ``groups`` names.
+    """A `Projection` on a sheet of hexagons, or units. ``groups`` names each member's.
 
     Attributes
     ----------
@@ -23,6 +23,15 @@ class SelfOrganizingMap(Projection):
         The objective vector that each unit stands for.
     u_matrix : ndarray of shape (units,)
         Each unit's mean distance, in objective space, to its neighbours.
+
+    See Also
+    --------
+    som : Train a map.
+
+    Examples
+    --------
+    >>> som([[0, 2], [1, 1], [2, 0]], (2, 3)).positions.shape
+    (6, 2)
     """
 
     positions: Floats = field(repr=False)
@@ -43,13 +52,31 @@ def som(
 
     Parameters
     ----------
-    objectives : Front or array-like of shape (members, objectives)
-    shape : (int, int)
-        Rows and columns of units.
-    epochs : int
-    sigma : (float, float)
-        The width of the neighbourhood in the first and the last epoch. A wider end gives a
-        smoother map, whose units lie further from the members.
+    objectives : Front, or array-like of shape (members, objectives)
+        A front gives its error rates on the selection rows.
+    shape : (int, int), default (10, 10)
+        Rows and columns of hexagons.
+    epochs : int, default 30
+        Passes of batch training.
+    sigma : (float, float), default (2.0, 0.3)
+        The width of the neighbourhood in the first and the last epoch. A narrow end keeps each
+        hexagon close to its members. For a smoother map, give ``epochs=50, sigma=(2.5, 1)``.
+
+    Returns
+    -------
+    SelfOrganizingMap
+        The hexagons, and each member's place among them.
+
+    See Also
+    --------
+    rocfront.plots.som_map : Draw the result.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> designs = np.random.default_rng(0).dirichlet([1, 1, 1, 1], 60)
+    >>> som(designs, (4, 5)).weights.shape
+    (20, 4)
     """
     if min(shape) < 1 or max(shape) < 2 or epochs < 1 or min(sigma) <= 0:
         raise InputError(

@@ -36,17 +36,44 @@ def neuroscale(
 
     Parameters
     ----------
-    objectives : Front or array-like of shape (members, objectives)
-    dimensions : {2, 3}
-    sammon : bool
+    objectives : Front, or array-like of shape (members, objectives)
+        A front gives its error rates on the selection rows.
+    dimensions : {2, 3}, default 2
+        Of the picture.
+    sammon : bool, default False
         Divide each pair's error by its distance, which favours near pairs.
-    distance : {"euclidean", "dominance"}
-        The distance to match; see `dominance_map` for the second.
-    steps : int
-    sample_size : int
+    distance : {"euclidean", "dominance"}, default "euclidean"
+        The distance to match. The second counts the comparisons on which two members differ, so
+        units do not matter.
+    steps : int, default 200
+        Steps of training.
+    sample_size : int, default 1000
         The most members to train on. The network then places them all, and the stress that is
         reported comes from a fresh sample.
-    random_state : int
+    random_state : int, default 0
+        Fixes the sample of members, and any random start.
+
+    Returns
+    -------
+    Projection
+        The members' coordinates, and how faithful they are.
+
+    See Also
+    --------
+    pca : A linear map, which is quicker.
+    rocfront.plots.projection : Draw the result.
+
+    Notes
+    -----
+    The network has 50 Gaussians at k-means centres. It is trained by shadow targets, from the PCA
+    scores.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> designs = np.random.default_rng(0).dirichlet([1, 1, 1, 1], 60)
+    >>> neuroscale(designs).coordinates.shape
+    (60, 2)
     """
     check_dimensions(dimensions)
     if distance not in ("euclidean", "dominance"):

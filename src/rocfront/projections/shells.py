@@ -25,11 +25,21 @@ def shell_layout(objectives: Data, *, sample_size: int = 500, random_state: int 
 
     Parameters
     ----------
-    objectives : Front or array-like of shape (members, objectives)
+    objectives : Front, or array-like of shape (members, objectives)
         At most 30,000 members.
-    sample_size : int
+    sample_size : int, default 500
         The most members of the first shell that fix its order. The others fall in among them.
-    random_state : int
+    random_state : int, default 0
+        Fixes the sample of members, and any random start.
+
+    Returns
+    -------
+    Projection
+        The members' coordinates, and how faithful they are.
+
+    See Also
+    --------
+    rocfront.plots.shell_plot : Draw the shells.
 
     Examples
     --------

@@ -15,17 +15,22 @@ def knees(objectives: Data, count: int = 5, *, random_state: int = 0) -> Ints:
 
     Parameters
     ----------
-    objectives : Front or array-like of shape (members, objectives)
-        All are minimised. The columns of an array are first scaled to their range. For a front,
-        a member that never beats calling every row one class is no knee.
-    count : int
+    objectives : Front, or array-like of shape (members, objectives)
+        All are minimised. The columns of an array are first scaled to their range. For a front, a
+        member that never beats calling every row one class is no knee.
+    count : int, default 5
         The most knees to return.
-    random_state : int
+    random_state : int, default 0
+        Fixes the random weightings.
 
     Returns
     -------
     ndarray of int
         Indices of members, the one that would be missed most first.
+
+    See Also
+    --------
+    rocfront.plots.shortlist : Draw the knees side by side.
 
     Examples
     --------

@@ -26,12 +26,35 @@ def gtm(
 
     Parameters
     ----------
-    objectives : Front or array-like of shape (members, objectives)
-    steps : int
+    objectives : Front, or array-like of shape (members, objectives)
+        A front gives its error rates on the selection rows.
+    steps : int, default 100
         Steps of expectation-maximisation.
-    sample_size : int
+    sample_size : int, default 2000
         The most members to fit on. All are then placed.
-    random_state : int
+    random_state : int, default 0
+        Fixes the sample of members, and any random start.
+
+    Returns
+    -------
+    Projection
+        The members' coordinates, and how faithful they are.
+
+    See Also
+    --------
+    som : A sheet of hexagons, without probabilities.
+    rocfront.plots.projection : Draw the result.
+
+    Notes
+    -----
+    This is the generative topographic mapping, with a 15 x 15 grid under 4 x 4 Gaussians.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> designs = np.random.default_rng(0).dirichlet([1, 1, 1, 1], 60)
+    >>> gtm(designs).coordinates.shape
+    (60, 2)
     """
     points = as_objectives(objectives)
     centred = points - points.mean(axis=0)
