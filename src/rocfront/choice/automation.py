@@ -81,7 +81,7 @@ class Automation:
         kept, ranking = worth_testing(ladders, request.alpha), self._ranking(walking)
         are_apart = walking.index.is_binomial and not conditions.priors_given
         test = LimitTest(conditions, (), split_alpha(request.alpha, len(kept), are_apart))
-        climbed = [_climbed(ladder, ranking, test) for ladder in kept]
+        climbed = [_climbed(ladder, ranking, test, request.rng) for ladder in kept]
         passed = [ladder for ladder in climbed if len(ladder.doubts)]
         required = [ladder for ladder in kept if not ladder.limit.is_optional]
         if failures := [r for r in required if not any(r.limit is p.limit for p in passed)]:
@@ -181,8 +181,10 @@ def _sorted_limits(conditions: Conditions) -> tuple[list[Limit], list[Limit]]:
     return [*laddered.values()], [limit for limit in conditions.limits if limit not in own]
 
 
-def _climbed(ladder: Ladder, ranking: Ranking, test: LimitTest) -> Ladder:
+def _climbed(ladder: Ladder, ranking: Ranking, test: LimitTest, rng: np.random.Generator) -> Ladder:
     """Cut a ladder off below its first rung that fails."""
+    if ladder.start_rank is not None:
+        return ranking.climbed_by_rank(ladder, test.alpha, rng)
     test = replace(test, limits=test.conditions.tests_of(ladder.limit))
     rungs = ranking.changing_rungs(ladder)
     passed = test.count_passed(
@@ -208,7 +210,8 @@ def _refusal(
     """Report each ladder at its start, since no other rung could have been tested."""
     failures: list[tuple[Limit, RowOutcomes]] = []
     for ladder in ladders:
-        start = ranking.outcomes(ladder, ladder.doubts[0], test.conditions)
+        start = ranking.outcomes(ladder, ranking.first_tested(ladder), test.conditions)
         tests = test.conditions.tests_of(ladder.limit)
-        failures += [(t, start) for t in tests if not replace(test, limits=[t]).passes(start)]
+        failed = [t for t in tests if not replace(test, limits=[t]).passes(start)]
+        failures += [(t, start) for t in failed or tests]
     return refusals.refusal(test, failures, given.n_rows)

@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 from scipy.special import ndtr, ndtri
 
+from rocfront.certification.by_rank import best_start, certified_ranks
 from rocfront.certification.ordering import expected_margins
 from rocfront.certification.refusals import fewest_rows
 from rocfront.choice.sources import RowSource
@@ -24,6 +25,8 @@ _START_SHARE = 0.7
 _SPARE_ROWS = 1.25
 # How far a planned margin is from the tested one, in the test's standard errors.
 _PLANNING_ERROR = 1.5
+# A start at a rank helps up to so many times the fewest rows that can pass, if few doubts are tied.
+_SCARCE, _LEAST_DISTINCT = 4, 0.9
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +42,10 @@ class Ladder:
     margins, testing_rows : ndarray shaped as ``rungs``
         By how many standard errors each is expected to pass, and on how many rows, counted in
         units of the largest size.
+    can_start_at_rank : bool
+        Whether its one test is binomial, on doubts that are seldom tied.
+    start_rank : int or None
+        The number of testing rows to start at, in place of the first rung in play.
     """
 
     limit: Limit
@@ -47,6 +54,8 @@ class Ladder:
     doubts: Floats
     margins: Floats
     testing_rows: Floats
+    can_start_at_rank: bool
+    start_rank: int | None = None
 
     @property
     def whole(self) -> Self:
@@ -55,10 +64,15 @@ class Ladder:
 
     def started(self, alpha: float) -> Self:
         """Start where the test is likeliest to pass. On the strictest rung it has too few rows."""
-        enough = _SPARE_ROWS * fewest_rows(self.limit.cap, alpha)
-        wanted = max(_START_SHARE * self.testing_rows[self.margins.argmax()], enough)
-        start = min(int(np.searchsorted(self.testing_rows, wanted)), len(self.rungs) - 1)
-        return replace(self, doubts=self.rungs[start:])
+        fewest = fewest_rows(self.limit.cap, alpha)
+        wanted = _START_SHARE * self.testing_rows[self.margins.argmax()]
+        start = np.searchsorted(self.testing_rows, max(wanted, _SPARE_ROWS * fewest))
+        by_rank = self.can_start_at_rank and wanted < _SCARCE * fewest < np.inf
+        return replace(
+            self,
+            doubts=self.rungs[min(start, len(self.rungs) - 1) :],
+            start_rank=best_start(wanted, self.limit.cap, alpha) if by_rank else None,
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,6 +96,24 @@ class Ranking:
         """List the first rung in play, and each that decides more rows than the one before."""
         levels = np.searchsorted(ladder.doubts, self.doubts[ladder.calls[self.calls]])
         return list(np.union1d([0], levels[levels < len(ladder.doubts)]).tolist())
+
+    def first_tested(self, ladder: Ladder) -> float:
+        """Return the doubt at which a ladder's test starts."""
+        doubts = np.sort(self.doubts[ladder.calls[self.calls]])
+        if ladder.start_rank is None or not len(doubts):
+            return float(ladder.doubts[0])
+        return float(doubts[min(ladder.start_rank, len(doubts) - 1)])
+
+    def climbed_by_rank(self, ladder: Ladder, alpha: float, rng: np.random.Generator) -> Ladder:
+        """Keep in play the rungs that a walk from the ladder's rank certifies."""
+        assert ladder.start_rank is not None
+        rows = rng.permutation(np.flatnonzero(ladder.calls[self.calls]))
+        rows = rows[np.argsort(self.doubts[rows], kind="stable")]
+        ranks = certified_ranks(self._wrong[rows], ladder.start_rank, ladder.limit.cap, alpha)
+        decided = np.searchsorted(self.doubts[rows], ladder.rungs, side="right")
+        return replace(
+            ladder, doubts=ladder.rungs[(ranks.start <= decided) & (decided < ranks.stop)]
+        )
 
     def by_rung(self, calls: Bools, rungs: Floats, test: Limit, values: Floats) -> Floats:
         """Add up a value of each row over the rows that each rung decides."""
@@ -118,6 +150,7 @@ def planned_ladders(
     every_rung = np.unique(np.exp(logs) * (1 + 1e-7))
     weights, wrong = ranking.weights(conditions), ranking.calls != rows.y
     overheads = weights * _cost_of_calling(ranking, conditions)
+    is_plain = testing.index.is_binomial and not (conditions.priors_given or conditions.subgroups)
 
     def planned(limit: Limit) -> Ladder:
         calls = limit.condition.decisions[:size]
@@ -138,7 +171,10 @@ def planned_ladders(
             units = decided * testing.n_units(test, conditions)
             testing_rows.append(decided * testing.n_largest_units(test, conditions))
             margins.append(expected_margins(test.cap, ratios, units, testing_rows[-1], alpha))
-        return Ladder(limit, calls, rungs, rungs, np.min(margins, 0), np.min(testing_rows, 0))
+        doubts = ranking.doubts[calls[ranking.calls]]
+        by_rank = is_plain and len(np.unique(doubts)) >= _LEAST_DISTINCT * len(doubts)
+        forecast = np.min(margins, axis=0), np.min(testing_rows, axis=0)
+        return Ladder(limit, calls, rungs, rungs, *forecast, by_rank)
 
     return list(map(planned, limits))
 
