@@ -10,7 +10,9 @@ def test_an_accuracy_refers_little_more_than_it_must(three_classes):
     assert choice.certified
     assert choice.decisions[-1] == "refer"
     assert 0.95 < 1 - World(0, THREE).limited(choice.rule)[0] < 0.965
-    assert choice.accuracy.value == pytest.approx(np.trace(choice.counts) / choice.counts[:, :3].sum())
+    assert choice.accuracy.value == pytest.approx(
+        np.trace(choice.counts) / choice.counts[:, :3].sum()
+    )
 
 
 def test_an_accuracy_that_the_model_already_has_refers_nothing(three_classes):
@@ -44,7 +46,11 @@ def test_a_precision_for_each_class_takes_no_mixture(three_classes):
 
 def test_the_price_of_a_limit_is_the_gap_to_the_rule_without_it(three_classes):
     y, scores = three_classes
-    arguments = {"y_true": y[:1_000], "y_score": scores[:1_000], "test": (y[1_000:], scores[1_000:])}
+    arguments = {
+        "y_true": y[:1_000],
+        "y_score": scores[:1_000],
+        "test": (y[1_000:], scores[1_000:]),
+    }
     limited, free = pick(**arguments, min_recall={2: 0.95}), pick(**arguments)
     price = limited.price_of_limits
     assert price.total == pytest.approx(limited.expected_cost - free.expected_cost, abs=0.005)

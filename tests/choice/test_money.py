@@ -38,7 +38,9 @@ def test_the_total_is_the_sum_of_what_each_row_costs(loans, tmp_path):
     choice.rule.save(tmp_path / "rule.json")
     rule = load(tmp_path / "rule.json")
     decided = rule.predict(scores, amount=amount)
-    lost = (y == "bad") * (decided == "approve") * 0.75 + (y == "good") * (decided == "decline") * 0.08
+    lost = (y == "bad") * (decided == "approve") * 0.75 + (y == "good") * (
+        decided == "decline"
+    ) * 0.08
     result = rule.evaluate(y, scores, amount=amount)
     assert result.total_cost == pytest.approx(lost @ amount + 300 * (decided == "review").sum())
     assert 0.03 < np.mean(decided == "review") < 0.055

@@ -26,7 +26,10 @@ def test_a_certificate_for_groups_states_its_unit_bound_and_largest_group():
 def test_copies_within_a_group_add_no_evidence():
     y, scores, _ = drawn(World(300))
     rule, copies = pick(y, scores).rule, np.repeat(np.arange(300), 10)
-    once, tenfold = rule.evaluate(y, scores), rule.evaluate(y[copies], scores[copies], groups=copies)
+    once, tenfold = (
+        rule.evaluate(y, scores),
+        rule.evaluate(y[copies], scores[copies], groups=copies),
+    )
     assert tenfold.upper == pytest.approx(once.upper)
     assert tenfold.expected_cost_error == pytest.approx(once.expected_cost_error)
 

@@ -30,7 +30,9 @@ def oracle(errors, sizes, largest, cap, alpha):
     wealth = 1.0
     for gain, variance, left in zip(gains, variances, steps[::-1], strict=True):
         if wealth < 1 / alpha:
-            wealth *= 1 + gain * min(0.95, np.sqrt(2 * np.log(1 / alpha / wealth) / left / variance))
+            wealth *= 1 + gain * min(
+                0.95, np.sqrt(2 * np.log(1 / alpha / wealth) / left / variance)
+            )
     return wealth
 
 

@@ -20,12 +20,14 @@ class PriceOfLimits(NamedTuple):
     """What limits add to the mean cost of a row, on the rows that a choice's figures come from.
 
     ``total`` is over the best rule without limits. ``margin`` is the part of it that a rule which
-    only just meets them would save. ``saved_by_twice_the_labels`` is an estimate.
+    only just meets them would save. ``saved_by_twice_the_labels`` is an estimate. Of a few
+    limits, ``each`` says what dropping one alone would save.
     """
 
     total: float
     margin: float
     saved_by_twice_the_labels: float
+    each: tuple[tuple[str, float], ...] = ()
 
 
 class TradeOff(NamedTuple):
@@ -57,8 +59,12 @@ def price_of_limits(
     total = max(own - outcomes(-1).cost(conditions), 0.0)
     met = bisect_left(range(len(onward)), True, key=lambda s: not meets(outcomes(s), conditions))
     margin = float(np.clip(own - outcomes(met - 1).cost(conditions), 0, total)) if met else 0.0
+    each = tuple(
+        (limit, float(np.clip(own - source.outcomes(*rule).cost(conditions), 0, total)))
+        for limit, rule in selection.relaxed.items()
+    )
     # A margin for chance shrinks with the square root of the rows.
-    return PriceOfLimits(total, margin, margin * (1 - 0.5**0.5))
+    return PriceOfLimits(total, margin, margin * (1 - 0.5**0.5), each)
 
 
 def meets(outcomes: Outcomes, conditions: Conditions) -> bool:

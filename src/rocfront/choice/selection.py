@@ -1,8 +1,8 @@
 """Selecting from a family under limits: the one path of every pick, from rows or from a front."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from rocfront.choice.sources import RowSource, Source
 from rocfront.evidence.outcomes import Outcomes
 from rocfront.problem.conditions import Conditions
 from rocfront.problem.errors import InfeasibleError
+from rocfront.problem.limits import SLACK
 from rocfront.problem.types import Floats
 from rocfront.rules.family import RuleFamily
 from rocfront.search.candidates import Candidates, Shares
@@ -25,7 +26,7 @@ _ERRORS_WORTH_THE_POSTERIORS = 250
 _LEAST_TRUST_IN_SUBGROUPS = 0.5
 # Multiplications, for all the tests together.
 _TESTING_BUDGET, _FEWEST_TESTS, _STEPS_TO_TALLY_A_ROW = 4e11, 12, 3_000
-_RULES_IN_A_REFUSAL = 16
+_RULES_IN_A_REFUSAL, _MOST_LIMITS_PRICED_ALONE = 16, 5
 _THIN_MARGIN_CONFIDENCE = 0.75
 
 # Finds candidates near some goals for the ratios, weighing labels against posteriors by a trust.
@@ -37,13 +38,15 @@ Planner = Callable[[Floats, float], tuple[RuleFamily | None, Candidates]]
 class Selection:
     """A member of a family, on a path from safer rules to the cheapest of all.
 
-    ``conditions`` are those that it was selected for: a test may have added to them.
+    ``conditions`` are those that it was selected for: a test may have added to them. Of a few
+    limits, ``relaxed`` has for each the cheapest rule that keeps only the others as well.
     """
 
     family: RuleFamily | None
     path: list[Shares]
     position: int
     conditions: Conditions
+    relaxed: Mapping[str, tuple[RuleFamily | None, Shares]] = field(default_factory=dict)
 
     @property
     def chosen(self) -> Shares:
@@ -82,7 +85,10 @@ def by_testing(
     passed = test.count_passed(in_turn(path))
     if not passed:
         raise refusals.failed(test, in_turn(evenly(path, _RULES_IN_A_REFUSAL)), given.n_rows)
-    return Selection(family, path, passed - 1, conditions)
+    kept = candidates.mixed([path[passed - 1]]).ratios[0]
+    return Selection(
+        family, path, passed - 1, conditions, _relaxed(planner, kept, trust, conditions)
+    )
 
 
 def by_meeting(planner: Planner, request: Request) -> Selection:
@@ -93,7 +99,28 @@ def by_meeting(planner: Planner, request: Request) -> Selection:
     chosen = candidates.cheapest(conditions.caps, request.randomize)
     if chosen is None:
         raise refusals.unmet(candidates, conditions)
-    return Selection(family, [chosen, {int(candidates.costs.argmin()): 1.0}], 0, conditions)
+    path = [chosen, {int(candidates.costs.argmin()): 1.0}]
+    return Selection(family, path, 0, conditions, _relaxed(planner, conditions.caps, 1, conditions))
+
+
+def _relaxed(
+    planner: Planner, ratios: Floats, trust: float, conditions: Conditions
+) -> dict[str, tuple[RuleFamily | None, Shares]]:
+    """Drop each limit in turn, and hold the tests of the others to some ratios."""
+    if not 1 < len(conditions.limits) <= _MOST_LIMITS_PRICED_ALONE:
+        return {}
+    owners = np.array(
+        [i for i, of in enumerate(conditions.limits) for _ in conditions.tests_of(of)]
+    )
+    # A limit that is slack may be used up to the margin that the tightest one keeps.
+    caps = conditions.caps
+    held = np.maximum(ratios, caps * np.minimum(ratios / np.maximum(caps, SLACK), 1).max())
+    goals = np.where(owners == np.arange(len(conditions.limits))[:, np.newaxis], 1.0, held)
+    family, candidates = planner(np.vstack([goals, np.where(goals < 1, 0.97 * goals, 1)]), trust)
+    found = zip(
+        conditions.limits, (candidates.cheapest(goal, False) for goal in goals), strict=True
+    )
+    return {limit.describe(): (family, shares) for limit, shares in found if shares}
 
 
 def with_margin(

@@ -86,6 +86,9 @@ def price_blocks(choice: ChoiceRecord) -> Iterator[Block]:
         yield Paragraph(
             "On these rows none of that is margin for chance, which more labels would cut."
         )
+    if price.each:
+        savings = [(limit, cost_text(cost, 2) if cost else "nothing") for limit, cost in price.each]
+        yield Table(savings, ("limit", "dropping it alone saves"))
 
 
 def _saving(saving: float) -> str:

@@ -35,6 +35,8 @@ def front_blocks(front: FrontRecord) -> Iterator[Block]:
         f"The front holds {counted(len(front), 'rule')}: ways of trading the {size * (size - 1)} "
         f"kinds of mistake against each other. {_provenance(front)}"
     )
+    if front.baseline_fronts and front.notes:
+        yield Paragraph(front.notes[0])  # An evolved front's first note names its model.
     tag = "held-out" if front.held_out else "in-sample"
     yield Heading(f"Average expected cost over all costs of mistakes ({tag}; lower is better)")
     yield _costs(front)

@@ -77,7 +77,7 @@ class Model(ABC):
     def count_variants(
         self, policy: "Policy", fields: Mapping[str, Floats], rows: Rows, n_jobs: int | None
     ) -> Floats | None:
-        """Count a `RuleSet` whose models differ, or return None to have it done one by one."""
+        """Count a `RuleSet`, or return None to leave that to the policy."""
         return None
 
     @abstractmethod
