@@ -56,7 +56,10 @@ def test_without_certifying_the_rates_are_held_out():
     choice = pick(*draw(3_000, 3, np.random.default_rng(0)), limits=TWO_LIMITS, certify=False)
     assert (choice.evaluation, choice.certified) == ("held_out", False)
     assert choice.counts.sum() == pytest.approx(1_500, abs=3)
-    assert choice.expected_cost == pytest.approx(BEST_COST, rel=0.15)
+    rates = true_rates(choice.rule.predict, 3, range(3))
+    assert rates[1, 0] < 0.1
+    assert "with a margin for chance" in choice.notes[-1]
+    assert BEST_COST < choice.expected_cost < 1.35 * BEST_COST
 
 
 def test_a_limit_among_many_classes():

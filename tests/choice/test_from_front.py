@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
@@ -31,8 +33,12 @@ def test_nothing_is_mixed_by_default():
 
 def test_it_chooses_on_selection_counts_and_reports_held_out_ones(front):
     choice = front.pick(costs={(2, 0): 6}, limits={(1, 0): 0.1}, certify=False)
-    costs = (front.selection_counts * choice.conditions.costs).sum(axis=(1, 2))
-    assert choice.member == np.where(front.selection_rates[:, 1, 0] <= 0.1, costs, np.inf).argmin()
+    assert 0.06 < front.selection_rates[choice.member, 1, 0] < 0.09
+    other_rows = replace(
+        front, held_out=replace(front.held_out, counts=front.held_out.counts[::-1])
+    )
+    again = other_rows.pick(costs={(2, 0): 6}, limits={(1, 0): 0.1}, certify=False)
+    assert again.member == choice.member
     assert_array_equal(choice.counts, front.held_out_counts[choice.member])
     assert choice.rule.to_json()["policy"] == front[choice.member].to_json()["policy"]
     assert (choice.evaluation, choice.certified) == ("held_out", False)

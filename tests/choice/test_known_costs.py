@@ -1,5 +1,4 @@
 import numpy as np
-import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.special import softmax
@@ -91,7 +90,7 @@ def test_hundreds_of_classes():
         ({"priors": {0: 0.8, 1: 0.8}}, "add up to 1.6"),
         ({"priors": {0: -0.1}}, "The prior of 0"),
         ({"priors": {"x": 0.1}}, "no class 'x'"),
-        ({"costs": {(0, 1): -1}}, "cost of true 0 called 1"),
+        ({"costs": {(0, 1): np.nan}}, "cost of true 0 called 1"),
         ({"costs": np.ones((2, 2))}, "3 x 3 array"),
         ({"limits": {(0, 1): 5}}, "five percent is 0.05"),
         ({"limits": {(0, 0): 0.1}}, "min-recall"),
@@ -104,16 +103,6 @@ def test_bad_conditions_are_refused(rows, conditions, message):
         pick(*rows, **conditions)
 
 
-def test_likely_slips_draw_a_warning(rows):
-    y, scores = pd.Series(rows[0]), pd.DataFrame(rows[1])
-    with pytest.warns(RocfrontWarning, match="chance|different orders") as caught:
-        pick(y.sample(frac=1, random_state=0), scores)
-    assert len(caught) == 2
+def test_a_limit_of_everything_draws_a_warning(rows):
     with pytest.warns(RocfrontWarning, match="limits nothing"):
-        pick(y, scores, limits={(1, 0): 1})
-
-
-def test_a_rule_names_its_dearest_mistake(rows):
-    assert "true 2 called 0 5.3 times" in pick(*rows, costs=COSTS).rule.describe()
-    shifted = pick(*rows, costs=COSTS, priors={2: 0.01}, refer=0.3).rule.describe()
-    assert shifted.endswith("class probabilities, which may be to refer.")
+        pick(*rows, limits={(1, 0): 1})

@@ -1,5 +1,6 @@
 """analyze, pick, check and compare, as they are typed."""
 
+import hashlib
 import json
 from pathlib import Path
 
@@ -57,12 +58,35 @@ def test_a_rule_that_never_calls_a_class_is_strict_json(cli):
     assert cli.json("check", "rule.json", rows)["counts"] == [[2, 0], [2, 0]]
 
 
-def test_a_certificate_on_scores_from_several_folds_draws_a_warning(cli):
+def test_scores_from_several_folds_certify_nothing(cli):
     table = pd.read_csv(predictions("folds.csv", 600, size=2))
     table.assign(Fold=np.arange(600) % 5).to_csv("folds.csv", index=False)
-    (warning,) = cli.json("pick", "folds.csv", "--limit", "well:any=30%")["warnings"]
-    assert warning.startswith("The column 'Fold' suggests")
+    assert "'Fold'" in cli.refusal("pick", "folds.csv", "--limit", "well:any=30%", code=3)
     assert not cli.json("pick", "folds.csv")["warnings"]
+
+
+def test_rows_marked_as_training_rows_certify_nothing(cli):
+    table = pd.read_csv(predictions("all.csv", 600, size=2))
+    table = table.assign(split=np.where(np.arange(600) < 200, "Train", "Test"))
+    table.to_csv("all.csv", index=False)
+    assert "training rows" in cli.refusal("pick", "all.csv", "--limit", "well:any=30%", code=3)
+    assert "training rows" in cli.json("pick", "all.csv")["warnings"][0]
+    table[200:].to_csv("test.csv", index=False)
+    assert cli.json("pick", "test.csv", "--limit", "well:any=30%")["certified"]
+
+
+def test_the_sign_off_page_is_written_with_the_rule_or_not_at_all(cli):
+    flags = (
+        "pick",
+        predictions("p.csv", 600, size=2),
+        "--limit",
+        "well:any=30%",
+        "--out",
+        "r.json",
+    )
+    assert ".html" in cli.refusal(*flags, "--report", "page.pdf")
+    cli(*flags, "--report", "page.html")
+    assert hashlib.sha256(Path("r.json").read_bytes()).hexdigest() in Path("page.html").read_text()
 
 
 def test_certify_then_check_new_rows_and_drifted_ones(cli):
@@ -112,7 +136,7 @@ def test_a_class_named_any_leaves_the_star_for_all(cli):
         (["--limit", "p:n=5"], "5% on the command line"),
         (["--member", 1], "Only a front"),
         (["--figure", "picture.bmp", "--out", "rule.json"], ".png"),
-        (["--out", "table.csv"], "would be overwritten"),
+        (["--out", "table.csv"], "must stay"),
     ],
 )
 def test_bad_flags_are_refused(cli, flags, message):

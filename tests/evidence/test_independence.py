@@ -15,7 +15,7 @@ P = expit(Z + RNG.normal(0, 0.3, len(Z)))
 
 
 def found(y, scores, **options):
-    return dependence(Predictions.checked(y, scores, **options).sample)
+    return dependence(Predictions.checked(y, scores, **options).rows)
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -46,7 +46,7 @@ def test_a_repeated_index_names_cases_unless_it_only_restarts():
 
 
 def test_rows_of_one_class_can_repeat_patients():
-    assert dependence(Predictions.checked(Y, pd.Series(P, PATIENT)).sample.take(Y == 1))
+    assert dependence(Predictions.checked(Y, pd.Series(P, PATIENT)).rows.take(Y == 1))
 
 
 def test_a_perfect_model_hides_no_patients():
@@ -77,7 +77,7 @@ def test_repeats_are_found_in_a_sample_of_a_large_table():
 
 def test_a_class_needs_no_rows_and_a_column_may_hold_anything():
     lists, gaps = pd.Series([[1]] * 1200).array, np.full(1200, np.nan)
-    rows = Predictions.checked(Y, P, others=lambda: {"lists": lists, "gaps": gaps}).sample
+    rows = Predictions.checked(Y, P, others=lambda: {"lists": lists, "gaps": gaps}).rows
     assert dependence(rows) is dependence(rows.take(Y == 0)) is dependence(rows.take([0])) is None
 
 

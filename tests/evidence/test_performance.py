@@ -5,7 +5,7 @@ from scipy.stats import binomtest
 from sklearn.metrics import precision_score, recall_score
 
 from benchmarks.gaussians import draw
-from rocfront import RocfrontWarning, Rule, pick
+from rocfront import InputError, RocfrontWarning, Rule, pick
 from tests.tables import table
 
 ARGMAX = Rule.from_costs(classes=["a", "b", "c"])
@@ -60,7 +60,7 @@ def test_a_verdict_says_whether_chance_could_explain_it(missed, verdict):
     assert result.lower < result.value < result.upper
 
 
-def test_columns_that_changed_places_are_noticed():
+def test_columns_that_changed_places_are_refused():
     y, scores = draw(500, 3, np.random.default_rng(0))
-    with pytest.warns(RocfrontWarning, match="far better"):
+    with pytest.raises(InputError, match="worse than chance"):
         Rule.from_costs(classes=range(3)).evaluate(y, scores[:, [1, 0, 2]])

@@ -9,6 +9,7 @@ import pandas as pd
 
 KEPT = Path(__file__).parent / "version1"
 RULES, FRONTS = sorted(KEPT.glob("*.json")), sorted(KEPT.glob("*.npz"))
+VERSION_2 = KEPT.with_name("version2")
 ROWS = pd.read_csv(KEPT / "rows.csv")
 
 

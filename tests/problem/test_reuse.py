@@ -46,15 +46,15 @@ def test_a_group_on_both_sides_certifies_nothing():
         return rocfront.pick(*first, limits=LIMIT, groups=patients, test=(*second, None, others))
 
     assert picked(patients + 600).certified
-    with pytest.warns(rocfront.RocfrontWarning, match=r"share 2 groups .*'598', '599'"):
-        assert not picked((patients + 598).astype(str)).certified
+    with pytest.raises(rocfront.InfeasibleError, match=r"share 2 groups .*'598', '599'"):
+        picked((patients + 598).astype(str))
 
 
 def test_a_saved_front_remembers_that_its_test_rows_were_not_new(tmp_path):
     rows = draw(600, 0)
     rocfront.roc_front(*rows, test=rows).save(tmp_path / "front.npz")
-    with pytest.warns(rocfront.RocfrontWarning, match="used before"):
-        assert not rocfront.load(tmp_path / "front.npz").pick(limits=LIMIT).certified
+    with pytest.raises(rocfront.InfeasibleError, match="repeat the rows"):
+        rocfront.load(tmp_path / "front.npz").pick(limits=LIMIT)
 
 
 @pytest.mark.parametrize("holdout", [0, 0.5])
@@ -62,8 +62,9 @@ def test_a_front_knows_its_own_rows_by_their_counts(holdout):
     rows = draw(600, 0)
     front = rocfront.roc_front(*rows, holdout=holdout)
     assert front.pick(limits=LIMIT, test=draw(600, 1)).certified
-    with pytest.warns(rocfront.RocfrontWarning, match="repeat rows"):
-        choice = front.pick(limits=LIMIT, test=rows)
+    with pytest.raises(rocfront.InfeasibleError, match="repeat rows"):
+        front.pick(limits=LIMIT, test=rows)
+    choice = front.pick(limits=LIMIT, test=rows, certify=False)
     assert (choice.certified, choice.evaluation) == (False, "in_sample")
 
 
@@ -71,4 +72,5 @@ def test_an_evolved_front_that_is_tested_on_its_training_rows_certifies_nothing(
     X, y = rocfront.datasets.make_gaussian_chess(50)
     with pytest.warns(rocfront.RocfrontWarning, match="repeat rows"):
         front = rocfront.evolve_front(X, y, evaluations=500, smoothing=0, test=(y, X))
-    assert not front.pick(limits=LIMIT).certified
+    with pytest.raises(rocfront.InfeasibleError, match="repeat the rows"):
+        front.pick(limits=LIMIT)

@@ -142,7 +142,7 @@ def test_any_librarys_frame_is_matched_by_name(convert):
 
 
 def test_a_column_of_lists_is_a_table():
-    assert_array_equal(Predictions.checked(Y, pl.Series(SHARES.tolist())).sample.inputs, SHARES)
+    assert_array_equal(Predictions.checked(Y, pl.Series(SHARES.tolist())).rows.inputs, SHARES)
 
 
 def test_an_array_is_ambiguous_for_a_rule_made_from_columns_in_another_order():
@@ -204,7 +204,7 @@ def test_scores_at_chance_are_not_refused(size, rows):
 def test_rows_are_paired_by_their_index():
     names = pd.Index([f"case {k}" for k in range(600)])
     labels, scores, weights = (pd.Series(column, names) for column in (BINARY, P, 1 + P))
-    rows = Predictions.checked(labels, scores[::-1], sample_weight=weights.sort_values()).sample
+    rows = Predictions.checked(labels, scores[::-1], sample_weight=weights.sort_values()).rows
     assert_array_equal(rows.inputs[:, 0], P)
     assert rows.weights == pytest.approx(1 + P)
 

@@ -39,9 +39,8 @@ def test_thresholds_decide_as_least_risk_does(seed, refer, as_logits):
     costs = {(0, 1): rng.exponential(), (1, 0): rng.exponential()}
     rule = pick(y, scores, holdout=0.3).rule.with_conditions(costs=costs, refer=refer)
     model = rule.model
-    expected = least_risk(
-        model.posteriors(model.read(scores)), rule.conditions.loss_for(model.priors)
-    )
+    loss = rule.conditions.costs * rule.conditions.prior_shift(model.priors)[:, np.newaxis]
+    expected = least_risk(model.posteriors(model.read(scores)), loss)
     assert rule.policy.kind == "thresholds"
     assert rule.predict(scores).tolist() == [rule.decisions[index] for index in expected]
 

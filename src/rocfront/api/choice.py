@@ -1,5 +1,6 @@
 """One rule for given conditions."""
 
+import os
 from collections.abc import Iterable, Mapping
 from typing import Any, Self
 
@@ -7,6 +8,8 @@ from rocfront.api.performance import Performance
 from rocfront.api.rule import Rule
 from rocfront.choice.choice import ChoiceRecord
 from rocfront.evidence.performance import PerformanceRecord
+from rocfront.io.writing.atomic import write_text
+from rocfront.io.writing.names import refuse_misnamed
 from rocfront.problem.types import Label
 from rocfront.reporting.blocks import Block
 from rocfront.reporting.choice import choice_blocks
@@ -60,6 +63,19 @@ class Choice(ChoiceRecord, Performance):
     def of(cls, record: PerformanceRecord, **changes: Any) -> Self:
         assert isinstance(record, ChoiceRecord)
         return super().of(record, rule=record.rule and Rule.of(record.rule), **changes)
+
+    def report(self, path: str | os.PathLike[str]) -> None:
+        """Save one offline page with the rule and all its evidence, for someone to sign off.
+
+        Parameters
+        ----------
+        path : str or path
+            The file, such as ``"sign-off.html"``. It is written whole or not at all.
+        """
+        from rocfront.explorer.sign_off import render_sign_off
+
+        refuse_misnamed(path, ".html", ".htm")
+        write_text(path, render_sign_off(self))
 
     def _blocks(self) -> Iterable[Block]:
         return choice_blocks(self)

@@ -91,7 +91,7 @@ def pick(
         The order of an array's columns. A mapping also names the codes in ``y_true``.
     positive : label, default None
         The class that a single column scores. By default the one that it names, else 1 or True.
-    score_type : {"probability", "logit", "score"}, default None
+    score_type : {"probability", "log_probability", "logit", "score"}, default None
         By default guessed from the values; ``notes`` says how.
     sample_weight : array-like of shape (n,), default None
         How many cases each row stands for. Scaling all weights changes no rate and no interval.
@@ -155,8 +155,8 @@ def pick(
         independent=independent,
     )
     conditions = Conditions.checked(
-        predictions.sample.classes,
-        predictions.sample.shares,
+        predictions.rows.classes,
+        predictions.rows.shares,
         costs=costs,
         costs_per_amount=costs_per_amount,
         priors=priors,

@@ -38,7 +38,7 @@ def pick_from_rows(
     """Pick for checked predictions."""
     if holdout is not None:
         holdout = checked_holdout(holdout, has_test_rows=test is not None)
-    layout, (rows, test) = predictions.layout, matched_sides(predictions.sample, test)
+    layout, (rows, test) = predictions.layout, matched_sides(predictions.rows, test)
     conditions = request.conditions.for_rows(rows).for_rows(test or rows)
     conditions, other_mix = for_test_rows(conditions, rows.effective_rows.sum(), test)
     request = replace(request, conditions=conditions)

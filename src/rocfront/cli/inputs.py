@@ -130,7 +130,7 @@ class Reader:
             return None
         file = read_rows_like(
             source,
-            like.sample.classes,
+            like.rows.classes,
             like.layout,
             label_file=self._labels,
             earlier=self._label_columns,

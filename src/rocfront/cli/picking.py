@@ -13,7 +13,7 @@ from rocfront.cli.console import Terminal
 from rocfront.cli.inputs import Reader
 from rocfront.fronts.front import FrontRecord
 from rocfront.io.saved.files import HOLDS_ROWS, is_front_file, load_front, save_rule
-from rocfront.io.writing.atomic import together
+from rocfront.io.writing.atomic import together, write_text
 from rocfront.problem.capacity import MAX_SURFACE_CLASSES
 from rocfront.problem.conditions import Conditions
 from rocfront.problem.errors import InputError
@@ -40,8 +40,10 @@ class Picker:
     seed: int
     jobs: int | None
 
-    def pick_and_save(self, source: str, out: Path | None, figure: Path | None) -> ChoiceRecord:
-        """Pick, and write the rule and the figure together or not at all."""
+    def pick_and_save(
+        self, source: str, out: Path | None, figure: Path | None, report: Path | None
+    ) -> ChoiceRecord:
+        """Pick, and write the files together or not at all."""
         if figure is not None:
             from rocfront.plots.choice import figure_format, save_choice
 
@@ -52,6 +54,10 @@ class Picker:
                 choice = _saved(choice, out)
             if figure is not None:
                 save_choice(choice, figure, front=front())
+            if report is not None:
+                from rocfront.explorer.sign_off import render_sign_off
+
+                write_text(report, render_sign_off(choice))
         return choice
 
     def _request(self, conditions: Conditions) -> Request:
@@ -86,7 +92,7 @@ class Picker:
         if self.member is not None:
             raise InputError("Only a front has members. Give its front.npz, or leave out --member.")
         predictions = self.reader.predictions(source, self.terminal)
-        classes, shares = predictions.sample.classes, predictions.sample.shares
+        classes, shares = predictions.rows.classes, predictions.rows.shares
         conditions = Conditions.checked(classes, shares, **self.conditions.arguments(classes))
         test = self.reader.test_rows(self.test, predictions, self.terminal)
         with self.terminal.progress() as progress:
@@ -96,7 +102,7 @@ class Picker:
         def front() -> FrontRecord | None:
             if len(classes) > MAX_SURFACE_CLASSES or not conditions.decisions.calls_classes:
                 return None
-            can_split = test is not None or predictions.sample.effective_rows.min() >= 2
+            can_split = test is not None or predictions.rows.effective_rows.min() >= 2
             holdout, rng = (
                 0.5 * can_split if self.holdout is None else self.holdout,
                 generator(self.seed),

@@ -39,8 +39,8 @@ def compare_predictions(
     progress: Progress = no_progress,
 ) -> ComparisonRecord:
     """Compare checked predictions. ``stated`` gives any costs and priors, for their classes."""
-    _check_same_rows({name: predictions.sample for name, predictions in models.items()})
-    rows = next(iter(models.values())).sample
+    _check_same_rows({name: predictions.rows for name, predictions in models.items()})
+    rows = next(iter(models.values())).rows
     given = stated(rows.classes)
     request = Request.checked(
         Conditions.checked(rows.classes, rows.shares, **given), confidence=confidence, n_jobs=n_jobs
@@ -80,10 +80,10 @@ def compare_saved(
 
 def _with_shared_units(models: Mapping[str, Predictions]) -> Iterator[tuple[str, Predictions]]:
     """Group the repeats that any model's rows show in all, so that all are split alike."""
-    found = next(filter(None, (dependence(each.sample) for each in models.values())), None)
+    found = next(filter(None, (dependence(each.rows) for each in models.values())), None)
     for name, predictions in models.items():
-        rows, warnings = with_repeats_grouped(replace(predictions.sample, is_vouched=True), found)
-        yield name, replace(predictions, sample=rows, warnings=(*predictions.warnings, *warnings))
+        rows, warnings = with_repeats_grouped(replace(predictions.rows, is_vouched=True), found)
+        yield name, replace(predictions, rows=rows, warnings=(*predictions.warnings, *warnings))
 
 
 def _titled(progress: Progress, name: str) -> Progress:

@@ -16,6 +16,7 @@ _FOLD_NAMES = frozenset(
     {"fold", "folds", "fold id", "fold index", "fold idx", "fold number", "fold no", "cv fold"}
     | {"kfold", "k fold", "test fold", "val fold", "outer fold", "cv split", "resample"}
 )
+_SPLIT_WORDS = frozenset({"split", "set", "subset", "dataset", "partition", "stage", "phase"})
 _VOUCH = "If the rows are separate cases, say so with --independent (independent=True)."
 
 
@@ -29,17 +30,20 @@ class Dependence:
         The cause, and the ways out.
     units : ndarray of shape (n,), or None
         A number for each row, shared by the rows that seem to be one case or are in one group.
-        None where the only fault is pooled folds.
+        None where the only fault is pooled folds, or rows that trained the model.
+    flatters : bool
+        Whether the fault makes uncertified figures too good as well.
     """
 
     message: str
     units: Ints | None = None
+    flatters: bool = False
 
 
 def with_repeats_grouped(rows: Rows, found: Dependence | None) -> tuple[Rows, tuple[str, ...]]:
     """Group the rows that repeat one case, so that splits and intervals count it once."""
     if found is None or found.units is None:
-        return rows, ()
+        return rows, (found.message,) if found is not None and found.flatters else ()
     if rows.within_groups is not None:
         raise InputError(found.message)
     warning = f"{found.message} Here, each case's rows were taken as one group."
@@ -56,7 +60,7 @@ def dependence(rows: Rows, scores: Floats | None = None) -> Dependence | None:
         A model's scores, where the rows' inputs are features.
     """
     columns = rows.others()
-    pooled = _folds(columns)
+    pooled = _training_rows(columns) or _folds(columns)
     scores = rows.inputs if scores is None else scores
     repeats = None if rows.is_vouched else _repeats(rows, scores, columns)
     if repeats is None:
@@ -114,5 +118,20 @@ def _folds(columns: Mapping[str, Data]) -> Dependence | None:
                 "none of them is the model that the rule will follow. Certify on one model's "
                 "scores for rows that it never saw, with --test (test=). If one model scored "
                 "every row, leave the column out."
+            )
+    return None
+
+
+def _training_rows(columns: Mapping[str, Data]) -> Dependence | None:
+    for name, values in columns.items():
+        if _SPLIT_WORDS.isdisjoint(words(name)):
+            continue
+        _, firsts = np.unique(value_codes(values), return_index=True)
+        if any(str(each).lower() in ("train", "training") for each in np.asarray(values)[firsts]):
+            return Dependence(
+                f"The column {name!r} marks some rows as training rows, on which a model's scores "
+                "are too good. Remove those rows. If this model never saw them, leave the column "
+                "out.",
+                flatters=True,
             )
     return None

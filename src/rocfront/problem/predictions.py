@@ -29,15 +29,15 @@ class Predictions:
 
     Attributes
     ----------
-    sample : Rows
-        Its ``x`` holds the columns that ``layout`` reads.
+    rows : Rows
+        Its ``inputs`` hold the columns that ``layout`` reads.
     layout : ScoreLayout
     notes : tuple of str
         What was guessed.
     warnings : tuple of str
     """
 
-    sample: Rows
+    rows: Rows
     layout: ScoreLayout
     notes: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
@@ -104,19 +104,19 @@ class Predictions:
     def more_rows(self, test: tuple[Data, ...], others: OtherColumns | None = None) -> Rows:
         """Check separate test rows: (y_true, y_score), then any weights, groups and so on."""
         rows = Rows.of_test(
-            self.sample.classes,
+            self.rows.classes,
             test,
             self.layout.read,
-            equal_groups=self.sample.sampling.equal_groups,
-            independent=self.sample.is_vouched,
+            equal_groups=self.rows.sampling.equal_groups,
+            independent=self.rows.is_vouched,
             others=others or partial(side_columns_of_test, self.layout.columns, test),
         )
         rows.require_every_class("the test rows")
         if (fault := misassignment(rows, self.layout)) and not misassignment(
-            self.sample, self.layout
+            self.rows, self.layout
         ):
             raise InputError(f"In the test rows: {fault}")
-        return vetted(rows, self.sample)
+        return vetted(rows, self.rows)
 
 
 def _refuse_unused_weights(y_score: Data, layout: ScoreLayout) -> None:

@@ -38,20 +38,20 @@ def checked_holdout(holdout: float, *, has_test_rows: bool = False) -> float:
     return float(holdout)
 
 
-def _deal(sample: Rows, rng: np.random.Generator) -> tuple[Floats, Ints]:
+def _deal(rows: Rows, rng: np.random.Generator) -> tuple[Floats, Ints]:
     """Give each row a stratum, and a random place in (0, 1) spread evenly within the stratum.
 
     A group takes one place, in the stratum of its rarest class.
     """
-    size = len(sample.classes)
-    if sample.groups is None:
-        unit_of_row, strata, sizes = np.arange(len(sample)), sample.y, np.ones(len(sample))
+    size = len(rows.classes)
+    if rows.groups is None:
+        unit_of_row, strata, sizes = np.arange(len(rows)), rows.y, np.ones(len(rows))
     else:
-        unit_of_row = np.unique(sample.groups, return_inverse=True)[1]
+        unit_of_row = np.unique(rows.groups, return_inverse=True)[1]
         sizes = np.bincount(unit_of_row).astype(np.float64)
-        rarity = np.argsort(np.argsort(sample.support, kind="stable"))
+        rarity = np.argsort(np.argsort(rows.support, kind="stable"))
         strata = np.full(len(sizes), size)
-        np.minimum.at(strata, unit_of_row, rarity[sample.y])
+        np.minimum.at(strata, unit_of_row, rarity[rows.y])
     order = rng.permutation(len(strata))
     order = order[np.argsort(strata[order].astype(np.int16), kind="stable")]
     totals = np.bincount(strata, sizes, size)
@@ -61,52 +61,52 @@ def _deal(sample: Rows, rng: np.random.Generator) -> tuple[Floats, Ints]:
     return places[unit_of_row], strata[unit_of_row]
 
 
-def held_out_rows(sample: Rows, holdout: float, rng: np.random.Generator) -> Bools:
+def held_out_rows(rows: Rows, holdout: float, rng: np.random.Generator) -> Bools:
     """Mark about the share ``holdout`` of each class, leaving every class on both sides."""
-    places, strata = _deal(sample, rng)
-    size = len(sample.classes)
+    places, strata = _deal(rows, rng)
+    size = len(rows.classes)
     first, last = np.ones(size), np.zeros(size)
     np.minimum.at(first, strata, places)
     np.maximum.at(last, strata, places)
     held: Bools = ((places < holdout) | (places == first[strata])) & (places != last[strata])
-    held_rows = np.bincount(sample.y[held], minlength=size)
-    for index in np.flatnonzero((held_rows == 0) | (held_rows == sample.support))[:1]:
-        name, rows = sample.classes.texts[index], counted(sample.support[index], "row")
-        within = "" if sample.groups is None else ", in too few groups"
+    held_rows = np.bincount(rows.y[held], minlength=size)
+    for index in np.flatnonzero((held_rows == 0) | (held_rows == rows.support))[:1]:
+        name, count = rows.classes.texts[index], counted(rows.support[index], "row")
+        within = "" if rows.groups is None else ", in too few groups"
         raise SplitError(
-            f"The class {name!r} has {rows}{within}, so it cannot be on both sides of a split. "
+            f"The class {name!r} has {count}{within}, so it cannot be on both sides of a split. "
             "Add rows of it, give separate test rows, or describe these rows alone with "
-            f"--holdout 0 (holdout=0). {sample.few_groups or ''}".rstrip()
+            f"--holdout 0 (holdout=0). {rows.few_groups or ''}".rstrip()
         )
     return held
 
 
-def split(sample: Rows, holdout: float, rng: np.random.Generator) -> tuple[Rows, Rows]:
+def split(rows: Rows, holdout: float, rng: np.random.Generator) -> tuple[Rows, Rows]:
     """Return the selection rows and the held-out rows."""
-    held = held_out_rows(sample, holdout, rng)
-    return sample.take(~held), sample.take(held)
+    held = held_out_rows(rows, holdout, rng)
+    return rows.take(~held), rows.take(held)
 
 
-def folds(sample: Rows, n_folds: int, rng: np.random.Generator) -> Ints:
+def folds(rows: Rows, n_folds: int, rng: np.random.Generator) -> Ints:
     """Return each row's fold. A class with few rows or groups is absent from some folds."""
-    places, strata = _deal(sample, rng)
-    shifts = rng.integers(n_folds, size=len(sample.classes))
+    places, strata = _deal(rows, rng)
+    shifts = rng.integers(n_folds, size=len(rows.classes))
     fold: Ints = ((places * n_folds).astype(np.int64) + shifts[strata]) % n_folds
     return fold
 
 
-def thinned(sample: Rows, most: int, rng: np.random.Generator) -> Rows:
+def thinned(rows: Rows, most: int, rng: np.random.Generator) -> Rows:
     """Return at most about ``most`` rows, reweighted so that each class keeps its weight.
 
     Rows go from the large classes first, so a rare class stays whole.
     """
-    if len(sample) <= most:
-        return sample
-    sizes = np.sort(sample.support)
+    if len(rows) <= most:
+        return rows
+    sizes = np.sort(rows.support)
     quotas = (most - (np.cumsum(sizes) - sizes)) // np.arange(len(sizes), 0, -1)
     quota = max(1, quotas[np.argmax(sizes > quotas)])
-    places, _ = _deal(Rows(sample.classes, sample.y, sample.inputs), rng)
-    part = sample.take(places * sample.support[sample.y] < quota)
-    growth = sample.totals[part.y] / part.totals[part.y]
+    places, _ = _deal(Rows(rows.classes, rows.y, rows.inputs), rng)
+    part = rows.take(places * rows.support[rows.y] < quota)
+    growth = rows.totals[part.y] / part.totals[part.y]
     weights = growth if part.weights is None else growth * part.weights
     return replace(part, weights=weights, within_groups=None)

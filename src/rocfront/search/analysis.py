@@ -48,7 +48,7 @@ def divide(
     predictions: Predictions, holdout: float, test: Rows | None, rng: np.random.Generator
 ) -> Division:
     """Hold out the test rows if there are any, else a random share. Repeats stay together."""
-    rows, share = predictions.sample, checked_holdout(holdout, has_test_rows=test is not None)
+    rows, share = predictions.rows, checked_holdout(holdout, has_test_rows=test is not None)
     found = dependence(test or rows)
     grouped, warnings = with_repeats_grouped(test or rows, found)
     predictions = replace(predictions, warnings=(*predictions.warnings, *warnings))

@@ -51,11 +51,11 @@ class Focus:
             f"{len(rest):,} classes are pooled as {name!r}, and mistakes among them do not count.",
         )
 
-    def __call__(self, sample: Rows) -> Rows:
+    def __call__(self, rows: Rows) -> Rows:
         """Return the rows with their classes pooled."""
         if self.pool is None:
-            return sample
-        return replace(sample, classes=self.classes, y=np.array(self.pool)[sample.y])
+            return rows
+        return replace(rows, classes=self.classes, y=np.array(self.pool)[rows.y])
 
 
 def _kept(selection: Rows, focus: Data) -> list[int]:

@@ -13,12 +13,12 @@ from rocfront.problem.types import Floats
 from rocfront.rules.score_model import ScoreModel
 
 
-def raw_bayes_costs(raw: ScoreModel, sample: Rows, n_jobs: int | None) -> tuple[Estimate, Floats]:
+def raw_bayes_costs(raw: ScoreModel, rows: Rows, n_jobs: int | None) -> tuple[Estimate, Floats]:
     """Return its average expected cost on these rows, and its cost curve for each rate."""
-    size, posteriors = len(sample.classes), raw.raw_posteriors(sample.inputs)
+    size, posteriors = len(rows.classes), raw.raw_posteriors(rows.inputs)
     n_rates = size * (size - 1)
-    priors = sample.shares if raw.priors is None else raw.priors
-    count = RiskCounter(sample.y, posteriors, sample.weights, n_jobs)
+    priors = rows.shares if raw.priors is None else raw.priors
+    count = RiskCounter(rows.y, posteriors, rows.weights, n_jobs)
 
     def paid(weights: Floats) -> Floats:
         return error_rates(row_rates(count(as_matrices(weights) / priors[:, None])))
@@ -27,14 +27,14 @@ def raw_bayes_costs(raw: ScoreModel, sample: Rows, n_jobs: int | None) -> tuple[
     lines = [along @ rate_ends(n_rates, rate).T for rate in range(n_rates)]
     curves = (np.vstack(lines) * paid(np.vstack(lines))).sum(axis=1).reshape(n_rates, -1)
     if size == 2:
-        return Estimate(_two_class_area(sample, posteriors / priors)), curves
+        return Estimate(_two_class_area(rows, posteriors / priors)), curves
     weights = condition_draws(n_rates)
     return mean_cost(weights, paid(weights)), curves
 
 
-def _two_class_area(sample: Rows, likelihoods: Floats) -> float:
+def _two_class_area(rows: Rows, likelihoods: Floats) -> float:
     """Integrate exactly: a row is called 1 once the condition passes the other class's share."""
-    own = likelihoods[np.arange(len(sample)), sample.y] / likelihoods.sum(axis=1)
+    own = likelihoods[np.arange(len(rows)), rows.y] / likelihoods.sum(axis=1)
     costs = (1 - own) ** 2 / 2
-    weighted = costs if sample.weights is None else costs * sample.weights
-    return float((np.bincount(sample.y, weighted, 2) / sample.totals).sum())
+    weighted = costs if rows.weights is None else costs * rows.weights
+    return float((np.bincount(rows.y, weighted, 2) / rows.totals).sum())

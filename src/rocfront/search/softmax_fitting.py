@@ -20,13 +20,13 @@ _LINEAR_PENALTY, _NETWORK_PENALTY = 1.0, 0.1
 
 
 def fit_softmax(
-    architecture: Architecture, sample: Rows, n_rows: int, rng: np.random.Generator
+    architecture: Architecture, rows: Rows, n_rows: int, rng: np.random.Generator
 ) -> Floats:
     """Return parameters fitted with the classes counting equally, as they do in error rates.
 
-    The sample stands for ``n_rows`` real rows, against whose summed loss the ridge penalty weighs.
+    These rows stand for ``n_rows`` real rows, against whose summed loss the ridge penalty weighs.
     """
-    rows = thinned(sample, _FITTING_ROWS, rng)
+    rows = thinned(rows, _FITTING_ROWS, rng)
     n_classes, n_inputs, n_hidden = len(rows.classes), rows.inputs.shape[1], architecture.size
     weights = (1.0 if rows.weights is None else rows.weights) / (n_classes * rows.totals[rows.y])
     inputs, truth = _with_ones(rows.inputs.T), np.eye(n_classes)[:, rows.y]

@@ -17,15 +17,15 @@ def every_cut(margin: Floats) -> Floats:
     return np.concatenate([[-FARTHEST], midpoints(levels[:-1], levels[1:]), [FARTHEST]])
 
 
-def sweep(model: Model, sample: Rows, favoured: int = 1) -> tuple[RuleSet, Floats]:
+def sweep(model: Model, rows: Rows, favoured: int = 1) -> tuple[RuleSet, Floats]:
     """Return the non-dominated threshold rules of two classes, and their counts.
 
     A high margin speaks for the class ``favoured``. Equal scores move together.
     """
-    margin, calls = model.margin(sample.inputs), (1 - favoured, favoured)
+    margin, calls = model.margin(rows.inputs), (1 - favoured, favoured)
     cuts = every_cut(margin)[:, None]
-    counts = count_thresholds(sample, margin, cuts, calls)
+    counts = count_thresholds(rows, margin, cuts, calls)
     false_alarms, misses = counts[:, 1 - favoured, favoured], counts[:, favoured, 1 - favoured]
     kept = np.append(True, np.diff(false_alarms) < 0) & np.append(np.diff(misses) > 0, True)
-    template = RuleRecord(Decisions(sample.classes), model, Thresholds(cuts[0], calls))
+    template = RuleRecord(Decisions(rows.classes), model, Thresholds(cuts[0], calls))
     return RuleSet(template, {"policy.cuts": cuts[kept]}), counts[kept]

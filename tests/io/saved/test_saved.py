@@ -75,7 +75,7 @@ def test_a_file_cut_anywhere_is_refused_by_name(path, write):
 
 def test_a_newer_file_asks_for_an_upgrade(write):
     rule = json.loads(RULES[0].read_bytes()) | {"version": 99, "model": "of a new kind"}
-    front = edited_front(FRONTS[0], lambda header, arrays: header.update(version=2))
+    front = edited_front(FRONTS[0], lambda header, arrays: header.update(version=99))
     for content in (json.dumps(rule).encode(), front):
         path = write(content)
         with pytest.raises(

@@ -14,7 +14,7 @@ from rocfront.rules.score_model import ScoreModel
 
 def uncalibrated(y, scores, **options):
     checked = Predictions.checked(y, scores, **options)
-    return ScoreModel.uncalibrated(checked.layout, checked.sample), checked.sample
+    return ScoreModel.uncalibrated(checked.layout, checked.rows), checked.rows
 
 
 def fitted(y, scores, **options):

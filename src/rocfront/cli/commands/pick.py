@@ -79,6 +79,9 @@ def pick(
     figure: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Save a picture: .png, .pdf or .svg.")
     ] = None,
+    report: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Save a page to sign off, as .html.")
+    ] = None,
     label: options.LabelColumn = None,
     label_file: options.LabelFile = None,
     id_column: options.IdColumn = None,
@@ -116,9 +119,11 @@ def pick(
     from rocfront.reporting.choice import choice_blocks, choice_json
 
     terminal = Terminal(quiet)
-    refuse_overwriting([out, figure], [source, test, costs, costs_per_amount, label_file])
+    refuse_overwriting([out, figure, report], [source, test, costs, costs_per_amount, label_file])
     if out is not None:
         refuse_misnamed(out, ".json")
+    if report is not None:
+        refuse_misnamed(report, ".html", ".htm")
     limits = {
         "limits": limit,
         "min_recall": min_recall,
@@ -155,7 +160,7 @@ def pick(
         seed,
         jobs,
     )
-    choice = picker.pick_and_save(source, out, figure)
+    choice = picker.pick_and_save(source, out, figure, report)
     terminal.warnings(choice.warnings)
     if as_json:
         terminal.json(choice_json(choice))

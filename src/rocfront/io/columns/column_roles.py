@@ -24,8 +24,15 @@ _ROW_NUMBER = {"index", "idx", "row", "row names", "row number", "unnamed 0", "i
 _ROW_NUMBER |= {"row index", "inst", "instance"}
 _WEIGHT = {"w", "wt", "weight", "weights"}
 _ROW = {"sample", "sampling", "case", "row", "instance", "example", "obs", "survey"}
-_FOLD = {"fold", "fold id", "cv fold", "kfold", "resample"}
-_BOOKKEEPING = _FOLD | {"repeat", "split", "seed", "epoch", "group", "usage", "threshold"}
+_BOOKKEEPING = {"fold", "fold id", "cv fold", "kfold", "resample"} | {
+    "repeat",
+    "split",
+    "seed",
+    "epoch",
+    "group",
+    "usage",
+    "threshold",
+}
 
 
 def label_rank(name: str) -> int:
@@ -114,11 +121,6 @@ def says_row_weight(name: str) -> bool:
     """Tell whether a column is named as row weights, and could be no other weight."""
     parts = words(name)
     return len(parts) == 2 and parts[0] in _ROW and parts[1] in _WEIGHT
-
-
-def says_fold(name: str) -> bool:
-    """Tell whether a column is named as the fold of a cross-validation."""
-    return " ".join(words(name)) in _FOLD
 
 
 def says_bookkeeping(name: str) -> bool:
