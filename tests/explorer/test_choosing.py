@@ -146,7 +146,7 @@ def test_precision_has_its_interval(show, priors):
         assert float(text) == round(100 * exact, len(text.partition(".")[2]))
 
 
-def test_a_dear_mistake_among_ten_classes_falls(show):
+def test_a_costly_mistake_among_ten_classes_falls(show):
     classes = tuple("abcdefghij")
     rows, test = (fronts.scored_rows(classes, size, seed=size) for size in (500, 6_000))
     front = rocfront.roc_front(*rows, test=test)

@@ -86,14 +86,18 @@ def test_no_member_dominates_another(front):
         assert (errors <= point).all(axis=1).sum() == 1
 
 
-def test_a_typed_cost_gets_the_bayes_rule_for_it():
+@pytest.mark.parametrize("power", [1, 1.8], ids=["miscalibrated", "calibrated"])
+def test_a_typed_cost_gets_the_bayes_rule_for_it(power):
     y, scores = scored_rows(range(6), 600, seed=0)
+    scores = scores**power * np.linspace(2, 1, 6)
+    scores /= scores.sum(axis=1, keepdims=True)
     front = roc_front(y, scores)
     for costs in ({(0, 1): 10}, {(5, 2): 3}, {(3, called): 20 for called in (0, 1, 2, 4, 5)}):
-        conditions = front.pick(costs=costs).conditions
-        member = conditions.expected_cost(front.planning.rates).argmin()
+        member = front.pick(costs=costs).member
         bayes = front[member].with_conditions(costs=costs)
         assert (front[member].predict(scores) == bayes.predict(scores)).mean() > 0.98
+    assert (front[0].model.calibration is None) == (power > 1)
+    assert front.expected_counts is not None
     assert len(non_dominated(front.selection.errors)) == len(front)
 
 

@@ -18,7 +18,7 @@ def test_expected_counts_sum_the_posteriors_of_each_decision():
     assert_allclose(expected_counts(posteriors, weights, losses), plain)
 
 
-def test_typed_costs_hold_every_mistake_made_dear_and_no_repeats():
+def test_typed_costs_hold_every_mistake_made_costly_and_no_repeats():
     costs = typed_costs(5, 300, np.random.default_rng(0))
     assert len(np.unique(costs, axis=0)) == len(costs)
     assert_array_equal(costs[0], 1 - np.eye(5))

@@ -74,7 +74,9 @@ def find_front(
     raw = ScoreModel.uncalibrated(predictions.layout, selection, pooled.pool)
     progress("Calibrating", 0.0)
     model = raw if held_out is None else calibrated(raw, selection, rng)
-    rules, counts, seeded = _candidates(model, selection, rng, n_jobs, progress)
+    # A calibration may leave good probabilities as they are.
+    is_trusted = held_out is not None and model.has_posteriors
+    rules, counts, seeded = _candidates(model, selection, is_trusted, rng, n_jobs, progress)
 
     progress("Counting and measuring", 0.0)
     reported = selection if held_out is None else held_out
@@ -92,7 +94,7 @@ def find_front(
         notes=predictions.notes,
         warnings=(*predictions.warnings, *reported.warnings, *pooled.notice, *doubts, *rare),
     )
-    if model.calibration is not None and len(pooled.classes) > 2:
+    if is_trusted and len(pooled.classes) > 2:
         assert front.rules is not None
         scored = replace(selection, inputs=model.posteriors(selection.inputs))
         losses = front.rules.fields["policy.loss"]
@@ -104,16 +106,21 @@ def find_front(
 
 
 def _candidates(
-    model: ScoreModel, rows: Rows, rng: np.random.Generator, n_jobs: int, progress: Progress
+    model: ScoreModel,
+    rows: Rows,
+    is_trusted: bool,
+    rng: np.random.Generator,
+    n_jobs: int,
+    progress: Progress,
 ) -> tuple[RuleSet, Floats, int]:
     """Return rules, their counts, and how many of the first are Bayes rules for typed costs.
 
-    On calibrated scores, a rule that beats one of those on these rows does so by luck.
+    Where the probabilities are trusted, a rule that beats one of those here does so by luck.
     """
     size = len(rows.classes)
     if size == 2:
         return *sweep(model, rows, model.favoured), 0
-    if model.calibration is None:
+    if not is_trusted:
         return *search_costs(model, rows, rng, n_jobs, progress), 0
     most = most_members(size)
     room = min(most, max(_FEWEST_RULES, _RULES_PER_ROW * len(rows)))

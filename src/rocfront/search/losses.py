@@ -5,7 +5,7 @@ import numpy as np
 from rocfront.problem.types import Floats, Ints
 from rocfront.rules.policies import constant_losses
 
-# Nepers between a matrix's greatest and least entries, so that none underflows.
+# Natural-log units between a matrix's greatest and least entries, so that none underflows.
 _WIDEST = 300.0
 
 
