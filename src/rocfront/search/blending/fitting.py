@@ -143,7 +143,8 @@ def _added_up(
         for tree in (trees if weights[_TREES] else ())
     )
     n_classes, n_inputs = linear.weights.shape
-    return Blend(n_classes, n_inputs, 0, np.round(np.column_stack(columns), 4), *space, forest)
+    output = np.column_stack(columns).round(4)
+    return Blend(n_classes, n_inputs, 0, output, *space, forest)
 
 
 def _without_idle_inputs(
