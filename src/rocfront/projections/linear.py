@@ -17,8 +17,20 @@ def pca(objectives: Data, dimensions: int = 2) -> Projection:
 
     Parameters
     ----------
-    objectives : Front or array-like of shape (members, objectives)
-    dimensions : {2, 3}
+    objectives : Front, or array-like of shape (members, objectives)
+        A front gives its error rates on the selection rows.
+    dimensions : {2, 3}, default 2
+        Of the picture. Where the front spans fewer directions, the spare coordinates are 0.
+
+    Returns
+    -------
+    Projection
+        The members' coordinates, and how faithful they are.
+
+    See Also
+    --------
+    neuroscale : For a curved front.
+    rocfront.plots.projection : Draw the result.
 
     Examples
     --------
@@ -38,8 +50,31 @@ def factor_analysis(objectives: Data, dimensions: int = 2) -> Projection:
 
     Parameters
     ----------
-    objectives : Front or array-like of shape (members, objectives)
-    dimensions : {2, 3}
+    objectives : Front, or array-like of shape (members, objectives)
+        A front gives its error rates on the selection rows.
+    dimensions : {2, 3}, default 2
+        Of the picture. Where the front spans fewer directions, the spare coordinates are 0.
+
+    Returns
+    -------
+    Projection
+        The members' coordinates, and how faithful they are.
+
+    See Also
+    --------
+    pca : The same without noise.
+    rocfront.plots.projection : Draw the result.
+
+    Notes
+    -----
+    Objectives are standardised first, and constant ones are left out.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> designs = np.random.default_rng(0).dirichlet([1, 1, 1, 1], 60)
+    >>> factor_analysis(designs).coordinates.shape
+    (60, 2)
     """
     check_dimensions(dimensions)
     points = as_objectives(objectives)

@@ -33,12 +33,34 @@ def lle(
 
     Parameters
     ----------
-    objectives : Front or array-like of shape (members, objectives)
-    dimensions : {2, 3}
-    n_neighbors : int
-    sample_size : int
-        The most members to fit on. The others are placed as blends of those.
-    random_state : int
+    objectives : Front, or array-like of shape (members, objectives)
+        A front gives its error rates on the selection rows.
+    dimensions : {2, 3}, default 2
+        Of the picture.
+    n_neighbors : int, default 12
+        The neighbours that each member is a blend of. If they leave the front in separate pieces,
+        the result's ``warnings`` say so.
+    sample_size : int, default 1500
+        The most distinct members to fit on. The others are placed as blends of those.
+    random_state : int, default 0
+        Fixes the sample of members, and any random start.
+
+    Returns
+    -------
+    Projection
+        The members' coordinates, and how faithful they are.
+
+    See Also
+    --------
+    gtm : Another map that keeps neighbours.
+    rocfront.plots.projection : Draw the result.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> designs = np.random.default_rng(0).dirichlet([1, 1, 1, 1], 60)
+    >>> lle(designs).coordinates.shape
+    (60, 2)
     """
     check_dimensions(dimensions)
     if n_neighbors < 1:
