@@ -18,7 +18,7 @@ def test_a_kernel_runs_where_no_cache_folder_is_writable(monkeypatch):
     monkeypatch.setattr(caching.os, "makedirs", refuse)
     compiled = kernel(double)
     assert compiled(4) == 8
-    assert compiled.stats.cache_path is None
+    assert compiled.dispatcher.stats.cache_path is None
 
 
 def test_a_kernel_runs_when_the_disk_fills_under_its_cache(monkeypatch, tmp_path):
@@ -46,7 +46,7 @@ def cached(monkeypatch, tmp_path):
 def is_loaded_from_the_cache():
     compiled = kernel(double)
     assert compiled(0.25) == 0.5
-    return bool(compiled.stats.cache_hits)
+    return bool(compiled.dispatcher.stats.cache_hits)
 
 
 def test_code_that_a_race_left_under_another_signature_is_not_run(cached):

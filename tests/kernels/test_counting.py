@@ -85,3 +85,20 @@ def test_too_many_classes_for_a_tree():
 def test_the_worked_bayes_rule():
     loss = np.array([[0, 1, 1], [4, 0, 1], [1, 1, 0]])
     assert least_risk(np.array([[0.5, 0.3, 0.2]]), loss).tolist() == [1]
+
+
+@pytest.mark.parametrize("weighted", [False, True])
+def test_a_tree_of_three_levels(weighted):
+    rng = np.random.default_rng(0)
+    y, scores = rng.choice(3, 70_001, p=[0.9, 0.1, 0]), POSTERIORS["smooth"](rng, (70_001, 3))
+    weights = rng.integers(1, 9, len(y)) / 4 if weighted else None
+    losses = LOSSES["flat"](rng, (6, 3, 3))
+    counts = RiskCounter(y, scores, weights)(losses)
+    assert_array_equal(counts, oracle_counts(y, scores, losses, weights))
+
+
+def test_a_few_rules_are_counted_as_many_are():
+    rng = np.random.default_rng(0)
+    y, scores = rng.integers(3, size=900), POSTERIORS["votes"](rng, (900, 3))
+    count, losses = RiskCounter(y, scores, rng.random(900)), LOSSES["whole"](rng, (9, 3, 4))
+    assert_array_equal(count(losses[:2]), count(losses)[:2])

@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
+from rocfront.kernels import hull
 from rocfront.kernels.cheapest import cheapest
 from rocfront.kernels.dominance import first_dominators
 from rocfront.kernels.pricing import priced_totals
@@ -44,3 +45,20 @@ def test_priced_totals(options, limits, sets, seed):
     taken = [(risks + charges @ price).argmin(axis=1) for price in prices]
     expected = [figures[np.arange(50), own].sum(axis=0) for own in taken]
     assert_allclose(priced_totals(risks, charges, figures, prices), expected)
+
+
+def test_the_compiled_hull_equals_the_interpreted(monkeypatch):
+    x, y = np.sort(np.random.default_rng(0).random((2, 300)) ** 3)
+    few = hull.convex_chain(x, y[::-1])
+    monkeypatch.setattr(hull, "_FEW_POINTS", 0)
+    assert 2 < len(few) < 300
+    assert_array_equal(hull.convex_chain(x, y[::-1]), few)
+
+
+@given(scale=st.sampled_from([1e-200, 1, 1e200]), offset=st.sampled_from([0, -3, 1e6]), seed=SEEDS)
+def test_cheapest_tells_apart_what_float32_cannot(scale, offset, seed):
+    rng = np.random.default_rng(seed)
+    points = scale * (offset + rng.random((3, 5)).repeat(30, axis=0) + 1e-9 * rng.random((90, 5)))
+    weights = rng.standard_normal((70, 5))
+    costs = sum(np.outer(*pair) for pair in zip(weights.T, points.T, strict=True))
+    assert_array_equal(cheapest(points, weights), costs.argmin(axis=1))

@@ -31,3 +31,24 @@ def test_tiles_start_on_a_cache_line():
     allocated = [lanes.empty_tiles((size, 2)) for size in range(1, 9)]
     assert {tiles.ctypes.data % 64 for tiles in allocated} == {0}
     assert allocated[2].shape == (3, 2, lanes.LANES)
+
+
+def test_sets_and_tags_equal_numpy():
+    @numba.njit
+    def operate(tiles, numbers, results):
+        a, b = lanes.tagged(lanes.load(tiles, (0,)), 3), lanes.tagged(lanes.load(tiles, (1,)), 31)
+        lanes.store(results, (0,), lanes.lesser(a, b))
+        lanes.store(results, (lanes.opaque(1),), lanes.greater(a, b))
+        bits, won = lanes.bits_at_most(a, b), lanes.bits_tagged(lanes.lesser(a, b), 3)
+        total = lanes.sum_at_bits(numbers, (0,), bits)
+        return bits, won, lanes.count_bits(bits), lanes.lowest_bit(bits), total
+
+    rng = np.random.default_rng(1)
+    a, b = tiles = rng.random((2, lanes.LANES), np.float32)
+    a[0], a[-1] = 2, 0.001
+    numbers, results = rng.integers(2**50, size=(1, lanes.LANES)), lanes.empty_tiles((2,))
+    (where,) = np.nonzero(a <= b)
+    bits = (2**where).sum()
+    expected = bits, bits, len(where), where[0], numbers[0, where].sum()
+    assert operate(tiles, numbers, results) == expected
+    assert_allclose(results, np.sort(tiles, axis=0), rtol=4e-6)

@@ -12,6 +12,7 @@ from importlib.resources import files
 from typing import Any
 
 import numba
+from numba.core.runtime import rtsys
 
 # Every kernel may depend on these, yet Numba looks only at the kernel's own file.
 _SHARED_SOURCES = ("compiled.py", "lanes.py")
@@ -19,14 +20,19 @@ _SHARED_SOURCES = ("compiled.py", "lanes.py")
 
 def guard(numba_cache: Any) -> None:
     """Check what a kernel's cache loads, and go on without it where it cannot save."""
-    save = numba_cache.save_overload
+    save, load = numba_cache.save_overload, numba_cache._load_overload
+
+    def load_without_compiler(signature: Any, context: Any) -> Any:
+        # Numba would first import all that it can compile, which finished code does not need.
+        rtsys.initialize(context)
+        return load(signature, context)
 
     def try_to_save(*compilation: Any) -> None:
         with suppress(OSError):
             save(*compilation)
 
-    numba_cache.save_overload = try_to_save
     numba_cache._cache_file = _LabelledFiles(numba_cache._cache_file)
+    numba_cache.save_overload, numba_cache.load_overload = try_to_save, load_without_compiler
 
 
 class _LabelledFiles:

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from rocfront.kernels.compiled import kernel, plain_floats
+from rocfront.kernels.compiled import plain_floats
 from rocfront.kernels.threads import over_slices
 from rocfront.problem.types import Floats, Ints
 
@@ -16,62 +16,29 @@ def first_dominators(points: Floats, members: Floats, n_jobs: int | None = None)
     All values lie from 0 to 1. For each axis and each step of a grid, a bit set marks the
     members up to that step. Only members in all of a point's sets are compared with it.
     """
+    from rocfront.kernels.front_scans import scan_for_dominators  # Loads Numba.
+
     points, members = plain_floats(points), plain_floats(members)
-    reached = _bit_sets(members)
-    found = np.empty(len(points), dtype=np.int64)
-    over_slices(
-        lambda part: _search(points[part], members, reached, found[part]),
-        len(points),
-        n_jobs,
-        least=2_000,
-    )
+    reached, found = _bit_sets(members), np.full(len(points), -1, dtype=np.int64)
+
+    def search(part: slice) -> None:
+        candidates = np.empty(reached.shape[2], dtype=np.int64)
+        some = points[part]
+        scan_for_dominators(some, _levels(some), members, reached, found[part], candidates)
+
+    over_slices(search, len(points), n_jobs, least=2_000)
     return found
 
 
-@kernel
-def _level(value: float) -> int:
+def _levels(values: Floats) -> NDArray[np.uint8]:
     # Good rules crowd near 0, so the grid is finest there.
-    return int(np.sqrt(value) * _LEVELS)
+    return np.asarray(np.sqrt(values, dtype=np.float32) * _LEVELS, dtype=np.uint8)
 
 
-@kernel
-def _bit_sets(members: Floats) -> NDArray[np.uint64]:
+def _bit_sets(members: Floats) -> Ints:
     size, width = members.shape
-    reached = np.zeros((width, _LEVELS + 1, (size + 63) // 64), dtype=np.uint64)
-    for axis in range(width):
-        for member in range(size):
-            bit = np.uint64(1) << np.uint64(member % 64)
-            reached[axis, _level(members[member, axis]), member // 64] |= bit
-        for level in range(_LEVELS):
-            for word in range(reached.shape[2]):
-                reached[axis, level + 1, word] |= reached[axis, level, word]
-    return reached
-
-
-@kernel
-def _search(points: Floats, members: Floats, reached: NDArray[np.uint64], found: Ints) -> None:
-    width, _, words = reached.shape
-    candidates = np.empty(words, dtype=np.uint64)
-    for point in range(len(points)):
-        candidates[:] = ~np.uint64(0)
-        for axis in range(width):
-            level, left = _level(points[point, axis]), np.uint64(0)
-            for word in range(words):
-                candidates[word] &= reached[axis, level, word]
-                left |= candidates[word]
-            if left == 0:
-                break
-        found[point] = -1
-        for word in range(words):
-            bits, member = candidates[word], 64 * word
-            while bits != 0 and found[point] < 0:
-                if bits & np.uint64(1):
-                    axis = 0
-                    while axis < width and members[member, axis] <= points[point, axis]:
-                        axis += 1
-                    if axis == width:
-                        found[point] = member
-                bits >>= np.uint64(1)
-                member += 1
-            if found[point] >= 0:
-                break
+    words, bits = np.divmod(np.arange(size), 64)
+    reached = np.zeros((width, _LEVELS + 1, (size + 63) // 64), dtype=np.int64)
+    for sets, levels in zip(reached, _levels(members).T, strict=True):
+        np.add.at(sets.ravel(), levels.astype(np.int64) * sets.shape[1] + words, 1 << bits)
+    return np.bitwise_or.accumulate(reached, axis=1, out=reached)

@@ -16,18 +16,28 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, overload, register_jitable, register_model
+from numba.extending import (
+    intrinsic,
+    lower_builtin,
+    models,
+    register_jitable,
+    register_model,
+    type_callable,
+)
 from numpy.typing import NDArray
 
 LANES = 32
+# A value can carry a tag below this in the last bits of its mantissa.
+TAGS = 32
 
 Lanes: TypeAlias = Any
 # An array whose last axis holds one set of lanes.
 Tiles: TypeAlias = NDArray[np.float32]
 
 _CACHE_LINE = 64
-_FLOAT = ir.FloatType()
+_FLOAT, _WHOLE, _BITS = ir.FloatType(), ir.IntType(64), ir.IntType(LANES)
 _VECTOR = ir.VectorType(_FLOAT, LANES)
+_WORDS, _BYTES = ir.VectorType(ir.IntType(32), LANES), ir.VectorType(ir.IntType(8), LANES)
 
 
 class _LanesType(types.Type):  # type: ignore[misc]
@@ -54,9 +64,12 @@ register_jitable(empty_tiles)
 def _as_vector(context: Any, builder: Any, value: Any, kind: Any) -> Any:
     if kind == _LANES:
         return value
-    number = context.cast(builder, value, kind, types.float32)
-    first = builder.insert_element(_VECTOR(ir.Undefined), number, ir.IntType(32)(0))
-    return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), LANES)(None))
+    return _spread(builder, context.cast(builder, value, kind, types.float32), _VECTOR)
+
+
+def _spread(builder: Any, number: Any, vector: Any) -> Any:
+    first = builder.insert_element(vector(ir.Undefined), number, ir.IntType(32)(0))
+    return builder.shuffle_vector(first, first, _WORDS(None))
 
 
 def _operation(result: Any, kinds: tuple[Any, ...], emit: Callable[..., Any]) -> Any:
@@ -84,13 +97,12 @@ def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     index.append(context.get_constant(types.intp, 0))
     tiles = context.make_array(tiles_kind)(context, builder, values[0])
     pointer = cgutils.get_item_pointer(context, builder, tiles_kind, tiles, index)
-    return builder.bitcast(pointer, _VECTOR.as_pointer())
+    vector = ir.VectorType(context.get_data_type(tiles_kind.dtype), LANES)
+    return builder.bitcast(pointer, vector.as_pointer())
 
 
-def _addresses_lanes(tiles: Any, index: Any) -> bool:
-    return bool(
-        tiles.dtype == types.float32 and tiles.layout == "C" and len(index) == tiles.ndim - 1
-    )
+def _addresses_lanes(tiles: Any, index: Any, dtype: Any = types.float32) -> bool:
+    return bool(tiles.dtype == dtype and tiles.layout == "C" and len(index) == tiles.ndim - 1)
 
 
 def _load(_: Any, tiles: Any, index: Any) -> Any:
@@ -98,6 +110,13 @@ def _load(_: Any, tiles: Any, index: Any) -> Any:
         return builder.load(_address(context, builder, signature, values), align=4)
 
     return (_LANES(tiles, index), generate) if _addresses_lanes(tiles, index) else None
+
+
+def _opaque(_: Any, number: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.asm(ir.FunctionType(_WHOLE, [_WHOLE]), "", "=r,0", values, side_effect=True)
+
+    return types.int64(types.int64), generate
 
 
 def _store(_: Any, tiles: Any, index: Any, lanes: Any) -> Any:
@@ -142,10 +161,65 @@ def _maximum(_: Any, a: Any, b: Any) -> Any:
 
 def _any_at_most(_: Any, a: Any, b: Any) -> Any:
     def emit(builder: Any, a: Any, b: Any) -> Any:
-        mask = builder.bitcast(builder.fcmp_ordered("<=", a, b), ir.IntType(LANES))
+        mask = builder.bitcast(builder.fcmp_ordered("<=", a, b), _BITS)
         return builder.icmp_unsigned("!=", mask, mask.type(0))
 
     return _operation(types.boolean, (a, b), emit)
+
+
+def _bits_at_most(_: Any, a: Any, b: Any) -> Any:
+    def emit(builder: Any, a: Any, b: Any) -> Any:
+        return builder.zext(builder.bitcast(builder.fcmp_ordered("<=", a, b), _BITS), _WHOLE)
+
+    return _operation(types.int64, (a, b), emit)
+
+
+def _tagged(_: Any, a: Any, tag: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        kept = builder.and_(builder.bitcast(values[0], _WORDS), _WORDS([-TAGS] * LANES))
+        return builder.bitcast(builder.or_(kept, _spread(builder, values[1], _WORDS)), _VECTOR)
+
+    return _LANES(_LANES, types.int32), generate
+
+
+def _bits_tagged(_: Any, a: Any, tag: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        tags = builder.and_(builder.bitcast(values[0], _WORDS), _WORDS([TAGS - 1] * LANES))
+        pair = builder.trunc(tags, _BYTES), _spread(builder, values[1], _BYTES)
+        return builder.zext(builder.bitcast(builder.icmp_unsigned("==", *pair), _BITS), _WHOLE)
+
+    return types.int64(_LANES, types.int8), generate
+
+
+def _on_integers(name: str) -> Any:
+    def emit(builder: Any, *vectors: Any) -> Any:
+        a, b = (builder.bitcast(vector, _WORDS) for vector in vectors)
+        return builder.bitcast(builder.select(builder.icmp_signed(name, a, b), a, b), _VECTOR)
+
+    return intrinsic(lambda _, a, b: _operation(_LANES, (a, b), emit))
+
+
+def _count_bits(_: Any, bits: Any) -> Any:
+    return types.int64(types.int64), lambda _, builder, __, values: builder.ctpop(*values)
+
+
+def _lowest_bit(_: Any, bits: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.cttz(*values, cgutils.true_bit)
+
+    return types.int64(types.int64), generate
+
+
+def _sum_at_bits(_: Any, numbers: Any, index: Any, bits: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        vector = builder.load(_address(context, builder, signature, values), align=8)
+        mask = builder.bitcast(builder.trunc(values[2], _BITS), ir.VectorType(ir.IntType(1), LANES))
+        kind, name = ir.FunctionType(_WHOLE, [vector.type]), f"llvm.vector.reduce.add.v{LANES}i64"
+        add = cgutils.get_or_insert_function(builder.module, kind, name)
+        return builder.call(add, [builder.select(mask, vector, vector.type(None))])
+
+    signature = types.int64(numbers, index, types.int64)
+    return (signature, generate) if _addresses_lanes(numbers, index, types.int64) else None
 
 
 def _total(_: Any, a: Any) -> Any:
@@ -157,6 +231,8 @@ def _total(_: Any, a: Any) -> Any:
 
 load = intrinsic(_load)  # load(tiles, (i, j)) is tiles[i, j, :]
 store = intrinsic(_store)  # store(tiles, (i, j), lanes)
+# The same integer. Loads from it stay in their loop, where LLVM would copy them to the stack first.
+opaque = intrinsic(_opaque)
 fill = intrinsic(_fill)  # fill(number)
 multiply_add = intrinsic(_multiply_add)  # multiply_add(a, b, c) is a * b + c
 sqrt = intrinsic(_sqrt)
@@ -165,14 +241,23 @@ minimum = intrinsic(_minimum)
 maximum = intrinsic(_maximum)
 any_at_most = intrinsic(_any_at_most)  # any_at_most(a, b) is (a <= b).any()
 total = intrinsic(_total)  # The sum of the lanes.
+# A set of lanes is an integer, with bit i for lane i.
+bits_at_most = intrinsic(_bits_at_most)  # bits_at_most(a, b) is the set where a <= b
+tagged = intrinsic(_tagged)  # tagged(a, tag) is a, but for the last bits
+bits_tagged = intrinsic(_bits_tagged)  # bits_tagged(a, tag) is the set where a has that tag
+# For values that are not negative. Integer units do these while the float units multiply.
+lesser, greater = _on_integers("<"), _on_integers(">")
+count_bits = intrinsic(_count_bits)
+lowest_bit = intrinsic(_lowest_bit)  # The first lane of a set that is not empty.
+sum_at_bits = intrinsic(_sum_at_bits)  # sum_at_bits(integers, (i,), bits) sums integers[i, bits]
 
 
 def _define_operator(symbol: Callable[[Any, Any], Any], instruction: str) -> None:
-    def describe(_: Any, a: Any, b: Any) -> Any:
-        return _operation(_LANES, (a, b), lambda builder, *v: getattr(builder, instruction)(*v))
-
-    apply = intrinsic(describe)
-    overload(symbol)(lambda a, b: (lambda a, b: apply(a, b)) if _LANES in (a, b) else None)
+    """Emit the instruction in place. An ``overload`` would be compiled as a function of its own."""
+    type_callable(symbol)(lambda _: lambda a, b: _LANES if _LANES in (a, b) else None)
+    _, generate = _operation(_LANES, (), lambda builder, *v: getattr(builder, instruction)(*v))
+    for kinds in [(_LANES, _LANES), (_LANES, types.Number), (types.Number, _LANES)]:
+        lower_builtin(symbol, *kinds)(generate)
 
 
 _define_operator(operator.add, "fadd")

@@ -86,11 +86,11 @@ def vary(
         while b == a:
             b = _near_member(distances, size, n_near, rng)
         factor, forced = rng.random(), int(rng.random() * n_genes)
-        recombined, lots = rng.random() < _RECOMBINED, 0
+        recombined, random_bits = rng.random() < _RECOMBINED, 0
         for gene in range(n_genes):
             # One draw holds a byte for each of six genes.
-            lots = lots >> 8 if gene % 6 else int(rng.random() * 2**48)
-            crossed = ((lots & 255) < 256 * crossover_rate) | (gene == forced)
+            random_bits = random_bits >> 8 if gene % 6 else int(rng.random() * 2**48)
+            crossed = ((random_bits & 255) < 256 * crossover_rate) | (gene == forced)
             stepped = base[gene] + factor * (population[a, gene] - population[b, gene])
             offered = population[a, gene] if recombined else stepped
             children[member, gene] = offered if crossed else base[gene]

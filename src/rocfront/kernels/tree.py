@@ -1,72 +1,108 @@
-"""A k-d tree over rows."""
+"""One class's rows, in a tree of boxes with a child in each lane."""
+
+from typing import NamedTuple
 
 import numpy as np
 
-from rocfront.kernels.compiled import kernel
-from rocfront.kernels.lanes import LANES
+from rocfront.kernels.lanes import LANES, Tiles, empty_tiles
 from rocfront.problem.types import Floats, Ints
 
-
-@kernel
-def _partition(points: Floats, weights: Ints, start: int, stop: int, cut: int, axis: int) -> None:
-    """Reorder rows so that none before ``cut`` is above any from there on (Hoare's selection)."""
-    low, high = start, stop - 1
-    while low < high:
-        first, second, third = points[low, axis], points[cut, axis], points[high, axis]
-        pivot = max(min(first, second), min(max(first, second), third))
-        left, right = low, high
-        while left <= right:
-            while points[left, axis] < pivot:
-                left += 1
-            while points[right, axis] > pivot:
-                right -= 1
-            if left <= right:
-                for k in range(points.shape[1]):
-                    points[left, k], points[right, k] = points[right, k], points[left, k]
-                weights[left], weights[right] = weights[right], weights[left]
-                left += 1
-                right -= 1
-        if cut <= right:
-            high = right
-        elif cut >= left:
-            low = left
-        else:
-            return
+# Smaller factors become 0 in lanes, so that no product is subnormal, which is slow.
+FLUSHED = 1e-18
+# So many rows of a box are looked at to find its widest side.
+_SAMPLED_ROWS = 16
 
 
-@kernel
-def build_tree(points: Floats, weights: Ints, leaf_rows: int) -> tuple[Ints, Floats]:
-    """Sort the rows, in place, into a tree whose nodes are listed depth first.
+class Tree(NamedTuple):
+    """Rows in tiles, under nodes that are listed level by level, from the lowest to the root.
 
-    A node is (first row, end row, weight, the node after its subtree); a box is (low, high).
-    Every node starts on a multiple of the lanes.
+    Attributes
+    ----------
+    points : ndarray of shape (rows, classes)
+    tiles : ndarray of shape (tiles, classes, lanes)
+        The points, each scaled to a sum of 1. The last row fills up the last tile.
+    weights : ndarray of shape (tiles, lanes)
+    common_weight : int
+        The weight of every row, or 0 where they differ.
+    boxes : ndarray of shape (nodes, 2, classes, lanes)
+        The low and the high corner of each child.
+    box_weights : ndarray of shape (nodes, lanes)
+    children : ndarray of shape (nodes, 2)
+        Each node's first child, and the set of lanes that hold one.
+    n_lowest : int
+        The number of nodes whose children are tiles.
+    is_sorted : bool
+        Whether near rows share a box. If not, the boxes are too wide to be worth testing.
     """
+
+    points: Floats
+    tiles: Tiles
+    weights: Ints
+    common_weight: int
+    boxes: Tiles
+    box_weights: Ints
+    children: Ints
+    n_lowest: int
+    is_sorted: bool
+
+
+def build_tree(points: Floats, weights: Ints) -> Tree:
+    """Arrange one row or more."""
     size, width = points.shape
-    most = 1 + 2 * size // (leaf_rows // 2 - LANES)
-    nodes = np.zeros((most, 4), dtype=np.int64)
-    boxes = np.empty((most, 2, width))
-    pending = [(0, size)]
-    used = 0
-    while size and pending:
-        start, stop = pending.pop()
-        axis, widest = 0, 0.0
-        for k in range(width):
-            low = high = points[start, k]
-            for row in range(start, stop):
-                low, high = min(low, points[row, k]), max(high, points[row, k])
-            boxes[used, 0, k], boxes[used, 1, k] = low, high
-            if high - low > widest:
-                axis, widest = k, high - low
-        nodes[used, 0], nodes[used, 1] = start, stop
-        for row in range(start, stop):
-            nodes[used, 2] += weights[row]
-        used += 1
-        if stop - start > leaf_rows:
-            cut = start + ((stop - start) // (2 * LANES) + (stop - start) // LANES % 2) * LANES
-            _partition(points, weights, start, stop, cut, axis)
-            pending.append((cut, stop))
-            pending.append((start, cut))
-    for node in range(used - 1, -1, -1):
-        is_leaf = nodes[node, 1] - nodes[node, 0] <= leaf_rows
-        nodes[node, 3] = node + 1 if is_leaf else nodes[nodes[node + 1, 3], 3]
-    return nodes[:used], boxes[:used]
+    columns = _scaled_columns(points)
+    # A box narrows only once most of its sides have been halved.
+    is_sorted = size > LANES * 2 ** (width - 2)
+    if is_sorted:
+        order = _kd_order(columns)
+        points, weights, columns = points.take(order, 0), weights[order], columns.take(order, 1)
+    common = int(weights[0]) if (weights == weights[0]).all() else 0
+    tiles, weights = _in_lanes(columns), _weights_in_lanes(weights)
+    low, high, below = tiles, tiles, weights
+    boxes, box_weights, first_children = list[Tiles](), list[Ints](), list[Ints]()
+    while not boxes or len(below) > 1:
+        low, high = _in_lanes(low.T.copy().min(axis=0)), _in_lanes(high.T.copy().max(axis=0))
+        below = _weights_in_lanes(below.sum(axis=1))
+        first_children.append(sum(map(len, boxes[:-1])) + LANES * np.arange(len(below)))
+        boxes.append(np.stack([low, high], axis=1))
+        box_weights.append(below)
+    corners = np.concatenate(boxes, out=empty_tiles((sum(map(len, boxes)), 2, width)))
+    held = np.concatenate(box_weights)
+    children = np.column_stack([np.concatenate(first_children), (held > 0) @ 2 ** np.arange(LANES)])
+    return Tree(points, tiles, weights, common, corners, held, children, len(boxes[0]), is_sorted)
+
+
+def _scaled_columns(points: Floats) -> Tiles:
+    """Transpose and scale. A row with a negative entry becomes zeros, on which all risks tie."""
+    columns = points.T.copy()
+    total = columns.sum(axis=0)
+    is_plain = (columns.min(axis=0) >= 0) & (total > 1e-100) & (total < 1e100)
+    columns /= np.where(is_plain, total, np.inf)
+    return np.where(columns > FLUSHED, columns, 0).astype(np.float32)
+
+
+def _kd_order(columns: Tiles) -> Ints:
+    """Halve every run of rows along its widest side, until the runs are tiles."""
+    size = columns.shape[1]
+    # Row ``size`` fills up the last run, and sorts last.
+    keys = np.append(columns, np.full((len(columns), 1), np.inf, np.float32), axis=1)
+    order, run = np.arange(size), 1 << (size - 1).bit_length()
+    while run > LANES:
+        runs = np.append(order[:size], np.full(-size % run, size)).reshape(-1, run)
+        sampled = runs[:, :: run // _SAMPLED_ROWS].T
+        sides = np.ptp(columns.take(np.where(sampled < size, sampled, sampled[0]), 1), axis=1)
+        along = keys.take(runs + (sides.argmax(axis=0) * (size + 1))[:, None])
+        halves = along.argpartition(run // 2, axis=1)
+        order = runs.take(halves + run * np.arange(len(runs))[:, None]).ravel()
+        order, run = order[order < size], run // 2
+    return order
+
+
+def _in_lanes(columns: Tiles) -> Tiles:
+    filled = np.append(columns, columns[:, -1:].repeat(-columns.shape[1] % LANES, axis=1), axis=1)
+    tiles = empty_tiles((filled.shape[1] // LANES, len(filled)))
+    tiles[:] = filled.reshape(len(filled), -1, LANES).swapaxes(0, 1)
+    return tiles
+
+
+def _weights_in_lanes(weights: Ints) -> Ints:
+    return np.append(weights, np.zeros(-len(weights) % LANES, np.int64)).reshape(-1, LANES)

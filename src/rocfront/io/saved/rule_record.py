@@ -5,8 +5,6 @@ from functools import cache
 from importlib.resources import files
 from typing import Any, TypeAlias
 
-import jsonschema
-
 from rocfront.problem.errors import InputError
 from rocfront.problem.preparation import Preparation
 from rocfront.problem.scores import ScoreLayout
@@ -58,13 +56,15 @@ def _parts(rule: RuleRecord) -> tuple[tuple[Policy, Model | None], ...]:
 
 
 @cache
-def _validator() -> jsonschema.Draft202012Validator:
-    schema = files("rocfront.rules").joinpath("rule.schema.json").read_text(encoding="utf-8")
-    return jsonschema.Draft202012Validator(json.loads(schema))
+def _schema() -> Any:
+    return json.loads(files("rocfront.rules").joinpath("rule.schema.json").read_bytes())
 
 
 def _check_schema(record: Json) -> None:
-    if error := jsonschema.exceptions.best_match(_validator().iter_errors(_abridged(record))):
+    import jsonschema  # Slow to load, and saving does without it.
+
+    errors = jsonschema.Draft202012Validator(_schema()).iter_errors(_abridged(record))
+    if error := jsonschema.exceptions.best_match(errors):
         reason = error.message if len(error.message) < _LONGEST_REASON else "it has no known form"
         raise InputError(f"it does not fit the schema at {error.json_path} ({reason})")
 
