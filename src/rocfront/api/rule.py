@@ -8,6 +8,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from rocfront.api.deployment import Deployable
 from rocfront.api.performance import Performance
 from rocfront.api.public import Result
 from rocfront.choice.checking import check_rule, labelled_rows
@@ -21,10 +22,9 @@ from rocfront.problem.splits import RandomState, generator
 from rocfront.problem.types import Data, Floats, Label
 from rocfront.reporting.blocks import Block
 from rocfront.reporting.rule import rule_blocks, rule_columns
-from rocfront.rules.rule import RuleRecord
 
 
-class Rule(RuleRecord, Result):
+class Rule(Deployable, Result):
     """Turns a row of scores or features into a decision.
 
     Get one from `pick`, a `Front`, `Rule.from_costs` or `load`. `to_frame` lists the cost of

@@ -14,7 +14,7 @@ import typer
 from rocfront.cli.streams import forgiving_streams
 from rocfront.problem.errors import InfeasibleError, InputError, RocfrontWarning
 
-_COMMANDS = ("demo", "analyze", "evolve", "pick", "apply", "check", "compare", "study")
+_COMMANDS = ("demo", "analyze", "evolve", "pick", "apply", "export", "check", "compare", "study")
 BAD_INPUT, OUT_OF_REACH = 2, 3
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
 

@@ -14,11 +14,10 @@ from rocfront.problem.classes import Classes
 from rocfront.problem.errors import InputError
 from rocfront.problem.rows import Rows
 from rocfront.problem.types import Floats, Ints, Json
-from rocfront.rules.calibration.maps import times
 from rocfront.rules.model import Model, Policy
+from rocfront.rules.steps.running import run
+from rocfront.rules.steps.step import FARTHEST, Step
 
-# Stands for an infinite threshold, which strict JSON cannot hold.
-FARTHEST = float(np.finfo(np.float64).max)
 _CUT_DIGITS = 8
 
 
@@ -33,7 +32,11 @@ class Thresholds(Policy):
     def decide(
         self, model: Model, x: NDArray[Any], rng: np.random.Generator, amounts: Floats | None = None
     ) -> Ints:
-        return np.array(self.calls)[np.searchsorted(self.cuts, model.margin(x), side="left")]
+        return run(self.steps, model.margin(x)[:, np.newaxis])[:, 0]
+
+    def steps(self, margin: Step) -> Step:
+        """Return the position of the decision."""
+        return margin.threshold(self.cuts, self.calls)
 
     def count_variants(
         self, model: Model, fields: Mapping[str, Floats], rows: Rows, n_jobs: int | None
@@ -119,9 +122,14 @@ class LeastRisk(Policy):
         if self.loss_per_amount is None:
             return least_risk(posteriors, self.loss, n_jobs)
         assert amounts is not None
-        risks = times(posteriors, self.loss)
-        risks += amounts[:, np.newaxis] * times(posteriors, self.loss_per_amount)
-        return np.asarray(risks.argmin(axis=1))
+        return run(self.steps, posteriors, amounts[:, np.newaxis])[:, 0]
+
+    def steps(self, posteriors: Step, amount: Step) -> Step:
+        """Return the position of the decision. Without amounts, a kernel gives the same."""
+        risks = posteriors.times(self.loss)
+        if self.loss_per_amount is not None:
+            risks += amount * posteriors.times(self.loss_per_amount)
+        return risks.argmin()
 
     def count_variants(
         self, model: Model, fields: Mapping[str, Floats], rows: Rows, n_jobs: int | None

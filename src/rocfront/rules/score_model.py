@@ -12,9 +12,11 @@ from rocfront.problem.errors import InputError
 from rocfront.problem.rows import Rows
 from rocfront.problem.scores import ScoreLayout
 from rocfront.problem.types import Data, Floats, Ints, Json
-from rocfront.rules.calibration.maps import AnyCalibration, calibration_from_json, row_sums, softmax
+from rocfront.rules.calibration.maps import AnyCalibration, calibration_from_json
 from rocfront.rules.model import Model, Policy
-from rocfront.rules.policies import FARTHEST, Thresholds
+from rocfront.rules.policies import Thresholds
+from rocfront.rules.steps.running import run
+from rocfront.rules.steps.step import FARTHEST, Step, constant, join, where_above
 
 _PROBES = 256
 
@@ -114,28 +116,41 @@ class ScoreModel(Model):
         return self.layout.read(rows)
 
     def margin(self, x: Floats) -> Floats:
-        if self.pool is not None or (x.shape[1] == 2 and self._are_probabilities):
-            return self.raw_posteriors(x)[:, 1]
-        return x[:, 0] if x.shape[1] == 1 else x[:, 1] - x[:, 0]
+        return run(self.margin_steps, x)[:, 0]
 
     def posteriors(self, x: Floats) -> Floats:
-        raw = self.raw_posteriors(x)
-        return raw if self.calibration is None else self.calibration(raw)
+        return run(self.posterior_steps, x)
 
     def raw_posteriors(self, x: Floats) -> Floats:
         """Return the probabilities that the scores claim."""
-        if x.shape[1] == 1:
-            return self._posteriors_at(x[:, 0])
+        return run(self._raw_steps, x)
+
+    def margin_steps(self, scores: Step) -> Step:
+        """Return the one score on which a two-class rule sets its thresholds."""
+        if self.pool is not None or (scores.width == 2 and self._are_probabilities):
+            return self._raw_steps(scores).take([1])
+        return scores if scores.width == 1 else scores.take([1]) - scores.take([0])
+
+    def posterior_steps(self, scores: Step) -> Step:
+        """Return the calibrated probabilities."""
+        return self._calibrated(self._raw_steps(scores))
+
+    def _calibrated(self, raw: Step) -> Step:
+        return raw if self.calibration is None else self.calibration.steps(raw)
+
+    def _raw_steps(self, scores: Step) -> Step:
+        if scores.width == 1:
+            return self._raw_at(scores)
         if self._are_probabilities:
-            shares = np.maximum(x, 0)
-            shares[row_sums(shares)[:, 0] == 0] = 1
-            shares /= row_sums(shares)
+            kept = scores.at_least(0.0)
+            total = kept.row_sum()
+            shares = where_above(total, 0.0, kept, 1.0) / where_above(total, 0.0, total, kept.width)
         else:
-            shares = softmax(self._standardised(x, self.centre))
+            shares = self._standardised(scores, self.centre).softmax()
         if self.pool is None:
             return shares
-        pool = np.array(self.pool)
-        return np.hstack([row_sums(shares[:, pool == k]) for k in range(pool.max() + 1)])
+        members = (np.flatnonzero(np.equal(self.pool, k)) for k in range(max(self.pool) + 1))
+        return join([shares.take(own).row_sum() for own in members])
 
     def ranking(self, x: Floats) -> Floats:
         """Return the scores by which rows rank: one margin for two classes, else one a class."""
@@ -161,22 +176,23 @@ class ScoreModel(Model):
         """Whether the margin gives one class's probability, and the other's is 1 minus that."""
         return self.pool is not None or self.layout.score_type not in ("logit", "score")
 
-    def _standardised(self, scores: Floats, centre: float) -> Floats:
-        with np.errstate(over="ignore"):
-            return np.clip((scores - centre) / self.spread, -FARTHEST, FARTHEST)
+    def _standardised(self, scores: Step, centre: float) -> Step:
+        if (centre, self.spread) == (0, 1):
+            return scores
+        return ((scores - centre) / self.spread).clip(-FARTHEST, FARTHEST)
 
-    def _posteriors_at(self, margin: Floats) -> Floats:
+    def _raw_at(self, margin: Step) -> Step:
         """Return two classes' raw probabilities, which depend on the margin alone."""
         is_lone = len(self.layout.scored) == 1
         if self.layout.score_type == "log_probability":
-            margin = np.exp(np.minimum(margin, 0))
+            margin = margin.at_most(0.0).exp()
         if self._margin_is_a_share:
-            share = np.clip(margin / (self.layout.total if is_lone else 1), 0, 1)
-            pair = np.column_stack([1 - share, share])
+            share = (margin / (self.layout.total if is_lone else 1)).clip(0.0, 1.0)
+            pair = join([constant(1) - share, share])
         else:
             logit = self._standardised(margin, self.centre if is_lone else 0.0)
-            pair = softmax(np.column_stack([np.zeros(len(logit)), logit]))
-        return pair if self.favoured == 1 else np.ascontiguousarray(pair[:, ::-1])
+            pair = (logit * np.array([0.0, 1.0])).softmax()
+        return pair if self.favoured == 1 else pair.take([1, 0])
 
     def exact_policy(self, loss: Floats) -> Policy | None:
         """For two classes, find the raw scores at which the decision changes.
@@ -187,8 +203,8 @@ class ScoreModel(Model):
             return None
 
         def decide(margin: Floats) -> Ints:
-            raw = self._posteriors_at(margin)
-            return least_risk(raw if self.calibration is None else self.calibration(raw), loss)
+            posteriors = run(lambda step: self._calibrated(self._raw_at(step)), margin[:, None])
+            return least_risk(posteriors, loss)
 
         cuts: list[float] = []
         low, end = -_rank(FARTHEST), _rank(FARTHEST)

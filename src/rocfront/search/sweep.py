@@ -6,9 +6,10 @@ from rocfront.problem.decisions import Decisions
 from rocfront.problem.rows import Rows
 from rocfront.problem.types import Floats
 from rocfront.rules.model import Model
-from rocfront.rules.policies import FARTHEST, Thresholds, count_thresholds, midpoints
+from rocfront.rules.policies import Thresholds, count_thresholds, midpoints
 from rocfront.rules.rule import RuleRecord
 from rocfront.rules.rule_set import RuleSet
+from rocfront.rules.steps.step import FARTHEST
 
 
 def every_cut(margin: Floats) -> Floats:

@@ -8,50 +8,16 @@ import numpy as np
 from rocfront.problem import records
 from rocfront.problem.errors import InputError
 from rocfront.problem.types import Floats, Json
+from rocfront.rules.steps.running import run
+from rocfront.rules.steps.step import Step
 
 # Gives a probability of 0 a logarithm.
 CURVE_FLOOR = 1e-300
-# NumPy works along short rows slowly, and down the columns of long ones.
-_FEW_COLUMNS = 16
 
 
 def softmax(logits: Floats) -> Floats:
     """Return the rows of ``logits`` as probabilities."""
-    with np.errstate(over="ignore"):  # A gap too wide for a float is rightly minus infinity.
-        powers = logits - row_maxima(logits)
-    np.exp(powers, out=powers)
-    powers /= row_sums(powers)
-    return powers
-
-
-def row_maxima(matrix: Floats) -> Floats:
-    """Return each row's greatest entry, as a column."""
-    if matrix.shape[1] > _FEW_COLUMNS:
-        return np.asarray(matrix.max(axis=1, keepdims=True))
-    return _across_columns(np.maximum, matrix)
-
-
-def row_sums(matrix: Floats) -> Floats:
-    """Return each row's sum, as a column."""
-    return _across_columns(np.add, matrix)
-
-
-def _across_columns(operation: np.ufunc, matrix: Floats) -> Floats:
-    """Combine the columns from first to last, an order that NumPy's own sum does not keep."""
-    if matrix.shape[1] > _FEW_COLUMNS:
-        return np.array(operation.accumulate(matrix, axis=1)[:, -1:])
-    result = matrix[:, 0].copy()
-    for column in matrix.T[1:]:
-        operation(result, column, out=result)
-    return result[:, None]
-
-
-def times(values: Floats, matrix: Floats) -> Floats:
-    """Multiply term by term: a matrix product's rounding would depend on the other rows."""
-    product = np.zeros((len(values), matrix.shape[1]))
-    for column, effects in zip(values.T, matrix, strict=True):
-        product += column[:, None] * effects
-    return product
+    return run(Step.softmax, logits)
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,9 +31,13 @@ class Calibration:
     matrix: Floats | None = None
 
     def __call__(self, probabilities: Floats) -> Floats:
-        logs = np.log(probabilities + self.floor)
-        logits = self.bias + self.scale * logs
-        return softmax(logits if self.matrix is None else logits + times(logs, self.matrix))
+        return run(self.steps, probabilities)
+
+    def steps(self, probabilities: Step) -> Step:
+        """Return the calibrated probabilities."""
+        logs = (probabilities + self.floor).log()
+        logits = logs * self.scale + self.bias
+        return (logits if self.matrix is None else logits + logs.times(self.matrix)).softmax()
 
     def describe(self) -> str:
         """Say in a sentence what it does to the scores."""
@@ -118,19 +88,29 @@ class CurveCalibration:
     weights: Floats | None = None
 
     def __call__(self, probabilities: Floats) -> Floats:
-        heights = self.heights(probabilities)
-        mixed = heights if self.weights is None else times(heights, self.weights)
-        return softmax(self.intercept + mixed)
+        return run(self.steps, probabilities)
+
+    def steps(self, probabilities: Step) -> Step:
+        """Return the calibrated probabilities."""
+        heights = self._height_steps(probabilities)
+        mixed = heights if self.weights is None else heights.times(self.weights)
+        return (mixed + self.intercept).softmax()
 
     def heights(self, probabilities: Floats) -> Floats:
         """Return the value of each curve, in a column."""
-        logs = np.log(np.ascontiguousarray(probabilities.T) + CURVE_FLOOR)
-        heights = np.zeros((len(self.knots), len(probabilities)))
-        for curve, (knots, slopes) in enumerate(zip(self.knots, self.slopes, strict=True)):
-            for low, high, slope in zip(knots, knots[1:], slopes, strict=False):
-                if slope and low < high:
-                    heights[curve] += slope * (logs[curve % len(logs)].clip(low, high) - high)
-        return np.ascontiguousarray(heights.T)
+        return run(self._height_steps, probabilities)
+
+    def _height_steps(self, probabilities: Step) -> Step:
+        classes = np.arange(len(self.knots)) % probabilities.width
+        logs = (probabilities + CURVE_FLOOR).log().take(classes)
+        pieces = [
+            (logs.clip(lows, highs) - highs) * slopes
+            for lows, highs, slopes in zip(
+                self.knots.T, self.knots.T[1:], self.slopes.T, strict=False
+            )
+            if (slopes * (highs - lows)).any()
+        ]
+        return sum(pieces[1:], pieces[0]) if pieces else logs * 0.0
 
     def describe(self) -> str:
         """Say in a sentence what it does to the scores."""

@@ -1,0 +1,1 @@
+"""Rules written for other engines: SQL and ONNX."""
