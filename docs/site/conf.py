@@ -58,6 +58,10 @@ def add_navigation(app, page, source):
         source[0] += toctree(["reference/command-*"])
 
 
+def use_dashes(app, what, name, value, options, lines):
+    lines[:] = [line.replace(" -- ", " \N{EN DASH} ") for line in lines]
+
+
 def add_index_page(app, error):
     if error is None:
         shutil.copy(app.outdir / f"{root_doc}.html", app.outdir / "index.html")
@@ -66,4 +70,5 @@ def add_index_page(app, error):
 def setup(app):
     app.connect("builder-inited", lambda _: write_reference(ROOT / "docs/reference"))
     app.connect("source-read", add_navigation)
+    app.connect("autodoc-process-docstring", use_dashes, priority=600)  # After Napoleon's.
     app.connect("build-finished", add_index_page)

@@ -81,13 +81,13 @@ def _missing_columns(conditions: Conditions, given: Sampling) -> Iterator[str]:
     if picked.weight is not None and given.weight is None and not conditions.priors_given:
         yield (
             "The rule was picked with row weights, and these rows have none, so they measure it "
-            "only if they are a plain sample of its population. Else give --weight "
+            "only if they are a plain sample of its population. If not, give --weight "
             "(sample_weight=)."
         )
     if picked.group is not None and given.group is None:
         yield (
             "The rule was picked with groups, and these rows have none, so the intervals hold "
-            "only if each row is a case of its own. Else give --group (groups=)."
+            "only if each row is a case of its own. If not, give --group (groups=)."
         )
     if picked.subgroups and not given.subgroups and conditions.limits:
         yield (

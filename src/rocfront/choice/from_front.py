@@ -71,7 +71,7 @@ def pick_from_front(
         front = _narrowed(front, first_member)
         own = CountOutcomes(front.selection)
         if not certifies and not meets(own, replace(conditions, subgroups=())):
-            raise InputError(f"Member {member} breaks the limits. Leave out the one or the other.")
+            raise InputError(f"Member {member} breaks the limits. Leave out either.")
     source = CountSource(front.reported) if test is None else RowSource(test, request.n_jobs)
     if certifies:
         picked = _certified(front, source, request)

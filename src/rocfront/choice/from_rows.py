@@ -78,14 +78,14 @@ class _Route:
         self._is_undivided = holdout is None and test is None
 
     def in_sample(self) -> Picked:
-        """Find the best rule on the very rows that measure it."""
+        """Find the best rule on the same rows that measure it."""
         request, source = self._request, self._source(self._rows)
         raw = ScoreModel.uncalibrated(self._layout, self._rows)
         if automates(request):
             selection = Automation(raw, source, request).meeting()
         else:
             selection = by_meeting(exhaustive_planner(raw, self._rows, request), request)
-        note = "This is the cheapest rule found on these very rows."
+        note = "This is the cheapest rule found on the rows that also measure it."
         return Picked.of(selection, source, "in_sample", note)
 
     def known_costs(self) -> Picked:

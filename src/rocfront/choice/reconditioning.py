@@ -39,7 +39,7 @@ def trusting_rule(
     known = Classes.of(None, _cost_classes(costs) if classes is None else classes)
     kind = checked_score_type(score_type)
     if kind == "score":
-        raise InputError("Plain scores are no probabilities. Use pick, which calibrates them.")
+        raise InputError("Plain scores are not probabilities. Use pick, which calibrates them.")
     lone = custom_positive(known, positive)
     layout = ScoreLayout(known, kind, tuple(range(len(known))), known.texts, lone)
     if lone is not None and (kind != "logit" or positive is not None):

@@ -86,7 +86,7 @@ def _check_alike(fronts: Mapping[str, FrontRecord]) -> tuple[str, ...]:
         if front.evaluation != first.evaluation:
             raise InputError(
                 f"Only one of {first_name} and {name} has held-out figures, so the other would "
-                "look too good. Make both with the same holdout."
+                "look better than it is. Make both with the same holdout."
             )
         if not np.array_equal(front.reported.support, first.reported.support):
             warnings.append(f"{first_name} and {name} were measured on different rows.")

@@ -41,4 +41,4 @@ def rare_classes(tally: Tally | Rows, classes: Classes, rows: str = "row") -> li
         for k, worth in zip(rare[:5], tally.effective_rows[rare], strict=False)
     ]
     more = f", and {rare.size - 5:,} more classes have under {_FEW_ROWS}" if rare.size > 5 else ""
-    return [f"Some rates rest on few rows, so mind their intervals: {'; '.join(sizes)}{more}."]
+    return [f"Some rates rest on few rows, so check their intervals: {'; '.join(sizes)}{more}."]

@@ -32,7 +32,7 @@ class Dependence:
         A number for each row, shared by the rows that seem to be one case or are in one group.
         None where the only fault is pooled folds, or rows that trained the model.
     flatters : bool
-        Whether the fault makes uncertified figures too good as well.
+        Whether the fault makes uncertified figures optimistic as well.
     """
 
     message: str
@@ -130,7 +130,7 @@ def _training_rows(columns: Mapping[str, Data]) -> Dependence | None:
         if any(str(each).lower() in ("train", "training") for each in np.asarray(values)[firsts]):
             return Dependence(
                 f"The column {name!r} marks some rows as training rows, on which a model's scores "
-                "are too good. Remove those rows. If this model never saw them, leave the column "
+                "are optimistic. Remove those rows. If this model never saw them, leave the column "
                 "out.",
                 flatters=True,
             )

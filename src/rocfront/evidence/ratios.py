@@ -33,7 +33,7 @@ class LimitResult(NamedTuple):
     """How a limit fared.
 
     ``lower`` and ``upper`` are each one-sided bounds. The verdict is "met" or "broken" where
-    they settle it, and "likely met" or "likely broken" where only the value says so.
+    they decide it, and "likely met" or "likely broken" where only the value says so.
     """
 
     limit: str

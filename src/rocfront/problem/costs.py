@@ -90,11 +90,13 @@ def _fill_lines(
 def _frame_cells(frame: Any) -> dict[tuple[object, object], object]:
     if not hasattr(frame, "index"):
         raise InputError(
-            "A frame of costs needs class names on both edges. Use a pandas frame with the true "
+            "A frame of costs needs named rows and columns. Use a pandas frame with the true "
             "classes as its index, or a mapping from (true, called) to a cost."
         )
     if not (frame.index.is_unique and frame.columns.is_unique):
-        raise InputError("The frame of costs names a class twice. Name each once on each edge.")
+        raise InputError(
+            "The frame of costs names a class twice. Give each one row and one column."
+        )
     return {
         (true, called): cost
         for true, row in zip(frame.index, frame.to_numpy().tolist(), strict=True)

@@ -120,7 +120,7 @@ def rate(decisions: Decisions, true: int | None, called: int | None) -> Limit:
     is_call = called is not None and called < decisions.n_calls
     if is_call and true == called:
         raise InputError(
-            f"Calling {decisions.texts[called or 0]!r} by its name is no error, so it takes no "
+            f"Calling {decisions.texts[called or 0]!r} by its name is right, so it takes no "
             "limit. For a floor on it, use --min-recall (min_recall)."
         )
     if called is None and not decisions.calls_classes:

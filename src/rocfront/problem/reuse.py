@@ -11,7 +11,7 @@ from rocfront.problem.types import Floats
 
 # Repeats must be this many times as common as chance makes them, and then some.
 _TIMES_CHANCE, _FEWEST_REPEATS, _LEAST_SHARE = 3, 10, 0.02
-_NOT_HELD_OUT = "so they are not held out: these figures are too good, and certify nothing."
+_NOT_HELD_OUT = "so they are not held out: these figures are optimistic, and certify nothing."
 REPEATED = (
     f"The test rows repeat rows that chose the rules, {_NOT_HELD_OUT} "
     "Give rows that were not used before."

@@ -19,7 +19,7 @@ PROVENANCE = {
     "it. This estimates the procedure, not the saved rule, and the intervals are approximate.",
     "certifying": "Measured on the {} that tested the limits. The same rows choose among the "
     "certified rules, so they are not fully held out; the certificate allows for that.",
-    "in_sample": "In-sample: {} that also chose the rule, so the figures are too good.",
+    "in_sample": "In-sample: {} that also chose the rule, so the figures are optimistic.",
 }
 
 
@@ -59,7 +59,7 @@ def baseline_blocks(choice: ChoiceRecord) -> Iterator[Block]:
     )
     if choice.least_cost:
         yield Paragraph(
-            f"  Savings are shares of the cost above {cost_text(choice.least_cost)} a row, which "
+            f"  Savings are shares of the cost above {cost_text(choice.least_cost)} per row, which "
             "deciding with every true class known would cost.",
             is_aside=True,
         )
@@ -76,7 +76,7 @@ def price_blocks(choice: ChoiceRecord) -> Iterator[Block]:
     if not price.total:
         yield Heading("The limits cost nothing over the best rule without them.")
         return
-    yield Heading(f"The limits add {cost_text(price.total)} a row over the best rule without them.")
+    yield Heading(f"The limits add {cost_text(price.total)} per row to the best rule's cost.")
     if price.margin:
         yield Paragraph(
             f"Of that, {cost_text(price.margin, 2)} is margin for chance. Twice the labels would "

@@ -46,7 +46,7 @@ def _given_costs(result: ComparisonRecord) -> Iterator[Block]:
             (name, cost_text(choice.expected_cost), cost_text(choice.expected_cost_error, 2))
             for name, choice in result.choices.items()
         ],
-        ("model", "cost a row", "standard error"),
+        ("model", "cost per row", "standard error"),
     )
     rows = []
     for first, second in combinations(result.choices, 2):

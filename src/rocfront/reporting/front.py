@@ -70,7 +70,7 @@ def _costs(front: FrontRecord) -> Table:
 
 def _provenance(front: FrontRecord) -> str:
     if front.held_out is None:
-        return "They were found and measured on the same rows, so these figures are too good."
+        return "They were found and measured on the same rows, so these figures are optimistic."
     return (
         f"They are measured on {front.held_out.support.sum():,} rows that did not help find them."
     )

@@ -18,7 +18,7 @@ from rocfront.reporting.rule import MOST_LISTED, condition_blocks
 
 _MOST_CLASSES_IN_A_MATRIX, _MOST_SUBGROUP_LINES = 6, 40
 _TAKEN_AS_NEW = (
-    "Measured on {}. If any of them helped to choose the rule, the figures are too good."
+    "Measured on {}. If any of them helped to choose the rule, the figures are optimistic."
 )
 
 
@@ -91,7 +91,7 @@ def subgroup_blocks(result: PerformanceRecord, *, whole: bool = False) -> Iterat
         rows.sort(key=lambda row: (row[-1] != "broken", row[-1] == "met"))
     figures = ("limit", "observed", "bound", "verdict") if limits else ()
     recalls = (f"recall of {label_text(name)}" for name in recalled)
-    yield Table(rows[:most], ("subgroup", "rows", "cost a row", *figures, *recalls))
+    yield Table(rows[:most], ("subgroup", "rows", "cost per row", *figures, *recalls))
     if len(rows) > most:
         yield Paragraph(f"  And {len(rows) - most:,} more lines, in the JSON.", True)
 
@@ -103,7 +103,7 @@ def cost_blocks(result: PerformanceRecord) -> Iterator[Block]:
         yield Heading("The expected cost is unknown, since a class has no rows.")
         return
     error = cost_text(result.expected_cost_error, 2)
-    yield Heading(f"Expected cost a row: {cost_text(cost)} (standard error {error})")
+    yield Heading(f"Expected cost per row: {cost_text(cost)} (standard error {error})")
     has_sums = conditions.costs_per_amount is not None or conditions.costs.min() < 0
     if has_sums or not conditions.decisions.calls_classes:
         rows = counted(result.tally.support.sum(), "row")
@@ -112,7 +112,7 @@ def cost_blocks(result: PerformanceRecord) -> Iterator[Block]:
 
 
 def _judged(limit: Limit, fared: LimitResult) -> tuple[str, str, str]:
-    """Show the bound that settles the verdict, or that fails to settle "met"."""
+    """Show the bound that decides the verdict, or that fails to show "met"."""
     shows_lower = limit.is_floor != (fared.verdict == "broken")
     bound = f"at least {percent(fared.lower)}" if shows_lower else f"at most {percent(fared.upper)}"
     return share_text(fared.value), bound, fared.verdict

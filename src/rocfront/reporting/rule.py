@@ -18,7 +18,7 @@ _MOST_COSTS_IN_WORDS = 12
 
 
 def rule_blocks(rule: RuleRecord) -> Iterator[Block]:
-    """Say how a rule decides, what for, and what is vouched for."""
+    """Say how a rule decides, what for, and what is certified."""
     yield from deciding_blocks(rule)
     if rule.conditions is not None:
         yield from condition_blocks(rule.conditions)

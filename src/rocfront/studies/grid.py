@@ -127,7 +127,7 @@ class Dataset:
                 f"The class {classes.texts[rarest]!r} has {counted(1, 'row')}, so it cannot be on "
                 "both sides of a split. Add rows of it, or remove it."
             )
-        columns, warnings = usable_columns(table, advice="Rename or remove it to settle that.")
+        columns, warnings = usable_columns(table, advice="Rename or remove it.")
         table = table.only(columns)
         Preparation.fit(table)  # Refuses a table in which nothing varies.
         return cls(table, classes, sample.y, built_in), warnings
