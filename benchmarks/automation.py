@@ -39,6 +39,35 @@ def probabilities(scores):
     return scores if scores.min() >= 0 else softmax(scores, axis=1)
 
 
+def with_mapie(seed, choosing, fresh):
+    """Take the better of its default thresholds and of 100 quantiles, under Bonferroni-Holm."""
+    from mapie.risk_control import BinaryRisk, MultiClassificationLTTController, abstention_rate
+
+    wrong = BinaryRisk(np.not_equal, lambda y, called: ~np.isnan(called), higher_is_better=False)
+    y, scores = choosing[0], probabilities(choosing[1])
+    top, shares = probabilities(fresh[1]).max(axis=1), [0.0]
+    for thresholds in (np.linspace(0, 0.99, 100), np.quantile(top, np.linspace(0, 0.99, 100))):
+        controller = MultiClassificationLTTController(
+            np.asarray, [wrong, abstention_rate], [1 - ACCURACY, 0.99], 0.95, "auto", thresholds
+        ).calibrate(scores, y)
+        shares += [np.mean(top >= valid) for valid in controller.valid_predict_params]
+    return max(shares)
+
+
+def with_bargain(seed, choosing, fresh):
+    """Walk its 20 thresholds with its own test, made with replacement to speak of fresh rows."""
+    from BARGAIN.bounds.betting_bounds import test_if_true_mean_is_above_m as could_be_below
+
+    scores, share = probabilities(choosing[1]), 0.0
+    order = np.random.default_rng(seed).permutation(len(scores))
+    top, right = scores.max(axis=1)[order], (scores.argmax(axis=1) == choosing[0])[order]
+    for threshold in np.quantile(top, np.linspace(0.95, 0, 20)):
+        if could_be_below(right[top >= threshold].astype(float), ACCURACY, 0.05):
+            break
+        share = np.mean(probabilities(fresh[1]).max(axis=1) >= threshold)
+    return share
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
@@ -48,7 +77,11 @@ def main():
     for name in TABLES:
         trials = list(splits(options.data, name, options.seeds))
         ours = np.mean([with_rocfront(*each, min_accuracy=ACCURACY)[0] for each in trials])
-        print(f"{name}, accuracy: {ours:.1%}", flush=True)
+        peers = [np.mean([peer(*each) for each in trials]) for peer in (with_mapie, with_bargain)]
+        print(
+            "{}, accuracy: {:.1%}; MAPIE {:.1%}; bargain {:.1%}".format(name, ours, *peers),
+            flush=True,
+        )
     for table, precision in PRECISIONS:
         trials = splits(options.data, TABLES[table], options.seeds)
         found = [with_rocfront(*each, min_precision={"any": precision}) for each in trials]

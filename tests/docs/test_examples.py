@@ -3,7 +3,6 @@
 import os
 import re
 import shlex
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -27,15 +26,11 @@ def run_shell(script):
 
 
 @pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "python|sh")], ids=lambda p: p.stem)
-def test_the_examples_run(page, tmp_path, monkeypatch, request):
+def test_the_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("MPLBACKEND", "agg")
     namespace = {"__name__": "__main__"}
     for language, code in blocks(page, "python|sh"):
-        if "cardiotocography.csv" in code:
-            shutil.copy(
-                request.getfixturevalue("real_data") / "multiclass/cardiotocography.csv", "."
-            )
         if language == "python":
             exec(compile(code, str(page), "exec"), namespace)
         else:

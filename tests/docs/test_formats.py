@@ -13,7 +13,7 @@ import pytest
 
 import rocfront
 from tests.docs.pages import ROOT, blocks
-from tests.io.saved_files import RULES
+from tests.io.saved_files import RULES, VERSION_2
 
 SCHEMA = json.loads(files("rocfront.rules").joinpath("rule.schema.json").read_text())
 LINES = dict(blocks(ROOT / "docs/formats.md", "python|js"))
@@ -50,21 +50,39 @@ def cases():
             found += [
                 (r.to_json(), frame.to_dict("records"), r.predict(frame).tolist()) for r in rules
             ]
-    return found
+    return found + list(version_two_cases())
+
+
+def version_two_cases():
+    rows = pd.read_csv(VERSION_2 / "rows.csv")
+    amount = rows["amount"]
+    for name, decisions in pd.read_csv(VERSION_2 / "decisions.csv").items():
+        rule = json.loads((VERSION_2 / f"{name}.json").read_text("utf-8"))
+        yield rule, rows.to_dict("records"), decisions.tolist()
+    p, y = rows["p_low"] + 1e-9, np.where(rows["p_low"] > rows["p_mid"], "low", "other")
+    y[::7] = "other"
+    lone = {"probability": p, "log_probability": np.log(p), "logit": 4 * p - 2, "score": 50 + p}
+    for kind, column in lone.items():
+        money = {"costs": {("any", "any"): 30}, "costs_per_amount": {("low", "other"): 0.2}}
+        rule = rocfront.pick(y, column, score_type=kind, amount=amount, **money).rule
+        decisions = rule.predict(column, amount=amount).tolist()
+        assert len(set(decisions)) == 2
+        yield rule.to_json(), rows.assign(p_low=column).to_dict("records"), decisions
 
 
 def test_the_python_lines_decide_as_rocfront_does(cases):
     namespace = {}
     exec(LINES["python"], namespace)
     for rule, rows, decisions in cases:
-        assert [namespace["decide"](rule, row) for row in rows] == decisions
+        assert [namespace["decide"](rule, row, row.get("amount")) for row in rows] == decisions
 
 
 @pytest.mark.skipif(not shutil.which("node") and not os.environ.get("CI"), reason="needs Node")
 def test_the_javascript_lines_decide_as_rocfront_does(cases):
     driver = """
         const cases = JSON.parse(require("fs").readFileSync(0));
-        console.log(JSON.stringify(cases.map(([rule, rows]) => rows.map((r) => decide(rule, r)))));
+        const decided = ([rule, rows]) => rows.map((row) => decide(rule, row, row.amount));
+        console.log(JSON.stringify(cases.map(decided)));
     """
     command = ["node", "-e", LINES["js"] + driver]
     printed = subprocess.check_output(command, input=json.dumps(cases).encode())
