@@ -3,7 +3,7 @@
 Run as ``python -m benchmarks.subgroups DATA``. A table is the population: each trial draws rows
 from it with replacement, so a rule's true rates are its rates on the whole table. fairlearn takes
 no cap, only parity. So it equalises the subgroups' miss rates, at the cheapest common rate that is
-within the cap on the drawn rows. Its rule reads the subgroup, and is random; rocfront's does neither.
+within the cap on the drawn rows. Its rule reads the subgroup; rocfront's does not.
 """
 
 import argparse
@@ -21,6 +21,8 @@ ROWS = 4_000
 
 
 class GivenScores(BaseEstimator):
+    """A fitted model whose one feature is its score."""
+
     def __sklearn_is_fitted__(self):
         return True
 

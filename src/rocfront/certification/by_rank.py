@@ -2,8 +2,8 @@
 
 A test on few rows passes only if it has just enough of them, which no threshold from other rows
 can promise. A start at a fixed rank depends on the certifying scores, but is as valid: see
-"Starting at a rank" in ``docs/certificates.md``. The proof needs every rank to be tested, and ties to
-be in a random order.
+"Starting at a rank" in ``docs/certificates.md``. The proof needs every rank to be tested, and ties
+to be in a random order.
 """
 
 import numpy as np
