@@ -3,6 +3,7 @@
 import inspect
 import re
 
+import typer
 import typer.main
 
 from docs.site.public import is_called_by_users, public_methods, public_names
@@ -42,11 +43,11 @@ def _directives(name, value):
 def _command_page(name, command):
     arguments = [each for each in command.params if each.param_type_name == "argument"]
     usage = " ".join(["rocfront", name, *(each.name.upper() for each in arguments), "[OPTIONS]"])
-    panels = {"Arguments": []}
+    context, panels = typer.Context(command), {"Arguments": []}
     for parameter in command.params:
         if not parameter.hidden:
             panel = "Arguments" if parameter in arguments else parameter.rich_help_panel
-            panels.setdefault(panel or "Options", []).append(_row(parameter))
+            panels.setdefault(panel or "Options", []).append(_row(parameter, context))
     lines = [f"# rocfront {name}", "", f"```text\n{usage}\n```", "", inspect.cleandoc(command.help)]
     for title, rows in panels.items():
         if rows:
@@ -54,14 +55,6 @@ def _command_page(name, command):
     return "\n".join([*lines, ""])
 
 
-def _row(parameter):
-    meaning = parameter.help or ""
-    if parameter.param_type_name == "argument":
-        name = parameter.name.upper()
-    else:
-        name = " / ".join([*parameter.opts, *parameter.secondary_opts])
-        if not parameter.is_flag:
-            name += f" {parameter.metavar or parameter.type.name.upper()}"
-            if parameter.default is not None and parameter.show_default:
-                meaning += f" Default: `{parameter.default}`."
+def _row(parameter, context):
+    name, meaning = parameter.get_help_record(context)
     return "| " + " | ".join(cell.replace("|", r"\|") for cell in (f"`{name}`", meaning)) + " |"

@@ -30,15 +30,33 @@ def confusion_counts(
 
     Parameters
     ----------
-    y_true, y_score, classes, positive, score_type, sample_weight, n_jobs
-        As for `roc_front`.
+    y_true : array-like of shape (n,)
+        The true classes.
+    y_score : array-like of shape (n, Q), frame, or array-like of shape (n,)
+        Probabilities or logits. An array's columns are in sorted class order,
+        and a frame's are matched by name. For two classes, one column is enough.
     costs : array-like of shape (m, Q, Q) or (Q, Q)
         Rows are true classes, columns the class called.
+    classes : sequence or mapping, default None
+        The order of an array's columns. A mapping also names the codes in ``y_true``.
+    positive : label, default None
+        The class that a single column scores. By default the one that it names, else 1 or True.
+    score_type : {"probability", "logit"}, default None
+        By default guessed from the values.
+    sample_weight : array-like of shape (n,), default None
+        How many cases each row stands for.
+    n_jobs : int, default None
+        Threads; by default one for each core. It never changes the result.
 
     Returns
     -------
     ndarray of the shape of ``costs``
         Rows of each true class by class called: integers, or sums of ``sample_weight``.
+
+    See Also
+    --------
+    Front.from_counts : Make a front of these counts.
+    roc_front : Search the cost matrices, on calibrated scores.
 
     Examples
     --------

@@ -54,10 +54,10 @@ class DOBStratifiedKFold(BaseCrossValidator):  # type: ignore[misc]
         ----------
         X : array-like or frame of shape (n, features)
             The features, which may hold text and gaps.
-        y : array-like of shape (n,)
-            The true classes.
-        groups : None
-            Groups are refused, since these folds would part them.
+        y : array-like of shape (n,), default None
+            The true classes, which must be given.
+        groups : None, default None
+            Groups are refused, since these folds would split them.
 
         Yields
         ------
@@ -84,5 +84,15 @@ class DOBStratifiedKFold(BaseCrossValidator):  # type: ignore[misc]
             yield np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)
 
     def get_n_splits(self, X: Data = None, y: Data = None, groups: Data = None) -> int:
-        """Return the number of folds."""
+        """Return the number of folds.
+
+        Parameters
+        ----------
+        X, y, groups : object, default None
+            Ignored. scikit-learn passes them to every splitter.
+
+        Returns
+        -------
+        int
+        """
         return self.n_splits
