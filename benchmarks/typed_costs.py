@@ -48,20 +48,24 @@ def relative_costs(path, model, seed, conditions):
     front = rocfront.roc_front(y, scores, n_jobs=1)
     # With no limits, `pick` calibrates and takes the Bayes rule, so one fit serves all costs.
     on_all_rows, on_selection_rows = rocfront.pick(y, scores, n_jobs=1).rule, front[0]
+    exact = rocfront.Rule.of(front.overview.refitted)
     rng, paid = np.random.default_rng(seed), []
     for _ in range(conditions):
         costs = typed(scores.shape[1], rng)
         rules = (
             front.pick(costs=costs).rule,
+            exact.with_conditions(costs=costs),
             on_selection_rows.with_conditions(costs=costs),
             on_all_rows.with_conditions(costs=costs),
         )
         paid.append([costs[truth, rule.predict(new)].mean() for rule in rules])
-    page, *others = np.log(paid).mean(axis=0)
-    names = ("pick on the selection rows", "pick on all rows")
-    return {"table": f"{path.stem} ({scores.shape[1]})"} | dict(
-        zip(names, page - np.array(others), strict=True)
-    )
+    member, exact_rule, half, whole = np.log(paid).mean(axis=0)
+    return {
+        "table": f"{path.stem} ({scores.shape[1]})",
+        "member / pick on its rows": member - half,
+        "member / pick": member - whole,
+        "exact rule / pick": exact_rule - whole,
+    }
 
 
 def main():
@@ -79,7 +83,7 @@ def main():
     ]
     logs = pd.DataFrame(runs).groupby("table", sort=False).mean()
     logs.loc["geometric mean"] = logs.mean()
-    print("The page's cost on fresh rows, relative to that of")
+    print("Relative costs on fresh rows")
     print(np.exp(logs).round(3).to_string())
 
 

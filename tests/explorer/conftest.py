@@ -150,8 +150,8 @@ class Report:
         side = round(len(cells) ** 0.5)
         return np.reshape([float(text.replace(",", "")) for text in cells], (side, side)).tolist()
 
-    def download(self, frame=None):
-        button = (frame or self.page).get_by_role("button", name="Download rule")
+    def download(self, frame=None, name="Download rule"):
+        button = (frame or self.page).get_by_role("button", name=name)
         if not IN_FIREFOX:
             with self.page.expect_download() as download:
                 button.click()

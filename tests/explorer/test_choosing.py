@@ -104,7 +104,7 @@ def test_typed_conditions_give_the_rule_on_screen(show, classes, tmp_path, monke
     assert report.member == front.pick().member != choice.member
     type_in(report, conditions)
     assert report.member == choice.member
-    assert f"costs {choice.expected_cost:#.3g} a row" in report.text(".verdict")
+    assert f"costs {choice.expected_cost:#.3g} per row" in report.text(".verdict")
 
     rule = report.download()
     assert rule.evaluate(*fronts.held_out_rows(classes)).counts.tolist() == report.counts
@@ -171,12 +171,28 @@ def test_gains_are_costs_and_savings_are_measured_from_the_least_cost(show, tmp_
     type_in(report, {"costs": costs})
     assert (report.member, report.text(".verdict").rpartition(": ")[2]) == (member, saving)
     cost = float(
-        re.search(r"costs (\S+) a row", report.text(".verdict"))[1].replace("\N{MINUS SIGN}", "-")
+        re.search(r"costs (\S+) per row", report.text(".verdict"))[1].replace("\N{MINUS SIGN}", "-")
     )
     assert cost == pytest.approx(front.pick(costs=costs).expected_cost, rel=0.01)
     assert report.download().conditions.costs[2].tolist() == [1, 1, -5]
     picked = run_command(report, front, tmp_path, monkeypatch)
     assert picked.to_json()["policy"] == front[member].to_json()["policy"]
+
+
+def test_for_costs_alone_the_page_also_gives_the_very_rule_of_pick(show, tmp_path):
+    classes = ("healthy", "mild", "severe")
+    rows, (_, new) = (fronts.scored_rows(classes, 400, seed) for seed in (0, 1))
+    rocfront.roc_front(*rows).save(tmp_path / "front.npz")
+    report, name = show(rocfront.load(tmp_path / "front.npz")), "Download the exact rule"
+    costs = {("severe", "healthy"): 7, ("mild", "mild"): -1}
+    for conditions in ({"costs": costs}, {"costs": costs, "priors": {"mild": 0.1, "severe": 0.05}}):
+        type_in(report, conditions)
+        rule, picked = report.download(name=name), rocfront.pick(*rows, **conditions).rule
+        assert (rule.predict(new) == picked.predict(new)).all()
+        assert_allclose(rule.conditions.priors, picked.conditions.priors)
+    type_in(report, {"min_recall": {"severe": 0.5}})
+    assert report.page.get_by_role("button", name=name).count() == 0
+    assert "--min-recall severe=50%" in report.text(".from-rows")
 
 
 def test_a_command_or_an_address_is_refused_with_another_front(show, cli):

@@ -44,7 +44,7 @@ def test_awkward_names_and_a_one_point_front(show):
 def test_ninety_rates_stay_legible(show):
     report = show(fronts.ring_of_ten())
     assert report.counts == (3 * np.eye(10) + np.roll(np.eye(10), 1, axis=1)).tolist()
-    assert "costs 0.250 a row" in report.text(".verdict")
+    assert "costs 0.250 per row" in report.text(".verdict")
     cut_short = "spans => spans.filter(span => span.scrollWidth > span.clientWidth).length"
     for shown in (12, 90):
         assert report.page.locator(".heading").count() == shown

@@ -56,14 +56,18 @@ def test_the_chosen_rule_is_drawn_on_the_safe_side_of_the_limit():
     chosen = float(re.search(r'class="chosen" cx="([\d.]+)"', page)[1])
     others = [float(x) for x in re.findall(r'<circle cx="([\d.]+)"', page)]
     assert chosen < limit < max(others)
-    assert 'aria-label="cost a row against ' in page
+    assert 'aria-label="cost per row against ' in page
 
 
 @pytest.mark.parametrize(
     ("conditions", "standing", "chart"),
     [
         ({"min_accuracy": 0.95}, "Certified: 1 limit,", "against share of rows decided"),
-        ({"min_recall": {"severe": 0.9}, "certify": False}, "Not certified", "cost a row against"),
+        (
+            {"min_recall": {"severe": 0.9}, "certify": False},
+            "Not certified",
+            "cost per row against",
+        ),
         ({"costs": {("severe", "healthy"): 5}}, "No limits were set", None),
     ],
 )

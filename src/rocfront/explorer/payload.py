@@ -153,6 +153,7 @@ def _rules(part: FrontRecord, entry: Entry) -> Json:
         )
     elif part.overview is not None:
         record["source"] = list(entry.source or ["predictions.csv"])
+        record["refitted"] = part.overview.refitted and part.overview.refitted.to_json()
     template = part.rules.template
     if not getattr(template.model, "savable", True):
         note = "Rules of your own model family have no file. Take one in Python, by its number."

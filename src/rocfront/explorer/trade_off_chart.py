@@ -63,7 +63,7 @@ def trade_off_chart(choice: ChoiceRecord) -> str:
     if is_floor and choice.conditions.decisions.refers and np.ptp(decided):
         across, up = _Axis("share of rows decided", decided, True), limited
     else:
-        across, up = limited, _Axis("cost a row", costs, False)
+        across, up = limited, _Axis("cost per row", costs, False)
     words = (
         "Each dot is a rule, measured on the same rows as this one, which is ringed. "
         f"The dashed line is the limit, {limited.text(curve.asked)}. "

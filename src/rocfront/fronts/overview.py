@@ -7,6 +7,7 @@ import numpy as np
 from rocfront.measures.estimate import Estimate
 from rocfront.problem.classes import Classes
 from rocfront.problem.types import Floats, Ints
+from rocfront.rules.rule import RuleRecord
 
 # The conditions at which the raw Bayes rule's cost curves are kept.
 CURVE_GRID = np.linspace(0, 1, 101)
@@ -32,6 +33,9 @@ class Overview:
         What the Bayes rule on the uncalibrated scores costs on the reported rows.
     raw_bayes_curves : ndarray of shape (Q(Q-1), len(CURVE_GRID)), or None
         Its cost curve for each rate.
+    refitted : Rule or None
+        The Bayes rule for equal costs as `pick` makes it, calibrated on all rows but test rows.
+        Nothing counts it, but with other costs it usually beats the members, which saw fewer rows.
     """
 
     classes: Classes
@@ -41,3 +45,4 @@ class Overview:
     argmax: Floats | None = None
     raw_bayes_aec: Estimate | None = None
     raw_bayes_curves: Floats | None = None
+    refitted: RuleRecord | None = None

@@ -12,11 +12,14 @@ from rocfront.fronts.assembly import assemble, most_members
 from rocfront.fronts.front import FrontRecord
 from rocfront.fronts.overview import Overview
 from rocfront.kernels.threads import thread_count
+from rocfront.problem.decisions import Decisions
 from rocfront.problem.predictions import Predictions
 from rocfront.problem.rows import Rows
 from rocfront.problem.splits import checked_holdout, split
 from rocfront.problem.types import Data, Floats, Progress, no_progress
 from rocfront.rules.calibration.fitting import calibrated
+from rocfront.rules.policies import LeastRisk
+from rocfront.rules.rule import RuleRecord
 from rocfront.rules.rule_set import RuleSet
 from rocfront.rules.score_model import ScoreModel
 from rocfront.search.cost_search import search_costs
@@ -99,10 +102,22 @@ def find_front(
         scored = replace(selection, inputs=model.posteriors(selection.inputs))
         losses = front.rules.fields["policy.loss"]
         front = replace(
-            front, expected_counts=smoothed_expected_counts(scored, losses, rng, n_jobs)
+            front,
+            expected_counts=smoothed_expected_counts(scored, losses, rng, n_jobs),
+            overview=replace(overview, refitted=_refitted(division, model, rng)),
         )
     progress("Counting and measuring", 1.0)
     return front
+
+
+def _refitted(division: Division, model: ScoreModel, rng: np.random.Generator) -> RuleRecord | None:
+    if model.pool is not None:
+        return None
+    rows = division.predictions.rows
+    if len(rows) > len(division.selection):
+        model = calibrated(ScoreModel.uncalibrated(model.layout, rows), rows, rng)
+    equal_costs = 1 - np.eye(len(rows.classes))
+    return RuleRecord(Decisions(rows.classes), model, LeastRisk(equal_costs))
 
 
 def _candidates(

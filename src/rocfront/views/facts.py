@@ -121,7 +121,7 @@ def _classes(front: FrontRecord) -> str:
 def _rows(front: FrontRecord) -> Fact:
     selection = int(front.selection.support.sum())
     if front.reused is not None:
-        meaning = "The test rows repeat rows that found the rules, so every figure is too good."
+        meaning = "The test rows repeat rows that found the rules, so every figure is optimistic."
         return Fact("Rows", f"{int(front.reused.support.sum()):,} in-sample", meaning)
     if front.held_out is None:
         meaning = "No rows were held out, so every figure is in-sample and better than the truth."

@@ -166,6 +166,7 @@ def _pack_overview(overview: Overview) -> Json:
         "support": overview.support.tolist(),
         "auc": overview.auc,
         "raw_bayes_aec": None if cost is None else asdict(cost),
+        "refitted": overview.refitted and overview.refitted.to_json(),
     }
 
 
@@ -178,6 +179,9 @@ def _unpack_overview(record: Json, arrays: Arrays, covered: Classes) -> Overview
 
     classes, size = Classes.from_json(record), len(covered)
     cost = records.optional_entry(record, "raw_bayes_aec", dict)
+    refitted = None if record.get("refitted") is None else checked_rule(record["refitted"])
+    if refitted is not None and refitted.class_set != covered:
+        raise InputError("its refitted rule has other classes")
     return Overview(
         classes,
         records.numbers(record, "support", (len(classes),), least=1).astype(np.int64),
@@ -188,6 +192,7 @@ def _unpack_overview(record: Json, arrays: Arrays, covered: Classes) -> Overview
         if cost is None
         else Estimate(_share(cost, "value"), _share(cost, "monte_carlo_error")),
         _optional_numbers(arrays, "raw_bayes_curves", (size * (size - 1), len(CURVE_GRID))),
+        refitted,
     )
 
 

@@ -68,8 +68,16 @@ function nested(values, shape) {
   );
 }
 
+function fileOf(rule, data, { state, priors }, limits) {
+  const costs = costMatrix(data, state.costs);
+  // Version 1 knows no gains.
+  const version = Math.max(rule.version, costs.flat().some((cost) => cost < 0) ? 2 : 1);
+  const conditions = { costs, priors, priors_given: Object.keys(state.priors).length > 0, limits };
+  return `${JSON.stringify({ ...rule, version, conditions }, null, 2)}\n`;
+}
+
 export function ruleFile(data, scene) {
-  const { state, front, chosen, priors } = scene;
+  const { front, chosen } = scene;
   const rule = structuredClone(front.rules.template);
   for (const { path, shape, values } of front.rules.fields) {
     const step = values.length / front.size;
@@ -77,14 +85,22 @@ export function ruleFile(data, scene) {
     const parent = path.slice(0, -1).reduce((record, key) => record[key], rule);
     parent[path.at(-1)] = nested(values.subarray(at, at + step), shape);
   }
-  const costs = costMatrix(data, state.costs);
-  // Version 1 knows no gains.
-  if (costs.flat().some((cost) => cost < 0)) rule.version = Math.max(rule.version, 2);
-  rule.conditions = {
-    costs,
-    priors,
-    priors_given: Object.keys(state.priors).length > 0,
-    limits: limitsMet(data, scene).map(({ limit }) => limit),
-  };
-  return `${JSON.stringify(rule, null, 2)}\n`;
+  return fileOf(
+    rule,
+    data,
+    scene,
+    limitsMet(data, scene).map(({ limit }) => limit),
+  );
+}
+
+/** The Bayes rule for exactly these costs and priors, on the calibration of all the rows. */
+export function bayesRuleFile(data, scene) {
+  const { state, front } = scene;
+  const trained = front.refitted.model.priors;
+  const priors = Object.keys(state.priors).length ? scene.priors : trained;
+  const loss = costMatrix(data, state.costs).map((costs, truth) =>
+    costs.map((cost) => (priors[truth] / trained[truth]) * (cost - Math.min(...costs))),
+  );
+  const rule = { ...front.refitted, policy: { ...front.refitted.policy, loss } };
+  return fileOf(rule, data, { state, priors }, []);
 }

@@ -2,11 +2,15 @@
 import { button, element, setText } from "../dom.js";
 import { whole } from "../format.js";
 import { memberName } from "../model/data.js";
-import { pickCommand, rowsCommand, ruleFile } from "../model/export.js";
+import { bayesRuleFile, pickCommand, rowsCommand, ruleFile } from "../model/export.js";
 import { hasConditions } from "../model/state.js";
 import { alertLine } from "./alert.js";
 
 const FEEDBACK_MS = 1500;
+const NEEDS_ROWS =
+  "The page cannot tell how near this is to the best rule for your conditions. This computes that rule from your predictions:";
+const IS_COMPUTED =
+  "The rule above is the nearest one that was counted. The rule for exactly these costs is usually a few percent cheaper, but only this command can count it:";
 
 function download(text) {
   const href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
@@ -55,13 +59,20 @@ function exactRule(app) {
     tabindex: 0,
     "aria-label": "The command for the rows",
   });
-  const words =
-    "The page cannot tell how near this is to the best rule for your conditions. This computes that rule from your predictions:";
-  const node = element("div", {}, element("p.note", {}, words), command);
+  const words = element("p.note");
+  const save = button("Download the exact rule", () => {
+    app.render();
+    if (!node.hidden && !save.hidden) download(bayesRuleFile(app.data, app.scene));
+  });
+  const node = element("div.exact", {}, words, command, save);
   app.subscribe((scene) => {
     const { state, front, chosen, pinned } = scene;
     node.hidden = !front.source || chosen === null || pinned || !hasConditions(state);
-    if (!node.hidden) setCommand(command, rowsCommand(app.data, scene));
+    if (node.hidden) return;
+    // A limit can be met only by counting rows, which the page does not hold.
+    save.hidden = !front.refitted || Object.keys(state.ranges).length + state.units.length > 0;
+    setText(words, save.hidden ? NEEDS_ROWS : IS_COMPUTED);
+    setCommand(command, rowsCommand(app.data, scene));
   });
   return node;
 }

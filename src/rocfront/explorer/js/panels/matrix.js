@@ -11,7 +11,7 @@ const MOST_CLASSES_WITH_FIELDS = 4;
 const LONG_COUNT = { 2: 10_000, 3: 10_000, 4: 2_000 };
 
 function key({ heldOut, argmax, independent }) {
-  const rows = heldOut ? "Held-out counts" : "In-sample counts (so too good)";
+  const rows = heldOut ? "Held-out counts" : "In-sample counts (so optimistic)";
   const change = argmax ? " and their change from argmax" : "";
   const choice = heldOut ? " The rule is chosen on the other rows." : "";
   const method = `${independent ? "" : "approximate "}95% Clopper-Pearson interval`;

@@ -32,7 +32,7 @@ export function rivalsPanel(app) {
       ? "Each model's rule nearest to yours"
       : "Each model's cheapest rule";
     const shown = [scene, ...scene.rivals.slice(0, MOST_RIVALS)];
-    setChildren(head, [row("th", [basis, "Cost a row", "Right"])]);
+    setChildren(head, [row("th", [basis, "Cost per row", "Right"])]);
     setChildren(
       body,
       shown.map((outcome) => row("td", cells(outcome))),

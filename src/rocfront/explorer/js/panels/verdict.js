@@ -52,7 +52,7 @@ function saving(data, scene) {
   return [
     "It costs ",
     strong(figure(scene.floor + own)),
-    ` a row${avoidable && "."}${avoidable}: `,
+    ` per row${avoidable && "."}${avoidable}: `,
     ...(argmax === null ? [] : [...relativeTo(own, argmax), " argmax (the top score), and "]),
     ...relativeTo(own, constant),
     ` always calling “${data.labels[constantClass]}”.`,
