@@ -10,7 +10,6 @@ import time
 from pathlib import Path
 
 import numpy as np
-import plotly.graph_objects as go
 from playwright.sync_api import sync_playwright
 
 import rocfront
@@ -52,6 +51,8 @@ def write_report(front, path):
 
 
 def write_plotly(front, path):
+    import plotly.graph_objects as go
+
     errors = front.selection.errors
     axes = [{"label": str(index), "values": rates} for index, rates in enumerate(errors.T)]
     figure = go.Figure(go.Parcoords(dimensions=axes, line={"color": errors.argmax(axis=1)}))
@@ -64,6 +65,14 @@ def open_page(browser, path):
     page.goto(path.as_uri(), wait_until="commit")
     page.wait_for_selector("html[data-ready]", state="attached", timeout=120_000)
     return page, page.evaluate(f"{PAINTED}.then(() => performance.now())") / 1000
+
+
+def processor_seconds(page):
+    """Return what the page's process has used, which a busy machine changes little."""
+    session = page.context.new_cdp_session(page)
+    session.send("Performance.enable")
+    metrics = session.send("Performance.getMetrics")["metrics"]
+    return next(metric["value"] for metric in metrics if metric["name"] == "ProcessTime")
 
 
 def brush(page, view, start, end, steps=30):
@@ -88,7 +97,9 @@ def brush(page, view, start, end, steps=30):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--repeats", type=int, default=3)
-    repeats = range(parser.parse_args().repeats)
+    parser.add_argument("--no-plotly", action="store_true", help="Leave out the slow peer.")
+    options = parser.parse_args()
+    repeats = range(options.repeats)
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
 
@@ -96,12 +107,14 @@ def main():
             times = []
             for _ in repeats:
                 page, seconds = open_page(browser, path)
-                times.append(seconds)
+                times.append((seconds, processor_seconds(page)))
                 page.close()
+            wall, processor = np.median(times, axis=0)
+            size = path.stat().st_size / 1e6
             print(
-                f"  {name}: {path.stat().st_size / 1e6:.1f} MB, drawn in {np.median(times):.2f} s"
+                f"  {name}: {size:.1f} MB, drawn in {wall:.2f} s ({processor:.2f} s of processor)"
             )
-            return np.median(times)
+            return wall
 
         ours, theirs = Path(folder, "report.html"), Path(folder, "plotly.html")
         for n_classes in (3, 10):
@@ -115,7 +128,7 @@ def main():
                 median, worst = np.percentile(steps, [50, 100])
                 print(f"  brush step in {view}: median {median:.0f} ms, worst {worst:.0f} ms")
                 page.close()
-            if n_classes == 3:
+            if n_classes == 3 and not options.no_plotly:
                 write_plotly(front, theirs)
                 print(f"  explorer / plotly: {drawn / measure('plotly', theirs):.2f}")
 
