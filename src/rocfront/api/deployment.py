@@ -1,10 +1,20 @@
 """The methods of a rule that take it to other engines, and watch it there."""
 
 import os
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
+from rocfront.api.monitoring import Monitoring
+from rocfront.choice.reconditioning import conditions_of
+from rocfront.evidence.bounds import checked_confidence
 from rocfront.io.export.loading import onnx_writer
-from rocfront.problem.types import Label
+from rocfront.io.partitions import partitioned
+from rocfront.monitoring.monitor import monitored
+from rocfront.monitoring.sums import UnlabelledSums
+from rocfront.problem.errors import InputError, warn_all
+from rocfront.problem.frames import aligned
+from rocfront.problem.rows import checked_numbers
+from rocfront.problem.types import Data, Floats, Label
 from rocfront.rules.rule import RuleRecord
 
 if TYPE_CHECKING:
@@ -126,3 +136,69 @@ class Deployable(RuleRecord):
             self, after, scores=scores, column=column, refer_label=refer_label
         )
         return model
+
+    def monitor(
+        self, y_score: Data, *, amount: Data = None, confidence: float = 0.95
+    ) -> Monitoring:
+        """Judge the rule on unlabelled rows: its shares, the class mix, the cost, and drift.
+
+        A change that leaves the scores as they were cannot be seen, nor can one that looks like a
+        new class mix. Only labels show those.
+
+        Parameters
+        ----------
+        y_score : array or frame
+            New scores, or for an evolved rule features. Of a Dask or Spark frame, only sums are
+            gathered.
+        amount : array-like of shape (n,), default None
+            Needed where the rule has costs per amount. Beside a Dask or Spark frame, one of its
+            columns, or that one's name.
+        confidence : float, default 0.95
+            Of every interval and verdict, and of the test for drift.
+
+        Returns
+        -------
+        Monitoring
+            Only the shares, unless the rule was picked on labelled rows.
+
+        See Also
+        --------
+        evaluate : Measure the rule once labels arrive.
+
+        Examples
+        --------
+        A tenth of the labelled rows are sick, and then three tenths of the new ones:
+
+        >>> import numpy as np
+        >>> from rocfront import pick
+        >>> rng = np.random.default_rng(0)
+        >>> sick = rng.random(3000) < 0.1
+        >>> rule = pick(sick, rng.normal(2.5 * sick, 1)).rule
+        >>> week = rule.monitor(rng.normal(2.5 * (rng.random(5000) < 0.3), 1))
+        >>> week.drift, round(week.priors[True], 1)
+        (False, 0.3)
+        """
+        level = checked_confidence(confidence)
+        self._check_amount(amount)
+        if lazy := partitioned(y_score, self.model, amount=amount):
+            sums = lazy.summed(self._unlabelled_sums)
+        else:
+            sums = self._unlabelled_sums(y_score, {"amount": amount})
+        result = monitored(self, sums, level)
+        warn_all(result.warnings)
+        return Monitoring.of(result)
+
+    def _unlabelled_sums(self, rows: Data, sides: Mapping[str, Data]) -> UnlabelledSums:
+        return UnlabelledSums.of(self, *self._read(rows, sides.get("amount")))
+
+    def _check_amount(self, amount: Data) -> None:
+        if self.conditions is not None or amount is not None:
+            conditions_of(self).check_amounts(amount)
+
+    def _read(self, rows: Data, amount: Data) -> tuple[Floats, Floats | None]:
+        rows, amount = aligned(rows=rows, amount=amount)
+        inputs = self.model.read(rows)
+        amounts = None if amount is None else checked_numbers(amount, "amount")
+        if amounts is not None and len(amounts) != len(inputs):
+            raise InputError(f"There are {len(inputs):,} rows but {len(amounts):,} amounts.")
+        return inputs, amounts

@@ -20,6 +20,7 @@ def pick(
     *,
     costs: Any = None,
     priors: Any = None,
+    priors_from: Data = None,
     limits: Any = None,
     min_recall: Any = None,
     min_precision: Any = None,
@@ -62,6 +63,9 @@ def pick(
         ``"any"``. Errors not named cost 1, unless there are actions or costs per amount.
     priors : mapping, default None
         The class shares where the rule will work. Classes not named share the rest as here.
+    priors_from : array-like or frame, default None
+        Unlabelled scores from where the rule will work, from which to estimate the priors. A limit
+        that depends on them, such as a precision or a share, then cannot be certified.
     limits : mapping, default None
         The highest rate of each (true class, decision). Either may be ``"any"``.
     min_recall : mapping, default None
@@ -102,7 +106,7 @@ def pick(
     subgroup : array-like of shape (n,) or frame, default None
         Every limit must hold for each value of each column. The rule itself does not read them.
     independent : bool, default False
-        Vouch that rows which look repeated are separate cases.
+        Declare that rows which look repeated are separate cases.
     holdout : float, default None
         The share of rows that certifies or measures; by default chosen to suit the conditions.
         With 0, the result is the best rule on these rows, and all figures are in-sample.
@@ -177,9 +181,10 @@ def pick(
         n_jobs=n_jobs,
     )
     test_rows = None if test is None else predictions.more_rows(test)
+    unlabelled = None if priors_from is None else [predictions.layout.read(priors_from)]
     with notebook_progress() as progress:
         choice = pick_from_rows(
-            predictions, replace(request, progress=progress), holdout, test_rows
+            predictions, replace(request, progress=progress), holdout, test_rows, unlabelled
         )
     warn_all(choice.warnings)
     return Choice.of(choice)

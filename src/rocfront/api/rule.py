@@ -14,12 +14,13 @@ from rocfront.api.public import Result
 from rocfront.choice.checking import check_rule, labelled_rows
 from rocfront.choice.reconditioning import conditions_of, for_other_conditions, trusting_rule
 from rocfront.evidence.bounds import checked_confidence
+from rocfront.io.partitions import partitioned
 from rocfront.io.saved.files import save_rule
+from rocfront.monitoring.labelled import LabelledSums, check_sums
 from rocfront.problem.errors import InputError, listing, warn_all
-from rocfront.problem.frames import aligned
-from rocfront.problem.rows import checked_numbers
+from rocfront.problem.rows import Rows
 from rocfront.problem.splits import RandomState, generator
-from rocfront.problem.types import Data, Floats, Label
+from rocfront.problem.types import Data, Floats, Ints, Label
 from rocfront.reporting.blocks import Block
 from rocfront.reporting.rule import rule_blocks, rule_columns
 
@@ -42,6 +43,12 @@ class Rule(Deployable, Result):
     See Also
     --------
     pick : Find the rule for your costs and limits.
+
+    Examples
+    --------
+    >>> rule = Rule.from_costs({("fraud", "fine"): 19}, classes=["fine", "fraud"], positive="fraud")
+    >>> rule.predict([0.01, 0.1]).tolist()
+    ['fine', 'fraud']
     """
 
     @classmethod
@@ -77,6 +84,7 @@ class Rule(Deployable, Result):
         costs_per_amount : mapping, array or labelled frame, default None
             What each unit of a row's amount adds to its cost.
         score_type : {"probability", "logit"}, default "probability"
+            What the scores are.
         positive : label, default None
             Of two classes, the one that a single score column belongs to.
 
@@ -101,15 +109,16 @@ class Rule(Deployable, Result):
         amount: Data = None,
         refer_label: Label | None = None,
         random_state: RandomState = None,
-    ) -> NDArray[Any]:
-        """Decide some rows.
+    ) -> NDArray[Any] | Any:
+        """Decide some rows. A Dask or Spark frame stays lazy.
 
         Parameters
         ----------
         rows : array or frame
             Scores, or for an evolved rule features. A frame's columns go by name.
         amount : array-like of shape (n,), default None
-            Needed where the rule has costs per amount.
+            Needed where the rule has costs per amount. Beside a Dask or Spark frame, one of its
+            columns, or that one's name.
         refer_label : label, default None
             What to return for a referral, such as -1 among integers. By default ``"refer"``.
         random_state : int or Generator, default None
@@ -119,7 +128,8 @@ class Rule(Deployable, Result):
         Returns
         -------
         ndarray of shape (n,)
-            Labels of the type that the rule was made from, or the names of its actions.
+            Labels of the type that the rule was made from, or the names of its actions. For a
+            Dask frame, a lazy series; for a Spark frame, that frame with the column ``decision``.
 
         Examples
         --------
@@ -127,15 +137,17 @@ class Rule(Deployable, Result):
         >>> rule.predict([0.05, 0.5, 0.9], refer_label=-1).tolist()
         [0, -1, 1]
         """
-        if self.conditions is not None or amount is not None:
-            conditions_of(self).check_amounts(amount)
-        rows, amount = aligned(rows=rows, amount=amount)
-        inputs = self.model.read(rows)
-        amounts = None if amount is None else checked_numbers(amount, "amount")
-        if amounts is not None and len(amounts) != len(inputs):
-            raise InputError(f"There are {len(inputs):,} rows but {len(amounts):,} amounts.")
-        chosen = self.decide(inputs, generator(random_state), amounts)
-        return self.decision_set.decode(chosen, refer_label)
+        self._check_amount(amount)
+        rng = generator(random_state)
+
+        def decide(rows: Data, sides: Mapping[str, Data], rng: np.random.Generator) -> Ints:
+            inputs, amounts = self._read(rows, sides.get("amount"))
+            return self.decide(inputs, rng, amounts)
+
+        if lazy := partitioned(rows, self.model, amount=amount):
+            labels = self.decision_set.decode(np.arange(len(self.decisions)), refer_label)
+            return lazy.decided(decide, labels, int(rng.integers(2**63)))
+        return self.decision_set.decode(decide(rows, {"amount": amount}, rng), refer_label)
 
     def predict_proba(self, rows: Data) -> Floats:
         """Return the calibrated class probabilities, under the rule's priors if it was given any.
@@ -188,9 +200,12 @@ class Rule(Deployable, Result):
         Parameters
         ----------
         y_true : array-like of shape (n,)
+            The true classes. Beside a Dask or Spark frame, one of its columns, or that one's name.
         rows : array or frame
-            Scores, or for an evolved rule features.
+            Scores, or for an evolved rule features. Of a Dask or Spark frame only sums are
+            gathered, so it takes no weights, groups or subgroups.
         sample_weight : array-like of shape (n,), default None
+            How many cases each row stands for.
         groups : array-like of shape (n,), default None
             Rows that share a value are not independent, such as one patient's.
         equal_groups : bool, default None
@@ -200,7 +215,7 @@ class Rule(Deployable, Result):
         amount : array-like of shape (n,), default None
             Needed where the rule has costs per amount.
         independent : bool, default False
-            Vouch that rows which look repeated are separate cases.
+            Declare that rows which look repeated are separate cases.
         confidence : float, default 0.95
             Of every interval and verdict.
 
@@ -215,9 +230,21 @@ class Rule(Deployable, Result):
         >>> rule.evaluate([0, 0, 1, 1], [0.1, 0.3, 0.4, 0.9]).counts.tolist()
         [[1.0, 1.0], [0.0, 2.0]]
         """
-        given = (y_true, rows, sample_weight, groups, subgroup, amount)
-        labelled = labelled_rows(self, given, equal_groups=equal_groups, independent=independent)
-        result = check_rule(self, labelled, checked_confidence(confidence))
+        level = checked_confidence(confidence)
+        if lazy := partitioned(rows, self.model, y_true=y_true, amount=amount):
+            if equal_groups or any(each is not None for each in (sample_weight, groups, subgroup)):
+                raise InputError(
+                    "Only sums are gathered from a Dask or Spark frame, so it takes no "
+                    "sample_weight, groups, equal_groups or subgroup. For those, use pandas."
+                )
+            self._check_amount(amount)
+            result = check_sums(self, lazy.summed(self._labelled_sums), level, independent)
+        else:
+            given = (y_true, rows, sample_weight, groups, subgroup, amount)
+            labelled = labelled_rows(
+                self, given, equal_groups=equal_groups, independent=independent
+            )
+            result = check_rule(self, labelled, level)
         warn_all(result.warnings)
         return Performance.of(result)
 
@@ -233,7 +260,7 @@ class Rule(Deployable, Result):
         """Return the Bayes rule for other conditions, on the same calibration.
 
         An argument that is not given stays as it was. Limits and any certificate are dropped,
-        since only rows can vouch for them.
+        since they can be checked only on rows.
 
         Parameters
         ----------
@@ -263,8 +290,20 @@ class Rule(Deployable, Result):
         return self.of(rule)
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the rule to a ``.json`` file, whole or not at all. `load` reads it back."""
+        """Write the rule to a ``.json`` file, whole or not at all. `load` reads it back.
+
+        Parameters
+        ----------
+        path : str or path
+            Any file of that name is replaced.
+        """
         save_rule(self, path)
+
+    def _labelled_sums(self, rows: Data, sides: Mapping[str, Data]) -> LabelledSums:
+        inputs, amounts = self._read(rows, sides.get("amount"))
+        return LabelledSums.of(
+            self, Rows.checked(self.class_set, sides["y_true"], inputs, amount=amounts)
+        )
 
     def _blocks(self) -> Iterable[Block]:
         return rule_blocks(self)

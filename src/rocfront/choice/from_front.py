@@ -9,6 +9,7 @@ from rocfront.certification.refusals import uncertifiable
 from rocfront.choice.checking import scores_of
 from rocfront.choice.choice import ChoiceRecord, Picked
 from rocfront.choice.limit_prices import meets
+from rocfront.choice.referencing import with_reference
 from rocfront.choice.request import Request
 from rocfront.choice.selection import Planner, Selection, by_meeting, by_testing, with_margin
 from rocfront.choice.sources import CountSource, RowSource, Source
@@ -82,6 +83,8 @@ def pick_from_front(
         picked = Picked.of(replace(selection, conditions=conditions), source, evaluation, note)
     if member is not None:
         picked = replace(picked, note="This is the member that was asked for.", selection=None)
+    if test is not None:
+        picked = with_reference(picked, test)
     if front.class_set.pooled:
         pool = front.classes[-1]
         warnings += (f"The rule decides {pool!r} for all the classes that this front pools.",)

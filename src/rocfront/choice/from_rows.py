@@ -1,6 +1,7 @@
 """From a model's scores to one rule: which rows choose it, and which test or measure it."""
 
 import hashlib
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -8,10 +9,12 @@ import numpy as np
 from rocfront.certification.refusals import uncertifiable
 from rocfront.choice.automation import Automation, automates
 from rocfront.choice.choice import ChoiceRecord, Picked
+from rocfront.choice.estimated_priors import check_estimable, estimated_priors
 from rocfront.choice.in_sample import exhaustive_planner
 from rocfront.choice.known_costs import calibrated_bayes_rule, out_of_fold
 from rocfront.choice.nested import certified_chain, is_nested
 from rocfront.choice.planned import planner_for
+from rocfront.choice.referencing import with_reference
 from rocfront.choice.request import Request
 from rocfront.choice.selection import Selection, by_meeting, by_testing, with_margin
 from rocfront.choice.sources import RowSource
@@ -22,6 +25,7 @@ from rocfront.problem.predictions import Predictions
 from rocfront.problem.rows import Rows
 from rocfront.problem.scores import ScoreLayout
 from rocfront.problem.splits import SplitError, checked_holdout, split
+from rocfront.problem.types import Floats
 from rocfront.rules.calibration.fitting import calibrated
 from rocfront.rules.score_model import ScoreModel
 from rocfront.search.thresholds import takes_thresholds
@@ -33,20 +37,31 @@ _FINGERPRINT_DIGITS = 16
 
 
 def pick_from_rows(
-    predictions: Predictions, request: Request, holdout: float | None, test: Rows | None
+    predictions: Predictions,
+    request: Request,
+    holdout: float | None,
+    test: Rows | None,
+    unlabelled: Iterable[Floats] | None = None,
 ) -> ChoiceRecord:
-    """Pick for checked predictions."""
+    """Pick for checked predictions, at the class mix of any chunks of unlabelled scores."""
     if holdout is not None:
         holdout = checked_holdout(holdout, has_test_rows=test is not None)
     layout, (rows, test) = predictions.layout, matched_sides(predictions.rows, test)
     conditions = request.conditions.for_rows(rows).for_rows(test or rows)
-    conditions, other_mix = for_test_rows(conditions, rows.effective_rows.sum(), test)
-    request = replace(request, conditions=conditions)
     certifies = bool(conditions.limits) and request.certify and holdout != 0
+    if unlabelled is None:
+        conditions, doubts_of_mix = for_test_rows(conditions, rows.effective_rows.sum(), test)
+    else:
+        check_estimable(conditions, certifies)
+    request = replace(request, conditions=conditions)
     vetted, dependence = vetted_units(test or rows, request, certifies)
     rows, test = (vetted, None) if test is None else (rows, vetted)
 
     route = _Route(layout, rows, holdout, test, request)
+    notes = predictions.notes
+    if unlabelled is not None:
+        note, doubts_of_mix = route.estimate_priors(unlabelled, certifies)
+        notes += (note,)
     if holdout == 0:
         picked = route.in_sample()
     elif not conditions.limits:
@@ -57,8 +72,9 @@ def pick_from_rows(
         picked = replace(picked, evaluation="in_sample")
     assert picked.rule is not None
     doubts = doubts_about(picked.rule.model, rows)
-    warnings = (*predictions.warnings, *doubts, *other_mix, *vetted.warnings, *dependence)
-    details = {"notes": predictions.notes, "fingerprint": _fingerprint(rows, test)}
+    warnings = (*predictions.warnings, *doubts, *doubts_of_mix, *vetted.warnings, *dependence)
+    details = {"notes": notes, "fingerprint": _fingerprint(rows, test)}
+    picked = with_reference(picked, vetted if vetted.support.all() else rows)
     return picked.choice(request, warnings, test is not None, **details)
 
 
@@ -76,6 +92,24 @@ class _Route:
         self._layout, self._rows, self._request = layout, rows, request
         self._holdout, self._test = holdout, test
         self._is_undivided = holdout is None and test is None
+
+    def estimate_priors(
+        self, unlabelled: Iterable[Floats], certifies: bool
+    ) -> tuple[str, tuple[str, ...]]:
+        """Take the priors from unlabelled scores, and return a note and any warning.
+
+        They shape the rules that are tested, so the certifying rows must have no part in them.
+        """
+        if certifies:
+            try:
+                self._rows, self._test = self._divided(_CERTIFYING_SHARE)
+            except SplitError as error:
+                raise uncertifiable(str(error), self._request.conditions) from None
+            self._is_undivided = False
+        model = self._calibrated(self._rows)
+        conditions, note, warnings = estimated_priors(model, self._rows, unlabelled, self._request)
+        self._request = replace(self._request, conditions=conditions)
+        return note, warnings
 
     def in_sample(self) -> Picked:
         """Find the best rule on the same rows that measure it."""

@@ -68,9 +68,9 @@ def for_other_conditions(
             "New priors need the class shares that the scores assume. "
             "Give trained_priors to Rule.from_costs."
         )
-    return _bayes(
-        rule.model, conditions_of(rule).changed(costs, per_amount, priors, refer, actions)
-    )
+    conditions = conditions_of(rule).changed(costs, per_amount, priors, refer, actions)
+    reference = rule.reference and rule.reference.for_another_rule()
+    return replace(_bayes(rule.model, conditions), reference=reference)
 
 
 def _bayes(model: Model, conditions: Conditions) -> RuleRecord:

@@ -14,7 +14,18 @@ import typer
 from rocfront.cli.streams import forgiving_streams
 from rocfront.problem.errors import InfeasibleError, InputError, RocfrontWarning
 
-_COMMANDS = ("demo", "analyze", "evolve", "pick", "apply", "export", "check", "compare", "study")
+_COMMANDS = (
+    "demo",
+    "analyze",
+    "evolve",
+    "pick",
+    "apply",
+    "export",
+    "monitor",
+    "check",
+    "compare",
+    "study",
+)
 BAD_INPUT, OUT_OF_REACH = 2, 3
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
@@ -80,6 +91,8 @@ def main() -> None:
     # The matrices here are small, and BLAS's own threads would only fight the kernels'.
     for variable in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
         os.environ.setdefault(variable, "1")
+    # Jupyter installs this, and jsonschema would spend a second on it, for no format used here.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     output = forgiving_streams()
     # Imports make many lasting objects, which are not worth searching for garbage.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)

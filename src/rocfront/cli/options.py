@@ -141,7 +141,7 @@ Independent = Annotated[
     bool,
     Option(
         "--independent",
-        help="Vouch that rows which look repeated are separate cases.",
+        help="Declare that rows which look repeated are separate cases.",
         rich_help_panel=READING,
     ),
 ]

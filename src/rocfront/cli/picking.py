@@ -12,6 +12,7 @@ from rocfront.cli.conditions import ConditionFlags
 from rocfront.cli.console import Terminal
 from rocfront.cli.inputs import Reader
 from rocfront.fronts.front import FrontRecord
+from rocfront.io.columns.unlabelled import UnlabelledFile
 from rocfront.io.saved.files import HOLDS_ROWS, is_front_file, load_front, save_rule
 from rocfront.io.writing.atomic import together, write_text
 from rocfront.problem.capacity import MAX_SURFACE_CLASSES
@@ -39,6 +40,7 @@ class Picker:
     test: str | None
     seed: int
     jobs: int | None
+    priors_from: str | None
 
     def pick_and_save(
         self, source: str, out: Path | None, figure: Path | None, report: Path | None
@@ -73,6 +75,11 @@ class Picker:
     def _from_front(self, source: str) -> _Picked:
         if self.holdout is not None:
             raise InputError("A front's rows were divided when it was made. Leave out --holdout.")
+        if self.priors_from is not None:
+            raise InputError(
+                "--priors-from needs the labelled rows, which a front does not hold. Pick from a "
+                "predictions file, or give --prior."
+            )
         if self.test is None and self.reader.flags:
             raise InputError(
                 f"A front holds no rows to read. Leave out {' '.join(self.reader.flags)}, or give "
@@ -95,9 +102,16 @@ class Picker:
         classes, shares = predictions.rows.classes, predictions.rows.shares
         conditions = Conditions.checked(classes, shares, **self.conditions.arguments(classes))
         test = self.reader.test_rows(self.test, predictions, self.terminal)
+        new = (
+            None
+            if self.priors_from is None
+            else UnlabelledFile(self.priors_from, predictions.layout)
+        )
         with self.terminal.progress() as progress:
             request = replace(self._request(conditions), progress=progress)
-            choice = pick_from_rows(predictions, request, self.holdout, test)
+            unlabelled = (scores for scores, _ in new.chunks(progress=progress)) if new else None
+            choice = pick_from_rows(predictions, request, self.holdout, test, unlabelled)
+        self.terminal.notes(() if new is None else new.table.notes)
 
         def front() -> FrontRecord | None:
             if len(classes) > MAX_SURFACE_CLASSES or not conditions.decisions.calls_classes:

@@ -195,6 +195,7 @@ class TunedDecisionClassifier(ClassifierMixin, MetaEstimatorMixin, NamesClasses)
         *,
         subgroup: Data = None,
         amount: Data = None,
+        priors_from: Data = None,
     ) -> Self:
         """Fit the estimator, unless it is given fitted, and find the rule.
 
@@ -215,6 +216,8 @@ class TunedDecisionClassifier(ClassifierMixin, MetaEstimatorMixin, NamesClasses)
             Every limit must hold for each value of each column. `predict` does not need them.
         amount : array-like of shape (n,), default=None
             Each row's amount, for ``costs_per_amount``.
+        priors_from : array-like or frame, default=None
+            Unlabelled features from where it will work, from which to estimate the priors.
 
         Returns
         -------
@@ -256,8 +259,9 @@ class TunedDecisionClassifier(ClassifierMixin, MetaEstimatorMixin, NamesClasses)
                 setattr(self, name, getattr(self.estimator_, name))
         if certifies:
             training.require_independence(rows, scores)
+        new = None if priors_from is None else scores_of(self.estimator_, *aligned(X=priors_from))
         try:
-            self.choice_ = self._pick(training.evidence(rows, scores), rng)
+            self.choice_ = self._pick(training.evidence(rows, scores) | {"priors_from": new}, rng)
         except InfeasibleError as error:
             if error.shortfalls and certifies and self.estimator_ is not self.estimator:
                 error.args = (f"{error}\n{_HELD_OUT_ONLY.format(len(rows) / len(positions))}",)
@@ -265,7 +269,7 @@ class TunedDecisionClassifier(ClassifierMixin, MetaEstimatorMixin, NamesClasses)
         if training.has_counts and not has_limits:
             # Counts must give the rule that repeated rows would, though they narrow no interval.
             evidence = training.evidence(rows, scores, separate_counts=True)
-            repeated = self._pick(evidence | {"independent": True}, rng)
+            repeated = self._pick(evidence | {"independent": True, "priors_from": new}, rng)
             self.choice_ = replace(self.choice_, rule=repeated.rule)
         rule = self.choice_.rule
         assert rule is not None

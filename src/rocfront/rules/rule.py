@@ -7,6 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from rocfront.evidence.reference import Reference
 from rocfront.problem.classes import Classes
 from rocfront.problem.conditions import Conditions
 from rocfront.problem.decisions import REFER, Decisions
@@ -39,6 +40,7 @@ class RuleRecord:
     policy: Policy
     conditions: Conditions | None = None
     certificate: Certificate | None = None
+    reference: Reference | None = None
 
     @property
     def class_set(self) -> Classes:
@@ -71,7 +73,13 @@ class RuleRecord:
         return np.tensordot(chances, [rows.count(b, len(self.decision_set)) for b in branches], 1)
 
     def describe(self) -> str:
-        """Say briefly how the rule decides."""
+        """Say briefly how the rule decides.
+
+        Returns
+        -------
+        str
+            One sentence.
+        """
         return self.policy.describe(self.model, self.decision_set.texts)
 
     def __repr__(self) -> str:
@@ -85,7 +93,13 @@ class RuleRecord:
         return max(part.version for part in parts if part is not None)
 
     def to_json(self) -> Json:
-        """Return the content of the rule's file."""
+        """Return the content of the rule's file.
+
+        Returns
+        -------
+        dict
+            Plain JSON values, as `save` writes them.
+        """
         record = {
             "format": RULE_FORMAT,
             "version": self.version,
@@ -100,6 +114,8 @@ class RuleRecord:
         if self.certificate is not None:
             certificate = record["certificate"] = self.certificate.to_json()
             certificate["digest"] = _digest(record)
+        if self.reference is not None:
+            record["reference"] = self.reference.to_json()
         return record
 
     @classmethod
@@ -113,6 +129,7 @@ class RuleRecord:
         if tuple(names) != decisions.names:
             raise InputError(f"the decisions must be the classes, then perhaps {REFER!r}")
         conditions, certificate = record["conditions"], record["certificate"]
+        reference = record.get("reference")
         if certificate and "digest" in certificate and certificate["digest"] != _digest(record):
             raise InputError(
                 "it was edited after it was certified, so its certificate does not hold. To use "
@@ -124,11 +141,12 @@ class RuleRecord:
             load_policy(record["policy"], classes, len(decisions)),
             conditions and Conditions.from_json(conditions, decisions),
             certificate and Certificate.from_json(certificate, len(classes)),
+            reference and Reference.from_json(reference, decisions.shape),
         )
 
 
 def _digest(record: Json) -> str:
-    """Hash all that a certificate vouches for, however its JSON is laid out."""
+    """Hash all that a certificate covers, however its JSON is laid out."""
     digest = hashlib.sha256()
 
     def add(value: Any) -> None:

@@ -18,6 +18,10 @@ def pick(
     cost: options.Costs = None,
     costs: options.CostsFile = None,
     prior: options.Priors = None,
+    priors_from: Annotated[
+        str | None,
+        options.condition("--priors-from", "FILE", "Estimate the priors from unlabelled scores."),
+    ] = None,
     limit: Annotated[
         list[str] | None,
         options.condition(
@@ -119,7 +123,9 @@ def pick(
     from rocfront.reporting.choice import choice_blocks, choice_json
 
     terminal = Terminal(quiet)
-    refuse_overwriting([out, figure, report], [source, test, costs, costs_per_amount, label_file])
+    refuse_overwriting(
+        [out, figure, report], [source, test, costs, costs_per_amount, label_file, priors_from]
+    )
     if out is not None:
         refuse_misnamed(out, ".json")
     if report is not None:
@@ -159,6 +165,7 @@ def pick(
         test,
         seed,
         jobs,
+        priors_from,
     )
     choice = picker.pick_and_save(source, out, figure, report)
     terminal.warnings(choice.warnings)
