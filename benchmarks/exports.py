@@ -75,10 +75,13 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--engines", nargs="+", default=[engine.__name__ for engine in ENGINES])
+    parser.add_argument("--skip", nargs="+", default=[], help="Tables to leave out.")
     options = parser.parse_args()
     warnings.simplefilter("ignore", rocfront.RocfrontWarning)
     print("Rows decided otherwise (and seconds to export, load and run):")
     for table, kind, rule, frame in cases(options.data):
+        if table in options.skip:
+            continue
         expected, figures = np.array(predicted(rule, frame), str), []
         for engine in (each for each in ENGINES if each.__name__ in options.engines):
             start = time.perf_counter()

@@ -95,6 +95,8 @@ def onnx_session(model):
     import onnxruntime
 
     onnx.checker.check_model(model, full_check=True)
+    read = {name for node in model.graph.node for name in node.input}
+    assert all(constant.name in read for constant in model.graph.initializer)
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     return onnxruntime.InferenceSession(model.SerializeToString(), options)

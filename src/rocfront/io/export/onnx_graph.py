@@ -1,5 +1,6 @@
 """Steps as ONNX nodes, in operators whose form is the same in every opset from 13."""
 
+from functools import partial, reduce
 from typing import Any
 
 import numpy as np
@@ -84,6 +85,8 @@ class Nodes:
         match step.operation, operands:
             case "constant", []:
                 return self.constant(step.parameter)
+            case "square", [block]:
+                return self.add("Mul", block, block)
             case "fill", [block, values]:
                 return self.add("Where", self.add("Equal", block, block), block, values)
             case "where_above", [value, cut, then, otherwise]:
@@ -98,11 +101,11 @@ class Nodes:
             case "row_max", [block]:
                 return self._extreme("ArgMax", block)
             case "times", [block]:
-                total = self.constant(0.0)
-                for column, effects in enumerate(step.parameter):
-                    term = self.add("Mul", self.take(block, [column]), self.constant([effects]))
-                    total = self.add("Add", total, term) if column else term
-                return total
+                terms = (
+                    self.add("Mul", self.take(block, [column]), self.constant([effects]))
+                    for column, effects in enumerate(step.parameter)
+                )
+                return reduce(partial(self.add, "Add"), terms)
             case "argmin", [block]:
                 return self.add("ArgMin", block, axis=1)
             case "threshold", [margin]:

@@ -120,6 +120,9 @@ class Terms:
             return self.extreme(operation, *parts)
         if operation in _FUNCTIONS:
             return self.combined(lambda a: _FUNCTIONS[operation](this=a), *parts)
+        if operation == "square":
+            # A name for each of a model's many differences would make too many columns.
+            return self._arithmetic("multiply", *parts, *parts)
         if operation == "where_above":
             return self.combined(_where_above, *parts)
         if operation == "exp":

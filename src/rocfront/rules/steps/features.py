@@ -63,7 +63,7 @@ def _affine(inputs: Step, units: Floats) -> Step:
 
 def _squared_distances(inputs: Step, points: Floats) -> Step:
     gaps = [inputs.take([column]) - points[:, column] for column in range(inputs.width)]
-    first, *others = (gap * gap for gap in gaps)
+    first, *others = map(Step.square, gaps)
     return sum(others, first)
 
 

@@ -14,8 +14,14 @@ from rocfront.rules.steps.step import Step, given, in_order
 _FEW_COLUMNS = 16
 _VALUES_AT_ONCE = 65_536
 _UFUNCS = {
-    name: getattr(np, name)
-    for name in "add subtract multiply divide maximum minimum log exp sqrt tanh".split()  # noqa: SIM905
+    "add": np.add,
+    "subtract": np.subtract,
+    "multiply": np.multiply,
+    "divide": np.divide,
+    "maximum": np.maximum,
+    "minimum": np.minimum,
+    "log": np.log,
+    "exp": np.exp,
 }
 
 
@@ -79,7 +85,9 @@ def _computed(step: Step, operands: list[Floats]) -> Any:
         case "threshold", [block]:
             cuts, calls = step.parameter
             return np.array(calls)[np.searchsorted(cuts, block, side="left")]
-    raise AssertionError(f"{step.operation!r} reads a table, which NumPy is given prepared")
+    raise AssertionError(
+        f"Only evolved models have {step.operation!r}, and their kernels run them."
+    )
 
 
 def row_maxima(matrix: Floats) -> Floats:

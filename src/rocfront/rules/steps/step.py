@@ -19,7 +19,7 @@ FARTHEST = float(np.finfo(np.float64).max)
 Operation = Literal[
     "given", "category", "constant",
     "add", "subtract", "multiply", "divide", "maximum", "minimum",
-    "log", "exp", "sqrt", "tanh", "fill", "where_above",
+    "log", "exp", "square", "sqrt", "tanh", "fill", "where_above",
     "take", "join", "row_sum", "row_max", "times",
     "argmin", "threshold",
 ]  # fmt: skip
@@ -64,6 +64,9 @@ class Step:
 
     def exp(self) -> "Step":
         return elementwise("exp", self)
+
+    def square(self) -> "Step":
+        return elementwise("square", self)
 
     def sqrt(self) -> "Step":
         return elementwise("sqrt", self)
