@@ -29,7 +29,8 @@ _SCARCE_ERRORS = 10
 # Lets a high enough multiplier move a row whose probability is exactly 0.
 _FLOOR = 1e-12
 _MULTIPLIERS = np.append(0, np.geomspace(1e-4, 1e30, 8191))
-# A bet must be run on each threshold in turn. With more rows, a plan costs little.
+# A bet must be run on each threshold in turn. With more rows, or a bet for each class, that is
+# slow, and a plan costs little.
 _MOST_ROWS_FOR_BETS = 10_000
 _SHARE_THAT_SIZES_UNITS = 0.1
 _CUTS_IN_A_REFUSAL, _STEPS_IN_A_PATH = 48, 100
@@ -41,7 +42,8 @@ def is_nested(raw: ScoreModel, given: RowSource, request: Request, spared: float
     if request.randomize or any(t.is_conditional or t.event.errors_only for t in conditions.limits):
         return False
     if _is_one_threshold(request):
-        return is_binomial or len(given.rows) <= _MOST_ROWS_FOR_BETS
+        bets_by_class = conditions.priors_given and conditions.pools_classes
+        return is_binomial or (len(given.rows) <= _MOST_ROWS_FOR_BETS and not bets_by_class)
     if len(conditions.limits) > 1 or not raw.has_posteriors or not is_binomial:
         return False
     (limit,) = conditions.limits
