@@ -19,6 +19,7 @@ _HOMES = {
     "GLVQClassifier": "estimators.glvq",
     "ModelFamily": "rules.model_family",
     "ParetoPrototypeClassifier": "estimators.pareto",
+    "Monitoring": "api.monitoring",
     "Performance": "api.performance",
     "Rule": "api.rule",
     "TunedDecisionClassifier": "estimators.tuned",
@@ -48,6 +49,7 @@ if TYPE_CHECKING:
     from rocfront.api.evolve_front import evolve_front as evolve_front
     from rocfront.api.front import Front as Front
     from rocfront.api.load import load as load
+    from rocfront.api.monitoring import Monitoring as Monitoring
     from rocfront.api.performance import Performance as Performance
     from rocfront.api.pick import pick as pick
     from rocfront.api.roc_front import roc_front as roc_front

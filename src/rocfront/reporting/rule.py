@@ -80,7 +80,8 @@ def costs_in_words(conditions: Conditions) -> str:
         per_amount = f"{varying[true, decision]:,g} x the amount" if varying[true, decision] else ""
         if per_amount and not fixed[true, decision]:
             return per_amount
-        return " + ".join(filter(None, (f"{fixed[true, decision]:,g}", per_amount))).replace("+ -", "- ")
+        terms = filter(None, (f"{fixed[true, decision]:,g}", per_amount))
+        return " + ".join(terms).replace("+ -", "- ")
 
     errors_cost_one = decisions.calls_classes and not has_amounts
     is_listed = (fixed != decisions.wrong * errors_cost_one) | (varying != 0)
