@@ -3,7 +3,7 @@
 Run as ``python -m benchmarks.evolve_cost TABLE ...``, on files of numeric features whose last
 column is the class. Each table is split into stratified halves. A rival's front is what a user of
 it would get: `roc_front` on its out-of-fold scores, paid on the other half. The rivals that
-`evolve_front` fits itself are shown too; their fronts are made as its own is, and so are cheaper.
+`evolve_front` fits itself are shown too; their fronts are made as its own is.
 """
 
 import argparse

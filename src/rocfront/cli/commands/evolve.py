@@ -142,7 +142,7 @@ def evolve(
     archive = summary.front_files(out)[1]
     if front[0].model.holds_rows:
         front = replace(front, warnings=(*front.warnings, HOLDS_ROWS.format(archive)))
-    terminal.notes(front.notes)
+    terminal.notes(front.notes[1:])  # The summary has the first.
     summary.print_front(terminal, front, as_json, out, archive)
 
 

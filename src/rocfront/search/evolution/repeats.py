@@ -3,22 +3,17 @@
 from dataclasses import replace
 
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from rocfront.evidence.independence import Dependence, dependence, names_folds
 from rocfront.problem.rows import Rows
-from rocfront.problem.types import Floats, Ints
+from rocfront.problem.types import Floats
 
 
 def repeats_in(rows: Rows, features: Floats) -> Dependence | None:
     """Return the rows that look like one case, as units that keep any groups whole too."""
     # Features, unlike scores, come from no model, so a column of folds says nothing about them.
     others = {name: column for name, column in rows.others().items() if not names_folds(name)}
-    found = dependence(replace(rows, others=lambda: others), _rough_scores(rows, features))
-    if found is None or found.units is None or rows.groups is None:
-        return found
-    return replace(found, units=_merged(found.units, rows.groups))
+    return dependence(replace(rows, others=lambda: others), _rough_scores(rows, features))
 
 
 def _rough_scores(rows: Rows, features: Floats) -> Floats:
@@ -31,10 +26,3 @@ def _rough_scores(rows: Rows, features: Floats) -> Floats:
     means = np.array([centred[rows.y == code].mean(axis=0) for code in range(len(rows.classes))])
     # Not a matrix product, whose rounding could differ between equal rows.
     return np.asarray(np.einsum("ij,kj->ik", centred, means) - (means**2).sum(axis=1) / 2)
-
-
-def _merged(units: Ints, groups: Ints) -> Ints:
-    """Join the groups that share a unit."""
-    others = units + groups.max() + 1
-    links = coo_array((np.ones(len(units)), (groups, others)), shape=(others.max() + 1,) * 2)
-    return np.asarray(connected_components(links, directed=False)[1][groups], np.int64)
