@@ -23,12 +23,12 @@ _HOMES = {
     "Performance": "api.performance",
     "Rule": "api.rule",
     "TunedDecisionClassifier": "estimators.tuned",
-    "average_expected_cost": "measures.expected_cost",
+    "average_expected_cost": "api.average_expected_cost",
     "compare": "api.compare",
     "confusion_counts": "api.confusion_counts",
     "cost_scorer": "estimators.scoring",
     "evolve_front": "api.evolve_front",
-    "gini": "measures.gini",
+    "gini": "api.gini",
     "load": "api.load",
     "pick": "api.pick",
     "roc_front": "api.roc_front",
@@ -42,12 +42,14 @@ if TYPE_CHECKING:
     from rocfront import datasets as datasets
     from rocfront import plots as plots
     from rocfront import projections as projections
+    from rocfront.api.average_expected_cost import average_expected_cost as average_expected_cost
     from rocfront.api.choice import Choice as Choice
     from rocfront.api.compare import compare as compare
     from rocfront.api.comparison import Comparison as Comparison
     from rocfront.api.confusion_counts import confusion_counts as confusion_counts
     from rocfront.api.evolve_front import evolve_front as evolve_front
     from rocfront.api.front import Front as Front
+    from rocfront.api.gini import gini as gini
     from rocfront.api.load import load as load
     from rocfront.api.monitoring import Monitoring as Monitoring
     from rocfront.api.performance import Performance as Performance
@@ -62,8 +64,6 @@ if TYPE_CHECKING:
     from rocfront.estimators.splitting import DOBStratifiedKFold as DOBStratifiedKFold
     from rocfront.estimators.tuned import TunedDecisionClassifier as TunedDecisionClassifier
     from rocfront.measures.estimate import Estimate as Estimate
-    from rocfront.measures.expected_cost import average_expected_cost as average_expected_cost
-    from rocfront.measures.gini import gini as gini
     from rocfront.rules.model_family import ModelFamily as ModelFamily
 else:
 

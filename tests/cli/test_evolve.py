@@ -31,9 +31,11 @@ def test_evolve_pick_and_apply_run_through_a_real_table(cli, real_data, name):
 
 
 def test_the_command_equals_the_function(cli, table):
-    record = cli.json("evolve", table, *QUICK, "--smoothing=0.3", "--size=4", "--seed=2")
+    record = cli.json(
+        "evolve", table, *QUICK, "--smoothing=0.3", "--size=4", "--seed=2", "--no-rivals"
+    )
     frame = pd.read_csv(table)
-    settings = {"evaluations": 300, "smoothing": 0.3, "size": 4, "random_state": 2}
+    settings = {"evaluations": 300, "smoothing": 0.3, "size": 4, "random_state": 2, "rivals": False}
     front = rocfront.evolve_front(frame.drop(columns="class"), frame["class"], **settings)
     assert record["aec"] == float(front.aec) == float(rocfront.load("out/front.npz").aec)
     assert record["baselines"]["moved_threshold"] == float(front.baselines["moved_threshold"])
@@ -46,7 +48,15 @@ def test_a_test_file_is_held_out_and_the_summary_shows_the_baseline(cli, table):
     frame = pd.read_csv(table)
     frame[:70].to_csv(table, index=False)
     frame.iloc[70:, ::-1].to_csv("test.csv", index=False)
-    result = cli("evolve", table, *QUICK, "--test=test.csv", "--features=dose", "--smoothing=0")
+    result = cli(
+        "evolve",
+        table,
+        *QUICK,
+        "--test=test.csv",
+        "--features=dose",
+        "--smoothing=0",
+        "--no-rivals",
+    )
     assert "measured on 50 rows" in result.stdout
     assert "threshold moved" in result.stdout
     assert "rocfront pick out/front.npz" in result.stdout
@@ -54,7 +64,7 @@ def test_a_test_file_is_held_out_and_the_summary_shows_the_baseline(cli, table):
 
 
 def test_the_rows_of_a_knn_rule_stay_out_of_the_report(cli, table):
-    result = cli("evolve", table, *QUICK, "--model=knn")
+    result = cli("evolve", table, *QUICK, "--model=knn", "--no-rivals")
     assert "contains its training rows" in result.stderr
     value = rocfront.load("out/front.npz")[0].to_json()["model"]["rows"][0][0]
     assert repr(value)[:10] not in Path("out/report.html").read_text()

@@ -11,8 +11,8 @@ from scipy.special import softmax
 from rocfront.problem.classes import Classes
 from rocfront.problem.rows import Rows
 from rocfront.rules.architectures import Linear, Neighbours, Network, Prototypes
+from rocfront.search.evolution.batch_counter import BatchCounter
 from rocfront.search.evolution.families import NAMED_FAMILIES
-from rocfront.search.evolution.rater import Rater
 
 Q, WIDTH, HIDDEN, PROTOTYPES = 3, 6, 4, 7
 
@@ -46,8 +46,8 @@ MODELS = {
 def rated(rows, model, parameters, stage="highest", settings=None, n_jobs=1):
     layers, none = NAMED_FAMILIES[model].layers(MODELS[model][1], parameters), parameters[:, :0]
     offsets, costs = (settings if stage == name else none for name in ("offsets", "costs"))
-    with closing(Rater(rows, n_jobs)) as rater:
-        return rater.counts(layers, offsets, costs)
+    with closing(BatchCounter(rows, n_jobs)) as counter:
+        return counter.counts(layers, offsets, costs)
 
 
 def least_risk(logits, settings):

@@ -90,7 +90,7 @@ def evolve_front(
         Rows of one group, such as a patient, stay on one side of each split, and count as one
         unit in intervals.
     independent : bool, default=False
-        Vouch that rows which look repeated are separate cases. Otherwise copies, and rows that
+        Declare that rows which look repeated are separate cases. Otherwise copies, and rows that
         share an identifier and are alike, are treated as groups, with a warning.
     random_state : int, Generator or None, default=0
         Fixes the split and the search.

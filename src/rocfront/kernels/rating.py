@@ -10,7 +10,7 @@ can differ for a row within rounding error of a boundary.
 
 import numpy as np
 
-from rocfront.kernels.compiled import kernel
+from rocfront.kernels.compiled import kernel, subroutine
 from rocfront.kernels.lanes import (
     Lanes,
     Tiles,
@@ -30,7 +30,7 @@ from rocfront.problem.types import Floats, Ints
 TILES_PER_BLOCK = 32
 
 
-@kernel
+@subroutine
 def _exp(x: Lanes) -> Lanes:
     """Approximate exp to about five digits. The floor keeps clear of slow subnormal numbers."""
     small = maximum(x, -60.0) * (1 / 128)
@@ -42,7 +42,7 @@ def _exp(x: Lanes) -> Lanes:
     return power
 
 
-@kernel
+@subroutine
 def _layer(inputs: Tiles, first: int, stop: int, units: Tiles, outputs: Tiles) -> None:
     """Give each output the highest value of its affine units, which lie end to end in ``units``.
 
@@ -89,7 +89,7 @@ def prototype_units(parameters: Floats, width: int) -> Tiles:
     return units
 
 
-@kernel
+@subroutine
 def _to_distances(tiles: Tiles, first: int, stop: int, logits: Tiles) -> None:
     """Turn 2 p.x - p.p into minus the distance from x to p."""
     for tile in range(first, stop):
@@ -102,7 +102,7 @@ def _to_distances(tiles: Tiles, first: int, stop: int, logits: Tiles) -> None:
             store(logits, (tile - first, j), 0.0 - sqrt(squared))
 
 
-@kernel
+@subroutine
 def _tanh(values: Tiles, size: int) -> None:
     for tile in range(size):
         for unit in range(values.shape[1]):
@@ -110,7 +110,7 @@ def _tanh(values: Tiles, size: int) -> None:
             store(values, (tile, unit), 1.0 - 2.0 / (_exp(doubled) + 1.0))
 
 
-@kernel
+@subroutine
 def _to_odds(logits: Tiles, size: int) -> None:
     """Turn logits into posteriors, up to a factor for each row that no decision depends on."""
     for tile in range(size):
@@ -121,7 +121,7 @@ def _to_odds(logits: Tiles, size: int) -> None:
             store(logits, (tile, j), _exp(load(logits, (tile, j)) - highest))
 
 
-@kernel
+@subroutine
 def _call_highest(logits: Tiles, size: int, offsets: Tiles, calls: Tiles) -> None:
     for tile in range(size):
         highest, call = load(logits, (tile, 0)), fill(0.0)
@@ -132,7 +132,7 @@ def _call_highest(logits: Tiles, size: int, offsets: Tiles, calls: Tiles) -> Non
         store(calls, (tile,), call)
 
 
-@kernel
+@subroutine
 def _call_least_risk(odds: Tiles, size: int, costs: Tiles, calls: Tiles) -> None:
     n_classes = odds.shape[1]
     for tile in range(size):
@@ -148,7 +148,7 @@ def _call_least_risk(odds: Tiles, size: int, costs: Tiles, calls: Tiles) -> None
         store(calls, (tile,), call)
 
 
-@kernel
+@subroutine
 def _tally(calls: Tiles, weights: Tiles, first: int, stop: int, counts: Floats) -> None:
     for j in range(len(counts)):
         called = fill(0.0)

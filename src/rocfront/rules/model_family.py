@@ -58,6 +58,7 @@ class ModelFamily(Protocol):
             The columns of the prepared rows. A number is standardised, and a category has a
             column of 0 or 1 for each of its values.
         n_classes : int
+            The number of classes.
 
         Returns
         -------
@@ -71,6 +72,7 @@ class ModelFamily(Protocol):
         Parameters
         ----------
         parameters : ndarray of shape (m, parameters)
+            One model in each row, within the bounds.
         X : ndarray of shape (rows, n_features)
             Prepared rows. A row's scores must not depend on the other rows.
 

@@ -136,7 +136,13 @@ def test_weights_and_groups_reach_the_counts_and_survive_saving(tmp_path):
     X, y = ward(0, n_classes=2)
     weights = np.random.default_rng(0).uniform(1, 3, len(y))
     front = evolve_front(
-        X, y, sample_weight=weights, groups=np.arange(len(y)) // 6, evaluations=200, smoothing=0.4
+        X,
+        y,
+        sample_weight=weights,
+        groups=np.arange(len(y)) // 6,
+        evaluations=200,
+        smoothing=0.4,
+        rivals=False,
     )
     front.save(tmp_path / "front.npz")
     loaded = rocfront.load(tmp_path / "front.npz")
@@ -220,7 +226,7 @@ def test_an_interrupt_keeps_the_front_so_far():
     assert signal.signal(signal.SIGINT, before) is signal.default_int_handler
     assert "interrupted after 500 evaluations" in front.warnings[-1]
     assert list(front.baseline_fronts) == ["moved_threshold"]
-    short = evolve_front(*ward(0, n_classes=2), evaluations=500, smoothing=0)
+    short = evolve_front(*ward(0, n_classes=2), evaluations=500, smoothing=0, rivals=False)
     assert_array_equal(front.held_out_counts, short.held_out_counts)
 
 

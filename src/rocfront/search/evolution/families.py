@@ -13,7 +13,7 @@ from rocfront.problem.types import Floats
 from rocfront.rules.architectures import Architecture, Linear, Neighbours, Network, Prototypes
 from rocfront.rules.model_family import ModelFamily
 from rocfront.rules.user_architecture import UserArchitecture, as_numbers
-from rocfront.search.evolution.rater import Layers
+from rocfront.search.evolution.batch_counter import Layers
 from rocfront.search.glvq import fit_glvq
 from rocfront.search.softmax_fitting import fit_softmax
 

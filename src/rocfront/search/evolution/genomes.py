@@ -17,9 +17,9 @@ from rocfront.rules.feature_model import NEVER, FeatureModel, HighestLogit
 from rocfront.rules.policies import LeastRisk, constant_losses
 from rocfront.rules.rule import RuleRecord
 from rocfront.rules.rule_set import RuleSet
+from rocfront.search.evolution.batch_counter import BatchCounter
 from rocfront.search.evolution.counted_rules import counted_on
 from rocfront.search.evolution.families import Start
-from rocfront.search.evolution.rater import Rater
 from rocfront.search.evolution.recipe import Recipe
 from rocfront.search.optimizers.interface import Problem
 
@@ -50,13 +50,13 @@ class Genomes:
         return optimizer == "es" or self.recipe.family.needs_costs
 
     @cached_property
-    def _rater(self) -> Rater:
-        return Rater(self.rows, self.n_jobs)
+    def _counter(self) -> BatchCounter:
+        return BatchCounter(self.rows, self.n_jobs)
 
     def close(self) -> None:
         """End the threads that rate them."""
-        if "_rater" in vars(self):
-            self._rater.close()
+        if "_counter" in vars(self):
+            self._counter.close()
 
     def counts(self, genomes: Floats) -> Floats:
         """Return each genome's confusion counts, by the family's fast path if it has one."""
@@ -67,7 +67,7 @@ class Genomes:
             return counted_on(rules, self.rows, self.n_jobs).counts
         settings, none = genomes[:, split:], genomes[:, :0]
         offsets, costs = (none, settings) if self._has_costs else (settings, none)
-        return self._rater.counts(layers, offsets, costs)
+        return self._counter.counts(layers, offsets, costs)
 
     def problem(self, start: Start) -> Problem:
         """State the search: minimise the recipe's objectives around ``start``."""

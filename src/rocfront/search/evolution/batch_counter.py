@@ -23,7 +23,7 @@ class Layers(NamedTuple):
     are_prototypes: bool = False
 
 
-class Rater:
+class BatchCounter:
     """The rows, packed for `rocfront.kernels.rating`.
 
     Batches take about a millisecond, so its threads wait between them, until `close`.
