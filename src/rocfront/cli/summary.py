@@ -1,5 +1,6 @@
 """A front as the files of an output folder, and what to do next."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from rocfront.cli.console import Terminal
@@ -17,12 +18,18 @@ def front_files(folder: Path) -> tuple[Path, Path, Path]:
     return folder / "report.html", folder / "front.npz", folder / "front.csv"
 
 
-def write_front(front: FrontRecord, folder: Path, title: str, n_jobs: int | None) -> None:
-    """Write the report, the front and its table."""
+def write_front(
+    front: FrontRecord, folder: Path, title: str, n_jobs: int | None, source: Sequence[str] = ()
+) -> None:
+    """Write the report, the front and its table. ``source`` is a predictions file and its flags."""
     report, archive, table = front_files(folder)
     refuse_foreign([report, archive, table])
     page = render_report(
-        {title: front}, title=title, front_files={title: str(archive)}, n_jobs=n_jobs
+        {title: front},
+        title=title,
+        front_files={title: str(archive)},
+        sources={title: source},
+        n_jobs=n_jobs,
     )
     with together():
         save_front(front, archive)

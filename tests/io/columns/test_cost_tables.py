@@ -40,12 +40,12 @@ def test_a_referral_may_have_a_column(write):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("0,1 / 5,0", "names on both edges"),
-        ("0,1,2 / 1,0,1 / 2,1,0", "names on both edges"),
-        ("n,p / 0,1 / 5,0", "names on both edges"),
-        (",n,x / n,0,1 / p,5,0", "names on both edges"),
+        ("0,1 / 5,0", "names in its header and its first"),
+        ("0,1,2 / 1,0,1 / 2,1,0", "names in its header and its first"),
+        ("n,p / 0,1 / 5,0", "names in its header and its first"),
+        (",n,x / n,0,1 / p,5,0", "names in its header and its first"),
         (",n,p / n,0, / p,5,0", "line 2.*'p' is empty"),
-        (",n,p / n,0,1 / p,-5,0", "line 3.*0 or more"),
+        (",n,p / n,0,1 / p,five,0", "line 3.*holds 'five'"),
         ("predicted,n,p / n,0,1 / p,5,0", "leaves it open"),
         ("true,called,cost / n,p,1 / n,p,2", "two costs"),
     ],

@@ -178,7 +178,7 @@ TEXTS = st.lists(st.text('ab ,;\t"\r\n\\#', max_size=8), min_size=3, max_size=30
 @given(TEXTS, st.sampled_from(",\t"), st.sampled_from([64, 1 << 22]))
 def test_what_a_csv_writer_wrote_reads_back(write, monkeypatch, texts, separator, piece):
     monkeypatch.setattr("rocfront.io.tables.delimited._PIECE", piece)
-    monkeypatch.setattr("rocfront.io.tables.delimited._PIECE_PER_COLUMN", 0)
+    monkeypatch.setattr("rocfront.io.tables.delimited._BLOCK_PER_COLUMN", 0)
     stream, lines = io.StringIO(newline=""), []
     writer = csv.writer(stream, delimiter=separator)
     writer.writerow(["id", "text", "p"])

@@ -136,12 +136,12 @@ def test_a_far_cell_with_only_a_format_is_no_data(write):
     for row in [["y", "p"], ["n", 0.1], ["p", 0.9]]:
         book.active.append(row)
     book.active["XFD1000000"].number_format = "0.00"
-    assert read_table(write(saved(book.save))).rows == {"y": ["n", "p"], "p": ["0.1", "0.9"]}
+    assert read_table(write(saved(book.save))).sample == {"y": ["n", "p"], "p": ["0.1", "0.9"]}
 
 
 def test_labels_that_could_be_classes_or_their_positions_are_never_guessed(write):
     def labels(values, classes):
-        return read_table(write(npz(labels=values, classes=list(classes)))).rows["labels"]
+        return read_table(write(npz(labels=values, classes=list(classes)))).sample["labels"]
 
     assert labels([1, 2, 3], "123") == labels([0, 1, 2], "123") == ["1", "2", "3"]
     assert labels([1, 2], "012") == ["1", "2"]
@@ -180,7 +180,7 @@ NESTED = [
 def test_lists_of_objects_spread_alike_in_json_and_parquet(write):
     stored = saved(lambda stream: pq.write_table(pa.Table.from_pylist(NESTED), stream))
     for content in (stored, "\n".join(map(json.dumps, NESTED))):
-        assert read_table(write(content)).rows == {
+        assert read_table(write(content)).sample == {
             "out_0_label": ["b", "a"],
             "out_0_score": ["0.9", "0.6"],
             "out_1_label": ["a", "b"],
@@ -199,8 +199,8 @@ def test_json_keys_that_spread_to_one_name_are_both_kept(write):
 
 def test_one_json_line_with_two_lists_is_one_row(write):
     path = write('{"logits": [2, 1], "probs": [0.7, 0.3]}')
-    assert read_table(path, expected=["probs_0", "probs_1"]).rows["probs_1"] == ["0.3"]
-    assert read_table(path.rename(path.with_suffix(".jsonl"))).rows["probs_1"] == ["0.3"]
+    assert read_table(path, expected=["probs_0", "probs_1"]).sample["probs_1"] == ["0.3"]
+    assert read_table(path.rename(path.with_suffix(".jsonl"))).sample["probs_1"] == ["0.3"]
 
 
 ARFF = """% A comment
@@ -245,7 +245,7 @@ def test_libsvm_features_are_numbered_as_in_training_or_refused(write):
 
     def first_row(text, expected):
         return "".join(
-            cells[0] for cells in read_table(write(text), expected=expected).rows.values()
+            cells[0] for cells in read_table(write(text), expected=expected).sample.values()
         )
 
     assert first_row("1 1:5 2:6", named) == "0561"

@@ -59,8 +59,9 @@ def analyze(
     checked = reader.predictions(predictions, terminal)
     division = divide(checked, holdout, reader.test_rows(test, checked, terminal), rng)
     title = "standard input" if predictions == "-" else Path(predictions).name
+    source = [predictions, *reader.flags]
     with terminal.progress() as progress:
         front = find_front(division, rng, name_list(focus), jobs, progress)
         progress("Writing the report", 0.0)
-        summary.write_front(front, out, title, jobs)
-    summary.print_front(terminal, front, as_json, out, predictions, *reader.flags)
+        summary.write_front(front, out, title, jobs, [] if predictions == "-" else source)
+    summary.print_front(terminal, front, as_json, out, *source)

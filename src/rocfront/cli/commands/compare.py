@@ -94,7 +94,12 @@ def compare(
     front_files = files | {name: str(path) for name, path in new_fronts.items()}
     title = " against ".join(files)
     page = render_report(
-        result.fronts, title=title, front_files=front_files, comparison=result, n_jobs=jobs
+        result.fronts,
+        title=title,
+        front_files=front_files,
+        sources={name: [files[name], *reader.flags] for name in new_fronts if files[name] != "-"},
+        comparison=result,
+        n_jobs=jobs,
     )
     with together():
         for name, path in new_fronts.items():

@@ -69,7 +69,9 @@ def _matrix(rows: Rows, columns: Sequence[str], actions: Sequence[str] | None) -
     edge = max(columns, key=lambda column: _names_columns(table, column))
     body = [c for c in columns if c != edge and (c in table.numeric or not _is_remarks(table, c))]
     if is_number(edge) or not body or table.unnamed.intersection(body):
-        raise InputError(f"{table.name} lacks class names on both edges. {_LAYOUT}")
+        raise InputError(
+            f"{table.name} lacks class names in its header and its first column. {_LAYOUT}"
+        )
     down_role, down = _strip_role(list(read_labels(rows, edge)))
     across_role, across = _strip_role(body)
     if actions is not None and set(down) != set(across):
@@ -79,7 +81,7 @@ def _matrix(rows: Rows, columns: Sequence[str], actions: Sequence[str] | None) -
     across = [find(name) or name for name in across]
     if set(down) != set(across) - {REFER} and set(down) != set(across):
         raise InputError(
-            f"{table.name} needs the same class names on both edges, but its rows are "
+            f"{table.name} needs the same class names in its header and its first column, but its rows are "
             f"{listing(down)} and its columns {listing(across)}. {_LAYOUT}"
         )
     flipped = _is_transposed(table, edge, down_role, across_role)

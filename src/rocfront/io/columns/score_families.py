@@ -25,7 +25,8 @@ def find_family(rows: Rows, numeric: Sequence[str], classes: Sequence[str]) -> C
     has_fractions = bool(measurements(rows.table, columns))
 
     def is_one_hot(family: ColumnFamily) -> bool:
-        if set(np.unique(_values(rows, family.columns.values()))) != {0, 1}:
+        values = _values(rows, family.columns.values())
+        if not (np.isin(values, (0, 1)).all() and np.ptp(values)):
             return False
         if family.says_score:  # A tree's probabilities can be as hard.
             return len(families) > 1 and has_fractions
@@ -97,7 +98,7 @@ def classes_without_rows(rows: Rows, family: ColumnFamily, named: Sequence[str])
 
 
 def _values(rows: Rows, columns: Iterable[str]) -> Floats:
-    return np.column_stack([rows.numbers(column)[:_ROWS_TO_SUM] for column in columns])
+    return np.array([rows.numbers(column)[:_ROWS_TO_SUM] for column in columns]).T
 
 
 def _is_share(rows: Rows, column: str) -> bool:

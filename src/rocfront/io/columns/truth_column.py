@@ -103,15 +103,15 @@ class TruthSearch:
     ) -> str:
         """Choose among columns of classes, given as positions, by name and by the scores."""
         table, ranks = self._table, self.ranks
-        values = None if scores is None else scores.to_numpy()
         copies: dict[bytes, str] = {}
         for column in sorted(filter(options.__contains__, ranks), key=lambda c: -ranks[c]):
             copies.setdefault(options[column].astype(np.int16).tobytes(), column)
         distinct = {column: options[column] for column in copies.values()}
         if not distinct:
             raise self._none()
-        if values is None or max(ranks[c] for c in distinct) == 3:
+        if scores is None or max(ranks[c] for c in distinct) == 3:
             return self._by_name(distinct) or self._last(list(distinct), used)
+        values = scores.to_numpy()
         predicted = [
             column
             for column, y in distinct.items()

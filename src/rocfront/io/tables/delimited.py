@@ -25,8 +25,9 @@ from rocfront.problem.errors import InputError
 
 _FEWEST_SNIFFED_LINES, _MOST_SNIFFED_LINES = 10, 200
 _SNIFFED_CHARACTERS = 1_000_000
-_PIECE, _PIECE_PER_COLUMN, _LARGEST_PIECE = 1 << 22, 1 << 14, 1 << 26
-_BLOCKS_PER_PIECE = 4
+# Arrow parses a piece's blocks on its threads, at a fixed cost for each column of each block.
+_PIECE, _LARGEST_PIECE, _BLOCK, _BLOCK_PER_COLUMN = 1 << 22, 1 << 26, 1 << 20, 1 << 14
+_USUAL_CELL = 24
 
 
 class DelimitedTable(GridTable):
@@ -67,14 +68,19 @@ class DelimitedTable(GridTable):
 
     def _parts_to_convert(self, positions: Sequence[int], numbers: Sequence[int]) -> Iterator[Part]:
         plain = [at for at in numbers if self.marks[self.columns[at]] != ","]
-        return self._data_rows(self._body(plain), positions)
+        size = min(max(_PIECE, 2 * _BLOCK_PER_COLUMN * len(self.columns)), _LARGEST_PIECE)
+        return self._data_rows(self._body(plain, size), positions)
 
-    def _body(self, floats: Sequence[int]) -> Iterator[Part]:
-        size = min(max(_PIECE, _PIECE_PER_COLUMN * len(self.columns)), _LARGEST_PIECE)
+    def _first_parts(self, rows: int) -> Iterator[Part]:
+        width = len(self.columns)
+        return self._data_rows(self._body((), _USUAL_CELL * rows * width), range(width))
+
+    def _body(self, floats: Sequence[int], size: int) -> Iterator[Part]:
+        block = max(_BLOCK, _BLOCK_PER_COLUMN * len(self.columns))
         for numbers, piece in self._pieces(size, self.first_line, len(self.columns)):
-            columns = self._parse(piece, floats, size // _BLOCKS_PER_PIECE) if floats else []
+            columns = self._parse(piece, floats, block) if floats else []
             if not columns:  # From the first cell that is no plain number on, all is text.
-                floats, columns = (), self._parse(piece, (), size // _BLOCKS_PER_PIECE)
+                floats, columns = (), self._parse(piece, (), block)
             columns = columns or self._parse(self._evened(numbers, piece))
             lines = np.arange(len(columns[0])) + numbers.start
             if len(lines) < len(numbers):  # Some cells hold line ends.

@@ -76,18 +76,18 @@ class Rows:
         return pd.DataFrame(values, index=pd.RangeIndex(self.count), copy=False)
 
     def refusal(
-        self, column: str, bad: Bools, wanted: str, mend: str = "Correct or remove such rows."
+        self, column: str, bad: Bools, wanted: str, advice: str = "Correct or remove such rows."
     ) -> InputError:
         """Word the refusal of the rows marked ``bad``, the first of which is so in ``column``."""
         row = self.start + int(bad.argmax())
         cell = self.table.cell(row, column).strip()
         found = f"holds {cell[:40]!r}" if cell else "is empty"
         if is_ambiguous(cell) and "," in cell:
-            mend = "That comma could mark decimals or thousands: write a decimal point, or none."
+            advice = "That comma could mark decimals or thousands: write a decimal point, or none."
         least = "at least " if self.is_chunk else ""
         return InputError(
             f"{self.table.name}, {self.table.place(row)}: column {column!r} {found}, where "
-            f"{wanted} is needed ({least}{counted(bad.sum(), 'bad row')} in all). {mend}"
+            f"{wanted} is needed ({least}{counted(bad.sum(), 'bad row')} in all). {advice}"
         )
 
 
@@ -140,6 +140,10 @@ class Table(ABC):
         """Yield parts in which the columns at ``numbers`` need not be as they were written."""
         return self.parts(positions)
 
+    def _first_parts(self, rows: int) -> Iterator[Part]:
+        """Yield parts of all columns, to a caller who will stop after so many rows."""
+        return self.parts(range(len(self.columns)))
+
     @abstractmethod
     def expected_rows(self) -> int:
         """Tell roughly how many rows there are, without parsing them."""
@@ -172,7 +176,7 @@ class Table(ABC):
         """The first rows of each column, as text."""
         sample: dict[str, list[str]] = {column: [] for column in self.columns}
         lacking = size = min(2000, max(20, _SAMPLE_CELLS // max(1, len(self.columns))))
-        for part in self.parts(range(len(self.columns))) if self.columns else ():
+        for part in self._first_parts(size) if self.columns else ():
             for texts, cells in zip(sample.values(), part.columns, strict=True):
                 texts += unguarded(as_text(cells[:lacking]))
             if (lacking := lacking - len(part.columns[0])) <= 0:

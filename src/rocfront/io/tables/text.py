@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterator
+from functools import partial
 from itertools import islice
 
 import numpy as np
@@ -37,7 +38,7 @@ class Text:
                         f"{limit:,} MB for a line. Shorten or leave out such long cells."
                     )
                 length = length + len(block) if first < 0 else len(block) - block.rfind(end) - 1
-                self.line_count += int(np.count_nonzero(np.frombuffer(block, np.uint8) == end[0]))
+                self.line_count += _count(block, end)
         found = _encoding_of(telling) if telling else None
         self._encoding = found or "utf-8"
         advice = "If names look garbled, save it as UTF-8."
@@ -50,14 +51,16 @@ class Text:
             self._source.open() as stream,
             io.TextIOWrapper(stream, self._encoding, newline="") as text,
         ):
+            read = partial(text.read, min(size, _BLOCK))
             try:
                 next(islice(text, first_line - 1, first_line - 1), None)
-                while piece := text.read(size):
+                # Blocks are decoded in the cache, and then copied only once.
+                while blocks := [*islice(iter(read, ""), max(1, size // _BLOCK))]:
                     # Only the last piece ends in an empty line.
                     while (line := text.readline()).isspace():
-                        piece += line
+                        blocks.append(line)
+                    piece = "".join([*blocks, line])
                     # Fixed-width exports pad their cells with NUL.
-                    piece += line
                     piece = piece.replace("\0", "") if "\0" in piece else piece
                     yield piece if piece.endswith(("\r", "\n")) else piece + "\n"
             except UnicodeError as error:
@@ -78,7 +81,13 @@ def _encoding_of(block: bytes) -> str | None:
     return chardet.detect(block, include_encodings=_ENCODINGS)["encoding"]
 
 
+def _count(block: bytes, byte: bytes) -> int:
+    return int(np.count_nonzero(np.frombuffer(block, np.uint8) == byte[0]))
+
+
 def count_lines(text: str) -> int:
     """Count the line ends of any kind."""
-    feeds = int(np.count_nonzero(np.frombuffer(text.encode(), np.uint8) == ord("\n")))
+    # NumPy counts several times as fast as `str.count`, on blocks that stay in the cache.
+    blocks = (text[start : start + _BLOCK].encode() for start in range(0, len(text), _BLOCK))
+    feeds = sum(_count(block, b"\n") for block in blocks)
     return feeds + (text.count("\r") - text.count("\r\n") if "\r" in text else 0)
