@@ -63,7 +63,7 @@ def test_any_number_of_rows_with_weights_and_referral(rows, refers, weighting, j
     assert_array_equal(counts, oracle_counts(y, scores, losses, weights))
 
 
-@pytest.mark.parametrize("size", [3, 8, 40])
+@pytest.mark.parametrize("size", [3, 8, 20, 40])
 @pytest.mark.parametrize("posteriors", POSTERIORS)
 @pytest.mark.parametrize("losses", LOSSES)
 def test_decisions_are_exactly_numpys(size, posteriors, losses):

@@ -14,8 +14,8 @@ SEEDS = st.integers(0, 2**32)
 
 
 @given(
-    members=st.integers(0, 200),
-    width=st.integers(1, 7),
+    members=st.integers(0, 200) | st.integers(1_020, 2_100),
+    width=st.integers(1, 12),
     levels=st.sampled_from([3, 999]),
     seed=SEEDS,
 )

@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import betaincinv
 
 from rocfront.problem.errors import InputError
 from rocfront.problem.types import Floats
@@ -19,6 +18,13 @@ def checked_confidence(confidence: float) -> float:
     return float(confidence)
 
 
+def beta_quantile(a: ArrayLike, b: ArrayLike, level: ArrayLike) -> Floats:
+    """Return the quantiles of beta distributions."""
+    from scipy.special import betaincinv  # Slow to load, and applying a rule does without it.
+
+    return np.asarray(betaincinv(a, b, level))
+
+
 def upper_bound(rates: ArrayLike, rows: ArrayLike, alpha: float | Floats) -> Floats:
     """Return the bound that a true rate exceeds with chance ``alpha``; with no rows, 1."""
     wrong, total, chance = _broadcast(rates, rows, alpha)
@@ -26,7 +32,9 @@ def upper_bound(rates: ArrayLike, rows: ArrayLike, alpha: float | Floats) -> Flo
     # Most cells of a large matrix are empty, and these have a closed form.
     empty, partial = (wrong == 0) & (total > 0), (wrong > 0) & (wrong < total)
     bound[empty] = -np.expm1(np.log(chance[empty]) / total[empty])
-    bound[partial] = betaincinv(wrong[partial] + 1, (total - wrong)[partial], 1 - chance[partial])
+    bound[partial] = beta_quantile(
+        wrong[partial] + 1, (total - wrong)[partial], 1 - chance[partial]
+    )
     return bound
 
 
@@ -34,7 +42,7 @@ def lower_bound(rates: ArrayLike, rows: ArrayLike, alpha: float | Floats) -> Flo
     """Return the bound that a true rate is below with chance ``alpha``; with no rows, 0."""
     wrong, total, chance = _broadcast(rates, rows, alpha)
     bound, seen = np.zeros(wrong.shape), wrong > 0
-    bound[seen] = betaincinv(wrong[seen], (total - wrong)[seen] + 1, chance[seen])
+    bound[seen] = beta_quantile(wrong[seen], (total - wrong)[seen] + 1, chance[seen])
     return bound
 
 
@@ -83,5 +91,5 @@ class UnitSums(NamedTuple):
         spread = np.maximum(spread, 0) + extra * (is_wrong - mean) ** 2
         is_open = (mean > 0) & (mean < 1 - 1e-12)
         rows = mean * (1 - mean) * total**2 / np.where(is_open, spread, 1)
-        mean[is_open] = betaincinv((mean * rows)[is_open], ((1 - mean) * rows)[is_open], level)
+        mean[is_open] = beta_quantile((mean * rows)[is_open], ((1 - mean) * rows)[is_open], level)
         return np.asarray(mean)

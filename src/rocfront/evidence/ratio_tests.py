@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from typing import ClassVar, Self
 
 import numpy as np
-from scipy.special import betaincinv
 
+from rocfront.evidence.bounds import beta_quantile
 from rocfront.kernels.betting import final_wealth
 from rocfront.problem.types import Floats
 
@@ -73,7 +73,7 @@ class Binomial(_ByBound):
     def upper(self, alpha: float, cap: float = 0.5) -> float:
         if self.errors >= self.rows:
             return 1.0
-        return float(betaincinv(self.errors + 1, self.rows - self.errors, 1 - alpha))
+        return float(beta_quantile(self.errors + 1, self.rows - self.errors, 1 - alpha))
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rocfront.kernels.compiled import kernel
+from rocfront.kernels.compiled import kernel, subroutine
 from rocfront.kernels.lanes import (
     LANES,
     Tiles,
@@ -64,7 +64,7 @@ def admit(
     return size, admitted
 
 
-@kernel
+@subroutine
 def _place(
     keys: Tiles, objectives: Floats, genomes: Floats, member: int, point: Floats, genome: Floats
 ) -> None:

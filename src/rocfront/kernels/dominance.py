@@ -22,11 +22,11 @@ def first_dominators(points: Floats, members: Floats, n_jobs: int | None = None)
     reached, found = _bit_sets(members), np.full(len(points), -1, dtype=np.int64)
 
     def search(part: slice) -> None:
-        candidates = np.empty(reached.shape[2], dtype=np.int64)
-        some = points[part]
-        scan_for_dominators(some, _levels(some), members, reached, found[part], candidates)
+        some, tile = points[part], np.empty((1, reached.shape[-1]), np.float32)
+        words = tile.view(np.uint32)[0]
+        scan_for_dominators(some, _levels(some), members, reached, found[part], tile, words)
 
-    over_slices(search, len(points), n_jobs, least=2_000)
+    over_slices(search, len(points), n_jobs, least=20_000)
     return found
 
 
@@ -35,10 +35,18 @@ def _levels(values: Floats) -> NDArray[np.uint8]:
     return np.asarray(np.sqrt(values, dtype=np.float32) * _LEVELS, dtype=np.uint8)
 
 
-def _bit_sets(members: Floats) -> Ints:
+def _bit_sets(members: Floats) -> NDArray[np.float32]:
+    """Return tiles of shape (blocks, axes, levels, lanes), whose lanes hold 32 members each."""
+    from rocfront.kernels.lanes import LANES, empty_tiles
+
     size, width = members.shape
-    words, bits = np.divmod(np.arange(size), 64)
-    reached = np.zeros((width, _LEVELS + 1, (size + 63) // 64), dtype=np.int64)
-    for sets, levels in zip(reached, _levels(members).T, strict=True):
-        np.add.at(sets.ravel(), levels.astype(np.int64) * sets.shape[1] + words, 1 << bits)
-    return np.bitwise_or.accumulate(reached, axis=1, out=reached)
+    tiles = empty_tiles((-(-size // (32 * LANES)), width, _LEVELS + 1))
+    words = tiles.view(np.uint32)
+    words[:] = 0
+    block, lane, bit = np.unravel_index(np.arange(size), (len(tiles) or 1, LANES, 32))
+    first, masks = block * words[:1].size + lane, (1 << bit).astype(np.uint32)
+    for axis, levels in enumerate(_levels(members).T.astype(np.int64)):
+        np.add.at(words.ravel(), first + (axis * (_LEVELS + 1) + levels) * LANES, masks)
+    for level in range(_LEVELS):
+        words[:, :, level + 1] |= words[:, :, level]
+    return tiles

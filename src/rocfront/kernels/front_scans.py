@@ -58,35 +58,38 @@ def scan_for_dominators(
     points: Floats,
     levels: NDArray[np.uint8],
     members: Floats,
-    reached: Ints,
+    reached: Tiles,
     found: Ints,
-    candidates: Ints,
+    tile: Tiles,
+    words: NDArray[np.uint32],
 ) -> None:
-    """Intersect the sets that each point's levels reach, and compare it with what is left."""
-    width, words = len(reached), len(candidates)
-    for point in range(len(points)):
-        # The point's lowest rate rules out the most members, so that few axes may be needed.
-        lowest, left = 0, 0
-        for axis in range(width):
-            lowest = axis if levels[point, axis] < levels[point, lowest] else lowest
-        level = levels[point, lowest]
-        for word in range(words):
-            candidates[word] = reached[lowest, level, word]
-        for axis in range(width):
-            level, left = levels[point, axis], 0
-            for word in range(words):
-                candidates[word] &= reached[axis, level, word]
-                left |= candidates[word]
-            if not left:
-                break
-        for word in range(words if left else 0):
-            bits = candidates[word]
-            while bits and found[point] < 0:
-                member, axis = 64 * word + lanes.lowest_bit(bits), 0
-                bits &= bits - 1
-                while axis < width and members[member, axis] <= points[point, axis]:
-                    axis += 1
-                if axis == width:
-                    found[point] = member
+    """Intersect the sets that each point's levels reach, and compare it with what is left.
+
+    One block of members stays in the cache while all points pass. ``words`` views ``tile``.
+    """
+    width = points.shape[1]
+    for block in range(len(reached)):
+        for point in range(len(points)):
             if found[point] >= 0:
-                break
+                continue
+            left = lanes.load(reached, (block, 0, levels[point, 0]))
+            for axis in range(1, width):
+                left = lanes.intersection(
+                    left, lanes.load(reached, (block, axis, levels[point, axis]))
+                )
+                if axis & 7 == 7 and not lanes.bits_not_empty(left):
+                    break
+            lanes.store(tile, (0,), left)
+            filled = lanes.bits_not_empty(left)
+            while filled:
+                lane = lanes.lowest_bit(filled)
+                filled &= filled - 1
+                bits = np.int64(words[lane])
+                while bits:
+                    member, axis = 32 * (block * LANES + lane) + lanes.lowest_bit(bits), 0
+                    bits &= bits - 1
+                    while axis < width and members[member, axis] <= points[point, axis]:
+                        axis += 1
+                    if axis == width:
+                        found[point], filled = member, 0
+                        break

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rocfront.kernels.compiled import kernel
+from rocfront.kernels.compiled import kernel, subroutine
 from rocfront.kernels.lanes import (
     Lanes,
     Tiles,
@@ -19,7 +19,7 @@ from rocfront.problem.types import Floats, Ints
 _COINCIDENT = 1e-12
 
 
-@kernel
+@subroutine
 def _sigmoid_slope(x: Lanes) -> Lanes:
     """Return f (1 - f) for the logistic f, as 1 / (2 + 2 cosh x). Good to 7 digits if |x| <= 1."""
     cosh = fill(1.0)

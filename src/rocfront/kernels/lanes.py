@@ -72,6 +72,10 @@ def _spread(builder: Any, number: Any, vector: Any) -> Any:
     return builder.shuffle_vector(first, first, _WORDS(None))
 
 
+def _as_set(builder: Any, marks: Any) -> Any:
+    return builder.zext(builder.bitcast(marks, _BITS), _WHOLE)
+
+
 def _operation(result: Any, kinds: tuple[Any, ...], emit: Callable[..., Any]) -> Any:
     """Describe to Numba an operation whose arguments are all taken as lanes."""
 
@@ -169,7 +173,7 @@ def _any_at_most(_: Any, a: Any, b: Any) -> Any:
 
 def _bits_at_most(_: Any, a: Any, b: Any) -> Any:
     def emit(builder: Any, a: Any, b: Any) -> Any:
-        return builder.zext(builder.bitcast(builder.fcmp_ordered("<=", a, b), _BITS), _WHOLE)
+        return _as_set(builder, builder.fcmp_ordered("<=", a, b))
 
     return _operation(types.int64, (a, b), emit)
 
@@ -186,7 +190,7 @@ def _bits_tagged(_: Any, a: Any, tag: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         tags = builder.and_(builder.bitcast(values[0], _WORDS), _WORDS([TAGS - 1] * LANES))
         pair = builder.trunc(tags, _BYTES), _spread(builder, values[1], _BYTES)
-        return builder.zext(builder.bitcast(builder.icmp_unsigned("==", *pair), _BITS), _WHOLE)
+        return _as_set(builder, builder.icmp_unsigned("==", *pair))
 
     return types.int64(_LANES, types.int8), generate
 
@@ -197,6 +201,23 @@ def _on_integers(name: str) -> Any:
         return builder.bitcast(builder.select(builder.icmp_signed(name, a, b), a, b), _VECTOR)
 
     return intrinsic(lambda _, a, b: _operation(_LANES, (a, b), emit))
+
+
+def _bits_in_both(_: Any, a: Any, b: Any) -> Any:
+    def emit(builder: Any, *vectors: Any) -> Any:
+        words = (builder.bitcast(vector, _WORDS) for vector in vectors)
+        return builder.bitcast(builder.and_(*words), _VECTOR)
+
+    return _operation(_LANES, (a, b), emit)
+
+
+def _bits_not_empty(_: Any, a: Any) -> Any:
+    def emit(builder: Any, vector: Any) -> Any:
+        return _as_set(
+            builder, builder.icmp_unsigned("!=", builder.bitcast(vector, _WORDS), _WORDS(None))
+        )
+
+    return _operation(types.int64, (a,), emit)
 
 
 def _count_bits(_: Any, bits: Any) -> Any:
@@ -247,6 +268,8 @@ tagged = intrinsic(_tagged)  # tagged(a, tag) is a, but for the last bits
 bits_tagged = intrinsic(_bits_tagged)  # bits_tagged(a, tag) is the set where a has that tag
 # For values that are not negative. Integer units do these while the float units multiply.
 lesser, greater = _on_integers("<"), _on_integers(">")
+# For lanes that hold words of 32 bits: a & b, and the set of the words that are not 0.
+intersection, bits_not_empty = intrinsic(_bits_in_both), intrinsic(_bits_not_empty)
 count_bits = intrinsic(_count_bits)
 lowest_bit = intrinsic(_lowest_bit)  # The first lane of a set that is not empty.
 sum_at_bits = intrinsic(_sum_at_bits)  # sum_at_bits(integers, (i,), bits) sums integers[i, bits]

@@ -13,15 +13,20 @@ from rocfront.problem.types import Floats, Ints
 _ROWS_AT_ONCE = 512
 
 
-@kernel
 def class_distances(columns: Floats, prototypes: Floats, n_classes: int) -> Floats:
     """Return each row's distance to the nearest prototype of each class: (models, Q, rows)."""
-    width, n_rows = columns.shape
-    nearest = np.full((len(prototypes), n_classes, n_rows), np.inf)
-    squares = np.empty(min(n_rows, _ROWS_AT_ONCE))
+    nearest = np.full((len(prototypes), n_classes, columns.shape[1]), np.inf)
+    _lower_to_nearest(columns, prototypes, nearest, np.zeros(_ROWS_AT_ONCE))
+    return np.asarray(np.sqrt(nearest, out=nearest))
+
+
+@kernel
+def _lower_to_nearest(
+    columns: Floats, prototypes: Floats, nearest: Floats, squares: Floats
+) -> None:
+    (width, n_rows), n_classes = columns.shape, nearest.shape[1]
     for start in range(0, n_rows, _ROWS_AT_ONCE):
         for model, prototype in np.ndindex(prototypes.shape[:2]):
-            squares[:] = 0.0
             for column in range(width):
                 values = columns[column, start : start + _ROWS_AT_ONCE]
                 coordinate = prototypes[model, prototype, column]
@@ -30,9 +35,8 @@ def class_distances(columns: Floats, prototypes: Floats, n_classes: int) -> Floa
                     squares[row] += gap * gap
             least = nearest[model, prototype % n_classes, start : start + _ROWS_AT_ONCE]
             for row in range(len(least)):
-                least[row] = min(least[row], squares[row])
-    distances: Floats = np.sqrt(nearest)
-    return distances
+                least[row] = squares[row] if squares[row] < least[row] else least[row]
+                squares[row] = 0.0
 
 
 @kernel
@@ -83,7 +87,6 @@ def nearest_rows(rows: Floats, known: Floats, k: int, own: Ints, known_groups: I
     return neighbours
 
 
-@kernel
 def count_calls(scores: Floats, models: Ints, settings: Floats, y: Ints, weights: Floats) -> Floats:
     """Count the calls of members that each use one of the models: (members, Q, Q).
 
@@ -93,22 +96,42 @@ def count_calls(scores: Floats, models: Ints, settings: Floats, y: Ints, weights
     """
     n_classes, n_rows = scores.shape[1:]
     counts = np.zeros((len(models), n_classes, n_classes))
-    risks, least, calls = np.empty(n_rows), np.empty(n_rows), np.empty(n_rows, np.int64)
-    for member, model in enumerate(models):
-        least[:], calls[:] = np.inf, 0
+    (risks, least), calls = np.zeros((2, n_rows)), np.zeros(n_rows, np.int64)
+    _add_calls(scores, models, settings, y, weights, counts, risks, least, calls)
+    return counts
+
+
+@kernel
+def _add_calls(
+    scores: Floats,
+    models: Ints,
+    settings: Floats,
+    y: Ints,
+    weights: Floats,
+    counts: Floats,
+    risks: Floats,
+    least: Floats,
+    calls: Ints,
+) -> None:
+    n_classes, n_rows = scores.shape[1], scores.shape[2]
+    for member in range(len(models)):
+        model = models[member]
+        for row in range(n_rows):
+            least[row], calls[row] = np.inf, 0
         for j in range(n_classes):
             if settings.shape[1] == 1:
+                offset = settings[member, 0, j]
                 for row in range(n_rows):
-                    risks[row] = settings[member, 0, j] - scores[model, j, row]
+                    risks[row] = offset - scores[model, j, row]
             else:
-                risks[:] = 0.0
                 for k in range(n_classes):
                     loss = settings[member, k, j]
                     for row in range(n_rows):
                         risks[row] += scores[model, k, row] * loss
             for row in range(n_rows):
-                calls[row] = j if risks[row] < least[row] else calls[row]
-                least[row] = min(least[row], risks[row])
+                is_less = risks[row] < least[row]
+                calls[row] = j if is_less else calls[row]
+                least[row] = risks[row] if is_less else least[row]
+                risks[row] = 0.0
         for row in range(n_rows):
             counts[member, y[row], calls[row]] += weights[row]
-    return counts

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rocfront.kernels.compiled import kernel
+from rocfront.kernels.compiled import kernel, subroutine
 from rocfront.kernels.lanes import (
     LANES,
     Tiles,
@@ -25,7 +25,7 @@ _FROM_ARCHIVE, _RECOMBINED, _MUTATED_AGAIN = 0.2, 0.5, 0.6
 _SAME_DIRECTION = 1 - 1e-12
 
 
-@kernel
+@subroutine
 def _near_member(distances: Tiles, size: int, n_near: int, rng: np.random.Generator) -> int:
     """Draw one of the nearest members. Drawing until one is near enough is faster than sorting."""
     flat = distances.reshape(-1)

@@ -4,7 +4,7 @@ import numpy as np
 
 from rocfront.kernels.compiled import kernel, plain_floats
 from rocfront.kernels.threads import over_slices
-from rocfront.problem.types import Floats
+from rocfront.problem.types import Floats, Ints
 
 
 def priced_totals(
@@ -28,7 +28,10 @@ def priced_totals(
     totals = np.zeros((len(prices), figures.shape[2]))
 
     def add_up(part: slice) -> None:
-        _add_up(risks, charges, figures, np.array(prices[part].T, order="C"), totals[part])
+        own = np.array(prices[part].T, np.float64, order="C")
+        cost, least = np.empty((2, own.shape[1]))
+        best = np.zeros(own.shape[1], dtype=np.int64)
+        _add_up(risks, charges, figures, own, totals[part], cost, least, best)
 
     over_slices(add_up, len(prices), n_jobs, least=16 + 4_000_000 // (charges.size + 1))
     return totals
@@ -36,23 +39,30 @@ def priced_totals(
 
 @kernel
 def _add_up(
-    risks: Floats, charges: Floats, figures: Floats, prices: Floats, totals: Floats
+    risks: Floats,
+    charges: Floats,
+    figures: Floats,
+    prices: Floats,
+    totals: Floats,
+    cost: Floats,
+    least: Floats,
+    best: Ints,
 ) -> None:
     n_limits, lanes = prices.shape
-    cost, least = np.empty(lanes), np.empty(lanes)
-    best = np.zeros(lanes, dtype=np.int64)
     for row in range(len(risks)):
-        least[:] = np.inf
         for option in range(risks.shape[1]):
-            cost[:] = risks[row, option]
+            risk = risks[row, option]
+            for lane in range(lanes):
+                cost[lane] = risk
             for limit in range(n_limits):
                 charge = charges[row, option, limit]
                 if charge != 0:
                     for lane in range(lanes):
                         cost[lane] += charge * prices[limit, lane]
             for lane in range(lanes):
-                best[lane] = option if cost[lane] < least[lane] else best[lane]
-                least[lane] = min(cost[lane], least[lane])
+                is_less = (cost[lane] < least[lane]) | (option == 0)
+                best[lane] = option if is_less else best[lane]
+                least[lane] = cost[lane] if is_less else least[lane]
         for lane in range(lanes):
             for figure in range(figures.shape[2]):
                 totals[lane, figure] += figures[row, best[lane], figure]

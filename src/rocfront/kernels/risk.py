@@ -11,7 +11,7 @@ from rocfront.kernels.threads import over_slices
 from rocfront.problem.types import Floats, Ints
 
 _FEW_CLASSES, _MANY_CLASSES, _PRODUCT_ROWS, _ARRAY_ROWS = 5, 32, 2_048, 8_192
-_TINY = 1e-300
+_FEW_TERMS, _TINY = 1_000_000, 1e-300
 
 
 def least_risk(posteriors: Floats, loss: Floats, n_jobs: int | None = None) -> Ints:
@@ -21,7 +21,8 @@ def least_risk(posteriors: Floats, loss: Floats, n_jobs: int | None = None) -> I
     decisions = np.empty(len(posteriors), dtype=np.int64)
     by_product = len(loss) >= _MANY_CLASSES and min(loss.min(), posteriors.min(initial=0)) >= 0
     decide = _decide_by_product if by_product else _decide
-    if len(loss) <= _FEW_CLASSES:
+    is_little = len(loss) < _MANY_CLASSES and len(posteriors) * loss.size <= _FEW_TERMS
+    if len(loss) <= _FEW_CLASSES or is_little:
         decide = _decide_by_columns
     over_slices(
         lambda rows: decide(posteriors[rows], loss, decisions[rows]),
@@ -33,7 +34,7 @@ def least_risk(posteriors: Floats, loss: Floats, n_jobs: int | None = None) -> I
 
 
 def _decide_by_columns(posteriors: Floats, loss: Floats, decisions: Ints) -> None:
-    """Sum in NumPy, which for few classes keeps up with the kernel, and needs no loading."""
+    """Sum in NumPy, which for few classes or rows keeps up with the kernel, and needs no loading."""
     for start in range(0, len(posteriors), _ARRAY_ROWS):
         columns = posteriors[start : start + _ARRAY_ROWS].T.copy()
         risks = sum(costs[:, None] * column for costs, column in zip(loss, columns, strict=True))
@@ -55,11 +56,16 @@ def _decide_by_product(posteriors: Floats, loss: Floats, decisions: Ints) -> Non
         decisions[start : start + _PRODUCT_ROWS] = best
 
 
-@kernel
 def _decide(posteriors: Floats, loss: Floats, decisions: Ints) -> None:
-    risks = np.empty(loss.shape[1])
+    if len(posteriors):
+        _decide_rows(posteriors, loss, decisions, np.empty(loss.shape[1]))
+
+
+@kernel
+def _decide_rows(posteriors: Floats, loss: Floats, decisions: Ints, risks: Floats) -> None:
     for row in range(len(posteriors)):
-        risks[:] = 0.0
+        for called in range(loss.shape[1]):
+            risks[called] = 0.0
         for true in range(loss.shape[0]):
             posterior = posteriors[row, true]
             for called in range(loss.shape[1]):

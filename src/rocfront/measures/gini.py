@@ -53,15 +53,16 @@ def region_points(n_classes: int, draws: int, rng: np.random.Generator) -> Float
     while len(points) < draws:
         spacings = rng.standard_exponential((int(1.12 * (draws - len(points))) + 8, width + 1))
         drawn = spacings[:, :width] * ((n_classes - 1) / (spacings @ np.ones(width + 1)))[:, None]
-        points = np.vstack([points, drawn[(drawn <= 1).all(axis=1)]])
+        inside = np.delete(drawn, np.flatnonzero(drawn > 1) // width, axis=0)
+        points = np.vstack([points, inside]) if len(points) else inside
     return points[:draws]
 
 
 def dominators(region: Floats, points: Floats, n_jobs: int | None = None) -> Ints:
     """Return, for each draw, the member of least summed error that dominates it, or -1."""
     useful = np.flatnonzero(_beats_random(points))
-    useful = useful[np.argsort(points[useful].sum(axis=1), kind="stable")]
-    return np.append(useful, -1)[first_dominators(region, points[useful], n_jobs)]
+    useful = useful[np.argsort(_totals(points)[useful], kind="stable")]
+    return np.append(useful, -1)[first_dominators(region, points.take(useful, axis=0), n_jobs)]
 
 
 def within_reach(region: Floats, points: Floats, n_jobs: int | None = None) -> Floats:
@@ -81,7 +82,11 @@ def gini_on(region: Floats, points: Floats, n_jobs: int | None = None) -> float:
 
 
 def _beats_random(points: Floats) -> Bools:
-    return points.sum(axis=1) < class_count(points.shape[1]) - 1 - 1e-12  # type: ignore[no-any-return]
+    return _totals(points) < class_count(points.shape[1]) - 1 - 1e-12
+
+
+def _totals(points: Floats) -> Floats:
+    return np.asarray(np.einsum("ij->i", points))  # Several times as fast as `sum`.
 
 
 def _exact_gini(points: Floats) -> float:

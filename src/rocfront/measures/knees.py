@@ -62,12 +62,12 @@ def _thin(costs: Floats, fixed: int, count: int) -> Ints:
     """Drop columns of ``costs`` past the first ``fixed`` until ``count`` of them are left."""
     alive = np.arange(costs.shape[1]) >= fixed
     best, second, lead = _two_cheapest(costs.copy())
+    surcharge = np.zeros(len(alive))
     while len(left := np.flatnonzero(alive)) > count:
         weakest = left[np.bincount(best, lead, len(alive))[left].argmin()]
-        alive[weakest] = False
-        costs[:, weakest] = np.inf
+        alive[weakest], surcharge[weakest] = False, np.inf
         stale = np.flatnonzero((best == weakest) | (second == weakest))
-        best[stale], second[stale], lead[stale] = _two_cheapest(costs[stale])
+        best[stale], second[stale], lead[stale] = _two_cheapest(costs[stale] + surcharge)
     return left
 
 

@@ -23,9 +23,10 @@ def in_blocks(work: Callable[[Floats], NDArray[_Kind]], points: Floats) -> NDArr
 
 def squared_distances(points: Floats, others: Floats) -> Floats:
     """Return the squared Euclidean distance from each of ``points`` to each of ``others``."""
-    squared = points @ (-2 * others.T)
-    squared += np.einsum("ij,ij->i", points, points)[:, None]
-    squared += np.einsum("ij,ij->i", others, others)
+    # One product of longer rows spares two passes over its result.
+    own, theirs = (np.einsum("ij,ij->i", each, each)[:, None] for each in (points, others))
+    left = np.concatenate([points, own, np.ones_like(own)], axis=1)
+    squared = left @ np.concatenate([-2 * others, np.ones_like(theirs), theirs], axis=1).T
     return np.maximum(squared, 0, out=squared)
 
 

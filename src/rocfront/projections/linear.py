@@ -100,12 +100,12 @@ def _fit_factors(correlation: Floats, count: int) -> tuple[Floats, Floats]:
     while True:
         scale = np.sqrt(noise)
         values, vectors = np.linalg.eigh(correlation / np.outer(scale, scale))
-        top, axes = values[::-1][:count], signed(vectors[:, ::-1][:, :count])
+        top, axes = values[::-1][:count], vectors[:, ::-1][:, :count]
         loadings = scale[:, None] * axes * np.sqrt(np.maximum(top - 1, 0))
         misfit = np.log(top).sum() + values[:-count].sum() + np.log(noise).sum()
         previous, likelihood = likelihood, -misfit / 2
         if not likelihood - previous >= _LEAST_GAIN:
-            return loadings, noise
+            return loadings * np.sign((signed(axes) * axes).sum(axis=0)), noise
         noise = np.maximum(1 - (loadings**2).sum(axis=1), _LEAST_NOISE)
 
 

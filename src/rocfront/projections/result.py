@@ -73,9 +73,11 @@ def neighbours_kept(points: Floats, coordinates: Floats) -> float:
     np.fill_diagonal(before, np.inf)
     np.fill_diagonal(after, np.inf)
     # Ties in the picture are broken by index, so collapsing the points earns nothing.
-    shown = np.argsort(after, axis=1, kind="stable")[:, :count]
+    edge = np.partition(after, count - 1, axis=1)[:, [count - 1]]
+    shown, tied = after < edge, after == edge
+    shown |= tied & (tied.cumsum(axis=1) <= count - shown.sum(axis=1, keepdims=True))
     reach = np.partition(before, count - 1, axis=1)[:, [count - 1]]
-    return float((np.take_along_axis(before, shown, axis=1) <= reach * (1 + 1e-9)).mean())
+    return float((before <= reach * (1 + 1e-9))[shown].mean())
 
 
 def variance_explained(centred: Floats, rebuilt: Floats) -> float:

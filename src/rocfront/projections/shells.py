@@ -1,8 +1,11 @@
 """The shell plot (after Fieldsend and Everson, 2013), for sets with dominated members."""
 
+from itertools import pairwise
+
 import numpy as np
 from numpy.typing import NDArray
 
+from rocfront.measures.rates import row_keys
 from rocfront.problem.errors import InputError
 from rocfront.problem.types import Bools, Data, Floats, Ints
 from rocfront.projections.dominance import dominance_distances
@@ -74,7 +77,7 @@ def _dominators(points: Floats) -> _Dominators:
     no_worse = np.tile(_packed(np.ones(size, dtype=bool)), (size, 1))
     for values in points.T:
         no_worse &= _with_level_up_to(np.unique(values, return_inverse=True)[1], cumulative=True)
-    copies = np.unique(points, axis=0, return_inverse=True)[1].ravel()
+    copies = np.unique(row_keys(points + 0.0), return_inverse=True)[1]  # Adding turns -0 into 0.
     return no_worse & ~_with_level_up_to(copies, cumulative=False)
 
 
@@ -82,10 +85,11 @@ def _with_level_up_to(levels: Ints, *, cumulative: bool) -> _Dominators:
     """For each member, the set of members at its level or, if cumulative, at or below it."""
     members = np.arange(len(levels))
     table = np.zeros((levels.max() + 1, -(-len(levels) // 64) * 8), dtype=np.uint8)
-    np.bitwise_or.at(table, (levels, members // 8), (128 >> members % 8).astype(np.uint8))
+    bits = (128 >> members % 8).astype(np.uint8)
+    np.add.at(table.ravel(), levels * table.shape[1] + members // 8, bits)
     words = table.view(np.uint64)
-    if cumulative:
-        np.bitwise_or.accumulate(words, axis=0, out=words)
+    for below, level in pairwise(words if cumulative else ()):
+        level |= below
     return words[levels]
 
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from rocfront.kernels.threads import over_slices, serial_blas
+from rocfront.kernels.counting import RiskCounter
 from rocfront.measures.rates import row_rates
 from rocfront.problem.rows import Rows
 from rocfront.problem.splits import thinned
@@ -20,7 +20,6 @@ _POINTS = 2_000
 _JITTER = 0.5
 # Products of smaller probabilities with small losses would be subnormal, which is slow.
 _LEAST_PROBABILITY = 1e-100
-_RISKS_AT_ONCE = 60_000
 
 
 def smoothed_expected_counts(
@@ -49,21 +48,6 @@ def expected_counts(
     [[[1.25, 0.0], [0.75, 1.0]]]
     """
     shares = posteriors if weights is None else posteriors * weights[:, None]
-    by_class, counts = np.ascontiguousarray(posteriors.T), np.empty(losses.shape)
-    step = 1 + _RISKS_AT_ONCE // posteriors.size
-    starts = range(0, len(losses), step)
-
-    def count(part: slice) -> None:
-        for start in starts[part]:
-            risks = losses[start : start + step].transpose(2, 0, 1) @ by_class
-            won = risks == risks.min(axis=0)
-            # The first of equal risks wins.
-            taken = won[0].copy()
-            for later in won[1:]:
-                later &= ~taken
-                taken |= later
-            counts[start : start + step] = (won.astype(np.float64) @ shares).transpose(1, 2, 0)
-
-    with serial_blas:
-        over_slices(count, len(starts), n_jobs, least=50)
-    return counts
+    # Each row stands in every class, with its share of that class as its weight.
+    rows, classes = np.nonzero(shares)
+    return RiskCounter(classes, posteriors[rows], shares[rows, classes], n_jobs)(losses)
