@@ -1,100 +1,92 @@
-"""Time and peak memory of `rocfront analyze` as the rows grow, beside a pandas script.
+"""Time and peak memory of whole commands, from each usual size to ten times it.
 
-    python benchmarks/scaling.py [--rows 100000 1000000 10000000] [--classes 3]
+    python -m benchmarks.scaling [--only analyze,apply] [--factor 10]
 
-Each figure is of a whole process, from its start to its exit, with the kernels already compiled.
+Growth is that beyond start-up, which is measured by `apply` on ten rows. The kernels are compiled
+by a first run at the usual size.
 """
 
 import argparse
-import os
-import subprocess
-import sys
 import tempfile
-import time
+from collections.abc import Callable, Iterator
+from functools import cache
+from itertools import islice, permutations
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
-import pandas as pd
-from scipy.special import softmax
-
-PEER = """
-import sys
-import pandas as pd
-from sklearn.metrics import roc_auc_score
-
-table = pd.read_csv(sys.argv[1])
-truth, scores = table.pop("truth"), table.to_numpy()
-print(roc_auc_score(truth, scores if scores.shape[1] > 2 else scores[:, 1], multi_class="ovo"))
-"""
-ROWS_AT_ONCE = 100_000
+import rocfront
+from benchmarks.processes import Usage, measure, write_features, write_predictions
 
 
-def write_predictions(path: Path, rows: int, classes: int) -> None:
-    """Write the probabilities of a fair model, with every digit, as `to_csv` does."""
-    rng = np.random.default_rng(0)
-    names = np.array([f"c{index:03}" for index in range(classes)])
-    for start in range(0, rows, ROWS_AT_ONCE):
-        truth = rng.integers(classes, size=min(ROWS_AT_ONCE, rows - start))
-        logits = rng.normal(size=(len(truth), classes)) + 1.5 * np.eye(classes)[truth]
-        table = pd.DataFrame(softmax(logits, axis=1), columns=names)
-        table.insert(0, "truth", names[truth])
-        table.to_csv(path, mode="a" if start else "w", header=not start, index=False)
+class Dimension(NamedTuple):
+    """What grows, its usual size, and a command's arguments for any size."""
+
+    command: str
+    name: str
+    usual: int
+    words: Callable[[int], list[object]]
 
 
-class Usage(NamedTuple):
-    """What a process took. On a busy machine, the CPU time is the steadier figure."""
+def dimensions(folder: Path) -> Iterator[Dimension]:
+    @cache
+    def table(rows: int, classes: int = 3, model: int = 0) -> Path:
+        return write_predictions(folder / f"m{model}-{rows}x{classes}.csv", rows, classes, model)
 
-    seconds: float
-    cpu_seconds: float
-    gigabytes: float
+    def features(rows: int, width: int) -> list[object]:
+        return [write_features(folder / "features.csv", rows, width), "--evaluations", 500]
 
-    def __str__(self) -> str:
-        return f"{self.seconds:.1f} s ({self.cpu_seconds:.1f} s CPU), {self.gigabytes:.2f} GB"
+    def limits(count: int) -> list[object]:
+        pairs = islice(permutations(range(10), 2), count)
+        return [table(20_000, 10), *(f"--limit=c{true}:c{called}=6%" for true, called in pairs)]
+
+    rule, cost = folder / "rule.json", "--cost=c0:c1=5"
+    rocfront.Rule.from_costs(classes=["c0", "c1", "c2"]).save(rule)
+    yield Dimension("apply", "rows", 200_000, lambda size: [rule, table(size)])
+    yield Dimension("analyze", "rows", 100_000, lambda size: [table(size)])
+    yield Dimension("analyze", "classes", 3, lambda size: [table(10_000, size)])
+    yield Dimension("pick", "rows", 100_000, lambda size: [table(size), cost])
+    yield Dimension("pick", "classes", 100, lambda size: [table(10_000, size), cost])
+    yield Dimension("pick", "limits", 2, limits)
+    yield Dimension("evolve", "rows", 1_000, lambda size: features(size, 20))
+    yield Dimension("evolve", "features", 200, lambda size: features(2_000, size))
+    yield Dimension(
+        "compare", "models", 2, lambda size: [table(3_000, 3, model) for model in range(size)]
+    )
 
 
-def measure(arguments: list[str], repeats: int) -> Usage:
-    """Return the quickest of some runs of Python."""
-    runs = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        with subprocess.Popen([sys.executable, *arguments], stdout=subprocess.DEVNULL) as process:
-            _, status, usage = os.wait4(process.pid, 0)
-        if status:
-            sys.exit(f"This failed: {arguments}")
-        peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e9
-        runs.append(Usage(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, peak))
-    return min(runs)
+def run(dimension: Dimension, size: int, folder: Path) -> Usage:
+    command = dimension.command
+    out = folder / {"pick": "picked.json", "apply": "decided.csv"}.get(command, command)
+    return measure(["-m", "rocfront", command, *dimension.words(size), "--out", out, "--quiet"])
 
 
 def main() -> None:
     """Print a Markdown table."""
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rows", type=int, nargs="+", default=[100_000, 1_000_000, 10_000_000])
-    parser.add_argument("--classes", type=int, default=3)
-    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--only", help="Commands, with commas between.")
+    parser.add_argument("--factor", type=int, default=10)
     options = parser.parse_args()
 
-    print("| Rows | File | `analyze` | pandas script | Ratio of times | `apply` |")
-    print("|---|---|---|---|---|---|")
-    with tempfile.TemporaryDirectory() as folder:
-        table, rule, out = (f"{folder}/{name}" for name in ("table.csv", "rule.json", "out.csv"))
-        command = ["-m", "rocfront"]
-        analyze = [*command, "analyze", table, "--out", folder, "--quiet"]
-        apply = [*command, "apply", rule, table, "--out", out, "--quiet"]
-        save_rule = "import sys, rocfront; rocfront.load(sys.argv[1])[0].save(sys.argv[2])"
-        for rows in options.rows:
-            write_predictions(Path(table), rows, options.classes)
-            if rows == options.rows[0]:
-                measure(analyze, 1)
-                measure(["-c", save_rule, f"{folder}/front.npz", rule], 1)
-            runs = (analyze, ["-c", PEER, table], apply)
-            ours, peer, applied = (measure(run, options.repeats) for run in runs)
-            megabytes, ratio = Path(table).stat().st_size / 1e6, ours.seconds / peer.seconds
-            print(
-                f"| {rows:,} | {megabytes:,.0f} MB | {ours} | {peer} | {ratio:.1f} | {applied} |",
-                flush=True,
-            )
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        listed = list(dimensions(folder))
+        start = min(run(listed[0], 10, folder) for _ in range(2))
+        print(f"Start-up: {start}\n")
+        print("| Command | Size | Usual | Larger | Growth of CPU time | Growth of memory |")
+        print("|---|---|---|---|--:|--:|")
+        for each in listed:
+            if options.only is None or each.command in options.only.split(","):
+                sizes = each.usual, each.usual * options.factor
+                _, usual, larger = (run(each, size, folder) for size in (each.usual, *sizes))
+                cpu, _, memory = (
+                    (high - base) / (low - base)
+                    for base, low, high in zip(start, usual, larger, strict=True)
+                )
+                print(
+                    f"| `{each.command}` | {sizes[0]:,} to {sizes[1]:,} {each.name} | {usual} | "
+                    f"{larger} | {cpu:.1f}x | {memory:.1f}x |",
+                    flush=True,
+                )
 
 
 if __name__ == "__main__":
