@@ -63,15 +63,13 @@ def assemble(
 
 def _seeds_first(points: Floats, seeded: int) -> tuple[Ints, Ints]:
     """Keep each seed in turn, and drop the later points that it dominates or that dominate it."""
-    below, above = np.ones((2, seeded, len(points)), dtype=bool)
-    for rates in points.T if seeded else ():
-        levels = np.unique(rates, return_inverse=True)[1].astype(np.min_scalar_type(len(rates)))
-        below &= levels[:seeded, None] <= levels
-        above &= levels[:seeded, None] >= levels
     left = np.ones(len(points), dtype=bool)
-    for seed, clashes in enumerate(below | above):
+    ranks = [np.unique(rates, return_inverse=True)[1] for rates in (points.T if seeded else ())]
+    levels = np.array(ranks, np.min_scalar_type(len(points)))
+    for seed in range(seeded):
         if left[seed]:
-            left[seed + 1 :] &= ~clashes[seed + 1 :]
+            own, later = levels[:, [seed]], levels[:, seed + 1 :]
+            left[seed + 1 :] &= (own > later).any(axis=0) & (own < later).any(axis=0)
     return np.flatnonzero(left[:seeded]), seeded + np.flatnonzero(left[seeded:])
 
 
@@ -133,9 +131,14 @@ def sampling_errors(selection: Floats, blocks: Floats, n_jobs: int | None) -> di
         return {}
     members, weights = usage(selection, _ROUGH_DRAWS)
     region = region_points(blocks.shape[-1], 10 * _ROUGH_DRAWS, np.random.default_rng(0))
+    # No half reaches a draw that each member's least rates miss. Past three classes, most are so.
+    is_open = dominators(region, reduce(np.minimum, halves), n_jobs) >= 0
+    share = is_open.mean() if blocks.shape[-1] > 2 and is_open.any() else 1.0
+    region = region if share == 1 else region[is_open]
 
     def figures(errors: Floats) -> tuple[float, float]:
-        return float((with_constants(errors)[members] * weights).sum()), gini_on(region, errors, 1)
+        cost = float((with_constants(errors)[members] * weights).sum())
+        return cost, share * gini_on(region, errors, 1)
 
     aec, gini = np.std(map_threads(figures, halves, n_jobs), axis=0, ddof=1)
     return {"aec": float(aec), "gini": float(gini)}

@@ -34,7 +34,7 @@ def least_risk(posteriors: Floats, loss: Floats, n_jobs: int | None = None) -> I
 
 
 def _decide_by_columns(posteriors: Floats, loss: Floats, decisions: Ints) -> None:
-    """Sum in NumPy, which for few classes or rows keeps up with the kernel, and needs no loading."""
+    """Sum in NumPy, which for few classes or rows keeps up with the kernel, and loads nothing."""
     for start in range(0, len(posteriors), _ARRAY_ROWS):
         columns = posteriors[start : start + _ARRAY_ROWS].T.copy()
         risks = sum(costs[:, None] * column for costs, column in zip(loss, columns, strict=True))

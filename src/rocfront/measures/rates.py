@@ -16,7 +16,7 @@ def row_rates(counts: Floats) -> Floats:
     A class with no rows has NaN for its rates, never 0.
     """
     totals = counts.sum(axis=-1, keepdims=True)
-    return np.divide(counts, totals, out=np.full(counts.shape, np.nan), where=totals > 0)  # type: ignore[no-any-return]
+    return np.asarray(counts / np.where(totals > 0, totals, np.nan))
 
 
 def error_rates(rates: Floats) -> Floats:

@@ -81,8 +81,8 @@ def _matrix(rows: Rows, columns: Sequence[str], actions: Sequence[str] | None) -
     across = [find(name) or name for name in across]
     if set(down) != set(across) - {REFER} and set(down) != set(across):
         raise InputError(
-            f"{table.name} needs the same class names in its header and its first column, but its rows are "
-            f"{listing(down)} and its columns {listing(across)}. {_LAYOUT}"
+            f"{table.name} needs the same class names in its header and its first column, but its "
+            f"rows are {listing(down)} and its columns {listing(across)}. {_LAYOUT}"
         )
     flipped = _is_transposed(table, edge, down_role, across_role)
     for column, name in zip(body, across, strict=True):
