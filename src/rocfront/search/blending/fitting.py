@@ -84,11 +84,11 @@ def fit_blend(
     notes = [_choice(blend, weights, losses, validation.log_loss(blending.logits))]
     if is_wide:
         notes.append(
-            f"To keep the rule small, it was fitted to the {len(columns[-1])} of "
+            f"To keep the rule small, the model was fitted to the {len(columns[-1])} of "
             f"{rows.inputs.shape[1]:,} inputs that go most clearly with the class."
         )
     if len(rows) < len(training):
-        notes.append(f"It was fitted to a random {len(rows):,} of {len(training):,} training rows.")
+        notes.append(f"The model was fitted to {len(rows):,} of {len(training):,} training rows.")
     return FittedBlend(model, replace(rows, inputs=blending.logits), tuple(notes))
 
 

@@ -125,7 +125,7 @@ def _search_notes(recipe: Recipe, rows: PreparedRows, found: Evolution) -> Itera
     if recipe.fits_blend:
         yield from found.notes
         what = "thresholds" if n_classes == 2 else "cost matrices"
-        yield f"It reads {features}. The members are its {what}: {found.evaluations:,} were rated."
+        yield f"The rules read {features}. They are {what}, of {found.evaluations:,} rated."
         yield "The selection counts come from out-of-fold predictions for the training rows."
         return
     if recipe.is_automatic:
