@@ -184,6 +184,11 @@ def test_no_certificate_rests_on_estimated_priors():
         rocfront.pick(*LABELLED, priors={"sick": 0.5}, **stated)
 
 
+def test_no_certificate_is_given_for_scores_that_have_drifted():
+    with pytest.raises(InfeasibleError, match="No class mix explains"):
+        rocfront.pick(*LABELLED, priors_from=draw(3000, 0.5, 1, 1)[1], min_recall={"sick": 0.8})
+
+
 def test_the_flag_reads_a_file_and_warns_of_drift(cli):
     LABELLED[1].assign(truth=LABELLED[0]).to_csv("labelled.csv", index=False)
     draw(3000, 0.5, 1)[1].to_csv("new.csv", index=False)

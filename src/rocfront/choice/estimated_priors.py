@@ -18,6 +18,7 @@ from rocfront.rules.class_mix import MixSums, reference_of
 from rocfront.rules.score_model import ScoreModel
 
 _FLAG = "--priors-from (priors_from=)"
+_DRIFT = f"No class mix explains the rows of {_FLAG}: the model or its inputs have changed."
 # A prior of 0 would silence a class, so each keeps this part of its upper bound.
 _LEAST_PART = 0.1
 _MOST_LISTED = 6
@@ -39,7 +40,7 @@ def check_estimable(conditions: Conditions, certifies: bool) -> None:
 
 
 def estimated_priors(
-    model: ScoreModel, rows: Rows, unlabelled: Iterable[Floats], request: Request
+    model: ScoreModel, rows: Rows, unlabelled: Iterable[Floats], request: Request, certifies: bool
 ) -> tuple[Conditions, str, tuple[str, ...]]:
     """Return the conditions at the mix of some chunks of scores, with a note and any warning."""
     reference = reference_of(model, rows)
@@ -48,6 +49,8 @@ def estimated_priors(
     if sums is None:
         raise InputError(f"{_FLAG} has no rows. Give some unlabelled scores.")
     mix = sums.estimate(reference, request.confidence)
+    if mix.drift and certifies:
+        raise uncertifiable(f"{_DRIFT} Label some of them, and pick on those.", request.conditions)
     priors = np.maximum(mix.shares, _LEAST_PART * mix.upper)
     listed = ", ".join(
         f"{rows.classes.texts[k]} {percent(mix.shares[k])} "
@@ -58,9 +61,9 @@ def estimated_priors(
         f"The priors are estimated from {counted(sums.bins.sum(), 'unlabelled row')}: {listed}"
         f"{', and so on' * (len(priors) > _MOST_LISTED)}. The other intervals take them as exact."
     )
-    drift = (
-        f"No class mix explains the scores of {_FLAG}: the model or its inputs have changed. "
-        "Neither these priors nor any figure or certificate here holds for such rows."
-    )
     conditions = replace(request.conditions, priors=priors / priors.sum(), priors_given=True)
-    return conditions, note, (drift,) * mix.drift
+    return (
+        conditions,
+        note,
+        (f"{_DRIFT} Neither these priors nor the figures hold for them.",) * mix.drift,
+    )

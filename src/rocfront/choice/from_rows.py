@@ -107,7 +107,9 @@ class _Route:
                 raise uncertifiable(str(error), self._request.conditions) from None
             self._is_undivided = False
         model = self._calibrated(self._rows)
-        conditions, note, warnings = estimated_priors(model, self._rows, unlabelled, self._request)
+        conditions, note, warnings = estimated_priors(
+            model, self._rows, unlabelled, self._request, certifies
+        )
         self._request = replace(self._request, conditions=conditions)
         return note, warnings
 

@@ -85,6 +85,10 @@ def test_no_decision_is_not_mistaken_for_a_referral():
     ("write", "message"),
     [
         (lambda: RULE.to_onnx(network(width=2)), "none has their shape"),
+        (
+            lambda: Rule.from_costs(classes=[0, 1, 2], score_type="logit").to_onnx(network()),
+            "from logits",
+        ),
         (lambda: RULE.to_onnx("absent.onnx"), "Cannot read the ONNX model"),
         (lambda: RULE.to_onnx(RULE.to_onnx()), "already ends in a rule"),
         (lambda: RULE.to_onnx(network(), column="logits"), "cannot be named 'logits'"),

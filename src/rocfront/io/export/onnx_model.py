@@ -122,6 +122,12 @@ def _scores_of(model: ModelProto, output: str | None, layout: ScoreLayout, nodes
             )
         )
     tensor_name = zipped[output].input[0] if output in zipped else output
+    maker = next((node.op_type for node in model.graph.node if output in node.output), None)
+    if layout.score_type in ("logit", "log_probability") and maker in ("Softmax", "Sigmoid"):
+        raise InputError(
+            f"The output {output!r} holds probabilities, but the rule was made from logits. Name "
+            "an output of logits with --scores (scores=), or make the rule from this one."
+        )
     # A width that is not the stated one then fails, and does not mix up the rows.
     shape = nodes.constant([0, widths[output]], np.int64)
     matrix = nodes.add("Reshape", nodes.add("Cast", tensor_name, to=TensorProto.DOUBLE), shape)
