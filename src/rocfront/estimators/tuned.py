@@ -82,7 +82,7 @@ class TunedDecisionClassifier(ClassifierMixin, MetaEstimatorMixin, NamesClasses)
     equal_groups : bool, default=False
         With ``groups``, count each group the same, whatever its size.
     independent : bool, default=False
-        Vouch that rows which look like repeats of one case are separate cases.
+        Declare that rows which look like repeats of one case are separate cases.
     prefit : bool, default=False
         Take the estimator as it was fitted, on other rows, and use all rows for the rule. Inside
         a grid search, which clones, wrap it in ``sklearn.frozen.FrozenEstimator`` instead.

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 # Takes a partition's rows, its side columns, and the generator that is the partition's own.
 Decide: TypeAlias = Callable[[Data, Mapping[str, Data], np.random.Generator], Ints]
 DECISION = "decision"
-_SIDE_PREFIX, _SUMS_AT_ONCE = "_rocfront_", 16
+_SUMS_AT_ONCE = 16
 
 
 class Partitioned(ABC):
@@ -119,20 +119,20 @@ class _Spark(Partitioned):
     def _is_column(self, column: Data) -> bool:
         return isinstance(column, sys.modules["pyspark.sql"].Column)
 
-    def _with_sides(self, columns: Sequence[str]) -> Any:
-        def column(given: Any) -> Any:
-            # Spark would read a dot in a bare name as a field.
-            return self._frame[f"`{given.replace('`', '``')}`"] if isinstance(given, str) else given
+    def _selected(self, columns: Sequence[str]) -> Any:
+        """Return some columns and then the side columns, numbered: Spark reads a dot as a field."""
+        chosen = [
+            self._frame[f"`{each.replace('`', '``')}`"] if isinstance(each, str) else each
+            for each in (*columns, *self._sides.values())
+        ]
+        return self._frame.select(*chosen).toDF(*(f"_{at}" for at in range(len(chosen))))
 
-        sides = (column(given).alias(_SIDE_PREFIX + role) for role, given in self._sides.items())
-        return self._frame.select(*map(column, columns), *sides)
-
-    def _reader(self) -> Callable[[Any], tuple[Data, dict[str, Data]]]:
-        """Return a function that holds no reference to the frame, which cannot go to a worker."""
+    def _reader(self, columns: Sequence[str]) -> Callable[[Any], tuple[Data, dict[str, Data]]]:
+        """Read batches of `_selected`, with no reference to the frame, which cannot be pickled."""
         needed, roles = self._needed(), list(self._sides)
         return lambda batch: (
-            batch.select(needed).to_pandas(),
-            {role: batch[_SIDE_PREFIX + role].to_pandas() for role in roles},
+            batch.select(list(map(columns.index, needed))).rename_columns(needed).to_pandas(),
+            {role: batch[at].to_pandas() for at, role in enumerate(roles, len(columns))},
         )
 
     def decided(self, decide: Decide, labels: NDArray[Any], seed: int) -> Any:
@@ -141,7 +141,8 @@ class _Spark(Partitioned):
         from pyspark.sql.pandas.types import from_arrow_type
         from pyspark.sql.types import StructField, StructType
 
-        columns, read, values = self._frame.columns, self._reader(), labels.tolist()
+        columns, values = self._frame.columns, labels.tolist()
+        read, width = self._reader(columns), len(columns)
         if DECISION in map(str.lower, columns):
             raise InputError(f"The frame already has a column {DECISION!r}. Rename or drop it.")
         is_mixed = len(set(map(type, values))) > 1
@@ -151,15 +152,17 @@ class _Spark(Partitioned):
             rng = np.random.default_rng([seed, TaskContext.get().partitionId()])
             for batch in filter(len, batches):
                 chosen = pa.array(cells).take(decide(*read(batch), rng))
-                yield batch.select(columns).append_column(DECISION, chosen)
+                yield batch.select(range(width)).append_column(DECISION, chosen)
 
         field = StructField(DECISION, from_arrow_type(pa.array(cells).type))
-        return self._with_sides(columns).mapInArrow(run, StructType([*self._frame.schema, field]))
+        selected = self._selected(columns)
+        schema = StructType([*selected.schema.fields[:width], field])
+        return selected.mapInArrow(run, schema).toDF(*columns, DECISION)
 
     def summed(self, add_up: Callable[[Data, Mapping[str, Data]], Sums]) -> Sums | None:
         import pyarrow as pa
 
-        read = self._reader()
+        read = self._reader(self._needed())
 
         def run(batches: Iterator[Any]) -> Iterator[Any]:
             try:
@@ -169,7 +172,7 @@ class _Spark(Partitioned):
                 sums = pickle.dumps(error)
             yield pa.record_batch({"sums": [sums]})
 
-        gathered = self._with_sides(self._needed()).mapInArrow(run, "sums binary").collect()
+        gathered = self._selected(self._needed()).mapInArrow(run, "sums binary").collect()
         parts = [pickle.loads(row.sums) for row in gathered]
         for fault in (part for part in parts if isinstance(part, InputError)):
             raise fault

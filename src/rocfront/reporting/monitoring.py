@@ -31,7 +31,7 @@ def monitoring_blocks(result: MonitoringRecord) -> Iterator[Block]:
         yield from _mix_blocks(result)
     yield from _limit_blocks(result)
     if result.expected_cost is not None and not result.drift:
-        yield Heading(f"Expected cost a row, at this mix: {cost_text(result.expected_cost)}")
+        yield Heading(f"Expected cost per row, at this mix: {cost_text(result.expected_cost)}")
         if result.conditions.costs_per_amount is not None:
             yield Paragraph("That takes each class's amounts to be as in the labelled rows.", True)
     if max(len(result.shares), len(result.priors or ())) > MOST_LISTED:
