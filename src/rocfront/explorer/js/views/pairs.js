@@ -33,7 +33,7 @@ export function pairsView(app) {
     const grid = cells(scene, width);
     const [columns, rows] = grid.at(-1).map((last) => last + 1);
     // Panels in a single row have different vertical axes, so each needs room for its own.
-    const [gap, left, bottom] = [rows === 1 ? 84 : GAP, 66, height - 50];
+    const [gap, left, bottom] = [{ 1: 84, 2: 30 }[rows] ?? GAP, 66, height - 50];
     const [wide, tall] = [(width - left - 14 + gap) / columns, (bottom - 10 + GAP) / rows];
     const scale = (axis, range) =>
       axis.percent
