@@ -55,3 +55,15 @@ def test_the_price_of_a_limit_is_the_gap_to_the_rule_without_it(three_classes):
     price = limited.price_of_limits
     assert price.total == pytest.approx(limited.expected_cost - free.expected_cost, abs=0.005)
     assert 0 < price.saved_by_twice_the_labels < price.margin < price.total
+
+
+def test_a_refusal_says_what_accuracy_could_be_had(three_classes):
+    with pytest.raises(InfeasibleError) as caught:
+        pick(*three_classes, min_accuracy=1)
+    assert caught.value.shortfalls[0]["tightest"] > 0.98
+
+
+def test_new_costs_do_not_guess_a_cost_of_referral_that_differed_by_class(three_classes):
+    rule = pick(*three_classes, refer=0.2, costs={(0, "refer"): 0.9}, holdout=0.5).rule
+    with pytest.raises(InputError, match="refer="):
+        rule.with_conditions(costs={(2, 0): 5})

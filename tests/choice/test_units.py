@@ -1,12 +1,14 @@
 """Groups, weights and subgroups."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 import pytest
 
 from benchmarks.certificates import MISSES, SITES
 from benchmarks.worlds import ONE_TO_NINE, World
-from rocfront import InfeasibleError, InputError, RocfrontWarning, pick
+from rocfront import InfeasibleError, InputError, RocfrontWarning, Rule, pick, roc_front
 
 
 def drawn(world, seed=0):
@@ -95,3 +97,42 @@ def test_a_pooled_limit_is_broken_even_where_a_rare_class_is_absent():
     with pytest.warns(RocfrontWarning):
         result = rule.evaluate(y[common], np.roll(scores[common], 1, axis=0))
     assert result.limits[0].verdict == "broken"
+
+
+@pytest.mark.parametrize(
+    "world",
+    [World(600, sizes=ONE_TO_NINE), World(2_000, gaps=(2, 2), chances=(0.5, 0.5), weights=(1, 5))],
+)
+def test_test_rows_without_the_groups_or_weights_of_the_first_certify_nothing(world):
+    (y, scores, sides), (*bare, own) = drawn(world), drawn(world, 1)
+    front = roc_front(y, scores, **sides)
+    routes = (
+        partial(pick, y, scores, **sides, test=tuple(bare)),
+        partial(front.pick, test=tuple(bare)),
+        roc_front(y, scores, **sides, test=tuple(bare)).pick,
+    )
+    for route in routes:
+        with pytest.raises(InfeasibleError, match=r"the test rows have (none|neither)"):
+            route(**MISSES)
+    assert "test rows have none" in " ".join(routes[0](**MISSES, certify=False).warnings)
+    assert front.pick(**MISSES, test=(*bare, own.get("sample_weight"), own.get("groups"))).certified
+
+
+def test_new_weights_by_class_overrule_the_mix_that_the_old_ones_gave():
+    (y, scores, _), (new_y, new_scores, _) = drawn(World(3_000)), drawn(World(3_000), 1)
+    picked = pick(y, scores, sample_weight=2 - y, min_precision={1: 0.7}).rule
+    for rule in (picked, Rule.from_json(picked.to_json())):
+        with pytest.warns(RocfrontWarning, match="another class mix"):
+            result = rule.evaluate(new_y, new_scores, sample_weight=20 - 19 * new_y)
+        assert result.limits[0].value == pytest.approx(
+            result.counts[1, 1] / result.counts[:, 1].sum()
+        )
+        assert result.limits[0].verdict == "broken"
+        assert rule.evaluate(new_y, new_scores).priors[1] == pytest.approx(1 / 3, abs=0.02)
+
+
+def test_a_total_counts_equal_weights_too():
+    y, scores, _ = drawn(World(300))
+    rule = Rule.from_costs(classes=[0, 1])
+    tripled = rule.evaluate(y, scores, sample_weight=np.full(300, 3))
+    assert tripled.total_cost == pytest.approx(3 * (rule.predict(scores) != y).sum())

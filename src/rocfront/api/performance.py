@@ -34,7 +34,7 @@ class Performance(PerformanceRecord, Result):
     expected_cost, expected_cost_error : float
         The mean cost of a row under ``priors``, and its standard error.
     total_cost : float
-        The cost of all the rows that were measured.
+        The expected cost times the rows that were measured, each counted by any weight.
     limits : tuple
         For each, ``(limit, asked, value, lower, upper, verdict)``, with one-sided bounds. The
         verdict is "met" or "broken" where a bound shows it, else "likely met" or "likely broken".

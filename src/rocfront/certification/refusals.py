@@ -44,18 +44,26 @@ def uncertifiable(cause: str, conditions: Conditions) -> InfeasibleError:
 def failed(
     test: LimitTest, tried: Iterable[Outcomes], rows_given: Callable[[Limit], int]
 ) -> InfeasibleError:
-    """Report the limits that the nearest of some rules failed, the worst first."""
+    """Report the limits that the nearest of some rules failed."""
+    return refusal(test, nearest_failures(test, tried), rows_given)
+
+
+def nearest_failures(test: LimitTest, tried: Iterable[Outcomes]) -> list[tuple[Limit, Outcomes]]:
+    """Return the limits that the nearest of some rules failed, the worst first."""
 
     def excesses(outcomes: Outcomes) -> tuple[Floats, Outcomes]:
         bounds = [test.ratio(limit, outcomes).upper(test.alpha, limit.cap) for limit in test.limits]
         return np.sqrt(bounds) - np.sqrt([limit.cap for limit in test.limits]), outcomes
 
     # A later rule may pass by luck. It certifies nothing, and shows no shortfall.
-    failures = (each for each in map(excesses, tried) if each[0].max() > 0)
+    found = list(map(excesses, tried))
+    failures = [each for each in found if each[0].max() > 0]
+    if not failures:
+        return [(limit, found[0][1]) for limit in test.limits]
     # A subgroup without rows fails under every rule alike, so the sum breaks the tie.
     excess, nearest = min(failures, key=lambda each: (each[0].max(), each[0].clip(0).sum()))
     worst = [test.limits[at] for at in np.argsort(-excess, kind="stable") if excess[at] > 0]
-    return refusal(test, [(limit, nearest) for limit in worst], rows_given)
+    return [(limit, nearest) for limit in worst]
 
 
 def refusal(

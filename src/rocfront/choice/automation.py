@@ -15,7 +15,6 @@ from rocfront.choice.ladders import Ladder, Ranking, planned_ladders, worth_test
 from rocfront.choice.request import Request
 from rocfront.choice.selection import Planner, Selection, by_meeting, by_testing, with_largest_units
 from rocfront.choice.sources import RowSource
-from rocfront.evidence.outcomes import RowOutcomes
 from rocfront.evidence.ratio_tests import split_alpha
 from rocfront.problem.conditions import Conditions
 from rocfront.problem.errors import InfeasibleError, InputError
@@ -30,7 +29,12 @@ from rocfront.search.candidates import Candidates, Shares
 
 _SHARE_FOR_OTHER_LIMITS = 0.4
 _VARIANTS = 24
-_CLASSES_IN_A_REFUSAL = 4
+_CLASSES_IN_A_REFUSAL, _RUNGS_IN_A_REFUSAL = 4, 16
+_AFTER_LADDERS = (
+    "These limits were tested apart, on the rules that passed each class's precision, and that "
+    "takes many rows. To test all limits at once, name each class in place of any=, and add "
+    "--refer COST."
+)
 
 
 def automates(request: Request) -> bool:
@@ -93,7 +97,10 @@ class Automation:
             return self._along(passed, ladders, ranking, conditions)
         rest = replace(request, conditions=replace(conditions, limits=(*others,)))
         planner = self._variants(passed, walking, rest.conditions)
-        return self._ended(by_testing(planner, walking, final, given, rest), conditions)
+        try:
+            return self._ended(by_testing(planner, walking, final, given, rest), conditions)
+        except InfeasibleError as error:
+            raise InfeasibleError(f"{error}\n{_AFTER_LADDERS}", error.shortfalls) from None
 
     def meeting(self) -> Selection:
         """Return the rule that decides most while it meets the limits on the planning rows."""
@@ -207,11 +214,12 @@ def _narrowed(conditions: Conditions, passed: list[Ladder], others: list[Limit])
 def _refusal(
     ladders: list[Ladder], ranking: Ranking, test: LimitTest, given: RowSource
 ) -> InfeasibleError:
-    """Report each ladder at its start, since no other rung could have been tested."""
-    failures: list[tuple[Limit, RowOutcomes]] = []
+    """Report each ladder at the rung that came nearest."""
+    failures = []
     for ladder in ladders:
-        start = ranking.outcomes(ladder, ranking.first_tested(ladder), test.conditions)
-        tests = test.conditions.tests_of(ladder.limit)
-        failed = [t for t in tests if not replace(test, limits=[t]).passes(start)]
-        failures += [(t, start) for t in failed or tests]
+        rungs = np.linspace(0, len(ladder.rungs) - 1, _RUNGS_IN_A_REFUSAL).astype(np.int64)
+        doubts = (ranking.first_tested(ladder), *ladder.rungs[np.unique(rungs)])
+        tried = (ranking.outcomes(ladder, doubt, test.conditions) for doubt in doubts)
+        own = replace(test, limits=test.conditions.tests_of(ladder.limit))
+        failures += refusals.nearest_failures(own, tried)
     return refusals.refusal(test, failures, given.n_rows)

@@ -55,9 +55,8 @@ def check_rule(rule: RuleRecord, rows: Rows, confidence: float) -> PerformanceRe
     """Measure a rule on new rows. Unless it was given priors, their own class mix counts."""
     decisions, classes = rule.decision_set, rule.class_set
     picked_for = conditions_of(rule)
-    conditions = picked_for if picked_for.priors_given else replace(picked_for, priors=rows.shares)
-    limits = tuple(replace(limit, largest=None) for limit in conditions.limits)
-    conditions = replace(conditions.for_rows(rows), limits=limits)
+    limits = tuple(replace(limit, largest=None) for limit in picked_for.limits)
+    conditions = replace(picked_for.measured_on(rows), limits=limits)
     rows, repeats = with_repeats_grouped(rows, dependence(rows, scores_of(rule.model, rows)))
     chances, branches = rule.policy.branches(rule.model, rows.inputs, rows.amounts)
     outcomes = RowOutcomes(UnitIndex(rows), len(decisions), branches, chances)
@@ -98,7 +97,8 @@ def _missing_columns(conditions: Conditions, given: Sampling) -> Iterator[str]:
 
 def _other_mix(rule: RuleRecord, conditions: Conditions, rows: Rows) -> Iterator[str]:
     certificate = rule.certificate
-    if certificate is None or conditions.priors_given or not conditions.pools_classes:
+    is_own_mix = np.allclose(conditions.priors, rows.shares)
+    if certificate is None or not is_own_mix or not conditions.pools_classes:
         return
     if mixes_differ(np.array(certificate.class_mix), sum(certificate.rows), rows):
         yield (

@@ -26,7 +26,7 @@ _MOST_LISTED = 6
 
 def check_estimable(conditions: Conditions, certifies: bool) -> None:
     """Refuse what cannot go with estimated priors."""
-    if conditions.priors_given:
+    if conditions.priors_stated:
         raise InputError(f"--prior (priors=) and {_FLAG} both set the priors. Give one of them.")
     if len(conditions.priors) > MOST_CLASSES:
         raise InputError(f"{_FLAG} takes at most {MOST_CLASSES} classes. Give --prior (priors=).")

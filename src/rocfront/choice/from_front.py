@@ -33,6 +33,11 @@ _SEEN = (
     "The certificate holds only if the limits were fixed before any held-out figure of this "
     "front was seen. If they were not, certify on fresh rows with --test (test=)."
 )
+_LACKING = (
+    "This front's rows had groups or weights, and the test rows have neither. Give theirs with "
+    "--group or --weight, or test=(labels, scores, weights, groups). If they are a plain sample "
+    "of separate cases, give --independent, or weights of 1."
+)
 _GIVE_TEST_ROWS = "Give fresh rows with --test (test=), or pick from the predictions."
 # A front of fewer members is too likely to have the same counts on other rows.
 _FEWEST_WITNESSES, _MOST_WITNESSES = 5, 32
@@ -111,6 +116,9 @@ def _vetted(
     """Tell, from some members' counts, whether these are the rows that the front came from."""
     assert front.rules is not None
     test.require_every_class("the test rows")
+    had_units = not np.allclose(front.reported.effective_rows, front.reported.support)
+    if had_units and test.sampling.weight is test.sampling.group is None and not test.is_vouched:
+        test = replace(test, lacking=_LACKING)
     if len(front) >= _FEWEST_WITNESSES:
         members = np.unique(np.linspace(0, len(front) - 1, _MOST_WITNESSES).astype(np.int64))
         counts = front.rules.take(members).count(test, request.n_jobs)

@@ -25,7 +25,7 @@ def for_test_rows(
     conditions: Conditions, rows: float, test: Rows | Tally | None
 ) -> tuple[Conditions, tuple[str, ...]]:
     """Fix the default priors where the test rows have another mix, so that all figures use one."""
-    if test is None or conditions.priors_given or not mixes_differ(conditions.priors, rows, test):
+    if test is None or conditions.priors_stated or not mixes_differ(conditions.priors, rows, test):
         return conditions, ()
     warning = (
         "The test rows have another class mix than the first rows. Costs, precision and pooled "

@@ -30,7 +30,7 @@ class Dependence:
         The cause, and the ways out.
     units : ndarray of shape (n,), or None
         A number for each row, shared by the rows that seem to be one case or are in one group.
-        None where the only fault is pooled folds, or rows that trained the model.
+        None where no rows are seen to repeat.
     flatters : bool
         Whether the fault makes uncertified figures optimistic as well.
     """
@@ -60,7 +60,8 @@ def dependence(rows: Rows, scores: Floats | None = None) -> Dependence | None:
         A model's scores, where the rows' inputs are features.
     """
     columns = rows.others()
-    pooled = _training_rows(columns) or _folds(columns)
+    lacking = None if rows.lacking is None else Dependence(rows.lacking, flatters=True)
+    pooled = lacking or _training_rows(columns) or _folds(columns)
     scores = rows.inputs if scores is None else scores
     repeats = None if rows.is_vouched else _repeats(rows, scores, columns)
     if repeats is None:

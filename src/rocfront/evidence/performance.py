@@ -97,7 +97,10 @@ class PerformanceRecord:
         """The cost of all the rows that were measured, each counted by any weight that it has."""
         is_equalised = self.conditions.sampling.equal_groups
         size = self.tally.support if is_equalised else self.tally.totals
-        return self.expected_cost * float(size.sum())
+        common = (
+            self.outcomes.index.rows.common_weight if isinstance(self.outcomes, RowOutcomes) else 1
+        )
+        return self.expected_cost * float(size.sum()) * common
 
     @property
     def recall(self) -> dict[Label, Bounded]:

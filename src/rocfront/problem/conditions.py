@@ -37,6 +37,8 @@ class Conditions:
         The side columns of the rows that the rule was picked on.
     subgroups : tuple
         The names of those in the rows at hand. They are not saved.
+    priors_are_weights : bool
+        Whether the priors were given only by weights that differ between classes.
     """
 
     decisions: Decisions
@@ -48,6 +50,7 @@ class Conditions:
     always_referred: tuple[int, ...] = ()
     sampling: Sampling = field(default_factory=Sampling)
     subgroups: tuple[Label, ...] = ()
+    priors_are_weights: bool = False
 
     @classmethod
     def checked(
@@ -88,6 +91,11 @@ class Conditions:
             # A new cost of referral takes the place of that column.
             kept = len(old) if refer is None else old.n_calls
             if costs is not None and refer is None and old.refers:
+                if np.ptp(self.costs[:, -1]):
+                    raise InputError(
+                        "This rule's cost of referral differs by class, so new costs leave it "
+                        "unclear. Give refer= too."
+                    )
                 refer = float(self.costs[0, -1])
             costs = self.costs[:, :kept] if costs is None else costs
             if costs_per_amount is None and self.costs_per_amount is not None:
@@ -95,7 +103,8 @@ class Conditions:
         fixed, per_amount = parse_costs(decisions, costs, costs_per_amount, refer)
         mix = self.priors if priors is None else parse_priors(classes, priors, self.priors)
         is_given = self.priors_given or priors is not None
-        return type(self)(decisions, fixed, mix, is_given, (), per_amount, (), self.sampling)
+        changed = type(self)(decisions, fixed, mix, is_given, (), per_amount, (), self.sampling)
+        return replace(changed, priors_are_weights=self.priors_are_weights and priors is None)
 
     def for_rows(self, rows: Rows) -> Self:
         """Take in what the rows that will be measured say: their subgroups and side columns."""
@@ -103,9 +112,24 @@ class Conditions:
         return replace(
             self,
             priors_given=self.priors_given or rows.weights_are_priors,
+            priors_are_weights=self.priors_are_weights
+            or (rows.weights_are_priors and not self.priors_given),
             sampling=rows.sampling,
             subgroups=() if rows.subgroups is None else rows.subgroups.names,
         )
+
+    def measured_on(self, rows: Rows) -> Self:
+        """Take new rows' own class mix, unless priors were stated. New weights overrule old."""
+        is_overruled = self.priors_are_weights and rows.sampling.weight is not None
+        if self.priors_given and not is_overruled:
+            return self.for_rows(rows)
+        own = replace(self, priors=rows.shares, priors_given=False, priors_are_weights=False)
+        return own.for_rows(rows)
+
+    @property
+    def priors_stated(self) -> bool:
+        """Whether the user named the priors."""
+        return self.priors_given and not self.priors_are_weights
 
     def check_amounts(self, amounts: object) -> None:
         """Refuse amounts that have no costs, and costs that have no amounts."""
@@ -207,6 +231,8 @@ class Conditions:
             "priors_given": self.priors_given,
             "limits": [limit.to_json() for limit in self.limits],
         }
+        if self.priors_are_weights:
+            record["priors_are_weights"] = True
         if self.costs_per_amount is not None:
             record["costs_per_amount"] = self.costs_per_amount.tolist()
         if self.always_referred:
@@ -230,4 +256,5 @@ class Conditions:
             Sampling(**sampling | {"subgroups": (*sampling["subgroups"],)})
             if sampling
             else Sampling(),
+            priors_are_weights=record.get("priors_are_weights", False),
         )

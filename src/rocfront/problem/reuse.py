@@ -20,6 +20,7 @@ REPEATED = (
 
 def vetted(test: Rows, used: Rows) -> Rows:
     """Return the test rows, marked if they share rows or groups with those that were used."""
+    test = replace(test, lacking=_lacking(test, used))
     theirs, own = _fingerprints(test), _fingerprints(used)
     if np.array_equal(theirs, own) or _repeats(np.sort(theirs), np.sort(own)):
         return replace(test, reuse=REPEATED)
@@ -31,6 +32,22 @@ def vetted(test: Rows, used: Rows) -> Rows:
             "rename those that only share a name.",
         )
     return test
+
+
+def _lacking(test: Rows, used: Rows) -> str | None:
+    if used.groups is not None and test.sampling.group is None and not test.is_vouched:
+        return (
+            "The first rows have groups and the test rows have none. Give theirs too: "
+            "test=(labels, scores, weights, groups). If each test row is a case of its own, say "
+            "so with independent=True."
+        )
+    has_weights = used.sampling.weight is not None and used.weights is not None
+    if has_weights and not used.weights_are_priors and test.sampling.weight is None:
+        return (
+            "The first rows have weights and the test rows have none. Give theirs too: "
+            "test=(labels, scores, weights). For a plain sample, give weights of 1."
+        )
+    return None
 
 
 def row_hashes(inputs: Floats) -> NDArray[np.uint64]:

@@ -44,6 +44,8 @@ class Rows:
         The scores or features.
     weights : ndarray of shape (n,), or None
         Positive, and not all equal at the time that they were given.
+    common_weight : float
+        Where they were all equal, that weight. It matters only to a total.
     groups : ndarray of shape (n,), or None
         Rows that share a number are not independent.
     subgroups : Subgroups or None
@@ -62,6 +64,8 @@ class Rows:
         Whether the user says that rows which look repeated are separate cases.
     reuse : str or None
         For test rows that turn out not to be new, the warning that says so.
+    lacking : str or None
+        For test rows without the groups or weights that the first rows had, the like.
     """
 
     classes: Classes
@@ -73,11 +77,13 @@ class Rows:
     amounts: Floats | None = None
     within_groups: Floats | None = None
     weights_are_priors: bool = False
+    common_weight: float = 1.0
     sampling: Sampling = field(default_factory=Sampling)
     group_names: frozenset[str] = frozenset()
     others: OtherColumns = dict
     is_vouched: bool = False
     reuse: str | None = None
+    lacking: str | None = None
 
     @classmethod
     def checked(
@@ -147,7 +153,7 @@ class Rows:
             raise InputError("Every weight is zero. Give some rows a positive weight.")
         rows, weights = self if weights.all() else self.take(weights > 0), weights[weights > 0]
         if weights.min() == weights.max():
-            return rows
+            return replace(rows, common_weight=float(weights[0]))
         of_class = np.zeros(len(self.classes))
         of_class[rows.y] = weights
         are_priors = rows.groups is None and np.array_equal(of_class[rows.y], weights)

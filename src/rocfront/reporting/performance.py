@@ -107,6 +107,10 @@ def cost_blocks(result: PerformanceRecord) -> Iterator[Block]:
     has_sums = conditions.costs_per_amount is not None or conditions.costs.min() < 0
     if has_sums or not conditions.decisions.calls_classes:
         rows = counted(result.tally.support.sum(), "row")
+        if conditions.sampling.weight is not None:
+            rows += ", each by its weight"
+        if conditions.priors_stated:
+            rows += ", if their class mix were the priors"
         gain = " A negative cost is a gain." * (cost < 0)
         yield Paragraph(f"In total, on these {rows}: {cost_text(result.total_cost)}.{gain}")
 
