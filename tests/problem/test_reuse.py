@@ -74,3 +74,26 @@ def test_an_evolved_front_that_is_tested_on_its_training_rows_certifies_nothing(
         front = rocfront.evolve_front(X, y, evaluations=500, smoothing=0, test=(y, X))
     with pytest.raises(rocfront.InfeasibleError, match="repeat the rows"):
         front.pick(limits=LIMIT)
+
+
+@pytest.mark.parametrize("coarsen", [lambda x: x.round(4), lambda x: x.astype("f4").astype("f8")])
+def test_a_rounded_copy_is_reuse(coarsen):
+    y, scores = draw(600, 0, digits=15)
+    assert "repeat rows" in vetted(sample(y, coarsen(scores)), sample(y, scores)).reuse
+
+
+@pytest.mark.parametrize("rows", [600, 20_000])
+def test_a_saved_front_knows_a_part_of_its_own_rows(rows, tmp_path):
+    y, scores = draw(rows, 0)
+    rocfront.roc_front(y, scores).save(tmp_path / "front.npz")
+    front = rocfront.load(tmp_path / "front.npz")
+    assert front.pick(limits=LIMIT, test=draw(400, 1)).certified
+    with pytest.raises(rocfront.InfeasibleError, match="repeat rows"):
+        front.pick(limits=LIMIT, test=(y[:400], scores[:400]))
+
+
+def test_an_evolved_front_knows_a_part_of_its_training_rows():
+    X, y = rocfront.datasets.make_three_class(400)
+    front = rocfront.evolve_front(X, y, evaluations=200, rivals=False)
+    with pytest.raises(rocfront.InfeasibleError, match="repeat rows"):
+        front.pick(limits=LIMIT, test=(y[::2], X[::2]))

@@ -61,7 +61,8 @@ def estimated_priors(
         f"The priors are estimated from {counted(sums.bins.sum(), 'unlabelled row')}: {listed}"
         f"{', and so on' * (len(priors) > _MOST_LISTED)}. The other intervals take them as exact."
     )
-    conditions = replace(request.conditions, priors=priors / priors.sum(), priors_given=True)
+    stated = replace(request.conditions, priors_given=True, priors_are_weights=False)
+    conditions = replace(stated, priors=priors / priors.sum())
     return (
         conditions,
         note,

@@ -20,7 +20,7 @@ from rocfront.fronts.front import FrontRecord
 from rocfront.problem.conditions import Conditions
 from rocfront.problem.errors import InputError
 from rocfront.problem.limits import Limit
-from rocfront.problem.reuse import REPEATED
+from rocfront.problem.reuse import REPEATED, row_hashes
 from rocfront.problem.rows import Rows
 from rocfront.problem.splits import SplitError, split
 from rocfront.problem.types import Evaluation
@@ -113,13 +113,15 @@ def pick_from_front(
 def _vetted(
     front: FrontRecord, test: Rows, request: Request, certifies: bool
 ) -> tuple[Rows, tuple[str, ...]]:
-    """Tell, from some members' counts, whether these are the rows that the front came from."""
+    """Tell, from its marks or some members' counts, whether the front came from these rows."""
     assert front.rules is not None
     test.require_every_class("the test rows")
     had_units = not np.allclose(front.reported.effective_rows, front.reported.support)
     if had_units and test.sampling.weight is test.sampling.group is None and not test.is_vouched:
         test = replace(test, lacking=_LACKING)
-    if len(front) >= _FEWEST_WITNESSES:
+    if front.row_marks is not None and front.row_marks.recur_in(row_hashes(test.inputs)):
+        test = replace(test, reuse=REPEATED)
+    elif len(front) >= _FEWEST_WITNESSES:
         members = np.unique(np.linspace(0, len(front) - 1, _MOST_WITNESSES).astype(np.int64))
         counts = front.rules.take(members).count(test, request.n_jobs)
         plain = front.selection.counts if front.training_counts is None else front.training_counts

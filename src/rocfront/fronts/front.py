@@ -19,6 +19,7 @@ from rocfront.measures.gini import gini
 from rocfront.measures.rates import as_matrices, constant_points, error_rates, row_rates
 from rocfront.problem.classes import Classes
 from rocfront.problem.errors import InputError, counted, listing
+from rocfront.problem.reuse import RowMarks
 from rocfront.problem.types import Evaluation, Floats, Ints, Label
 from rocfront.rules.rule import RuleRecord
 from rocfront.rules.rule_set import RuleSet
@@ -52,6 +53,8 @@ class FrontRecord:
     dependence: str | None = None
     # This front's AEC minus that of each of `baseline_fronts`, with a paired 95% interval.
     baseline_differences: Mapping[str, Bounded] = field(default_factory=dict)
+    # Hashes of some selection rows, so that they are not taken for fresh test rows.
+    row_marks: RowMarks | None = None
 
     def __len__(self) -> int:
         return len(self.selection.counts)

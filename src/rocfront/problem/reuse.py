@@ -1,6 +1,9 @@
 """Noticing that test rows are not new."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +14,8 @@ from rocfront.problem.types import Floats
 
 # Repeats must be this many times as common as chance makes them, and then some.
 _TIMES_CHANCE, _FEWEST_REPEATS, _LEAST_SHARE = 3, 10, 0.02
+_MOST_MARKS, _FEWEST_MARKS = 4_096, 3
+_DECIMALS, _ROWS_THAT_SHOW_PRECISION = range(2, 13), 100
 _NOT_HELD_OUT = "so they are not held out: these figures are optimistic, and certify nothing."
 REPEATED = (
     f"The test rows repeat rows that chose the rules, {_NOT_HELD_OUT} "
@@ -21,8 +26,9 @@ REPEATED = (
 def vetted(test: Rows, used: Rows) -> Rows:
     """Return the test rows, marked if they share rows or groups with those that were used."""
     test = replace(test, lacking=_lacking(test, used))
-    theirs, own = _fingerprints(test), _fingerprints(used)
-    if np.array_equal(theirs, own) or _repeats(np.sort(theirs), np.sort(own)):
+    theirs, own = _fingerprints(test, used)
+    is_shuffled = np.array_equal(np.sort(theirs), np.sort(own)) and len(set(own)) > _FEWEST_REPEATS
+    if np.array_equal(theirs, own) or is_shuffled or RowMarks.of(own).recur_in(theirs):
         return replace(test, reuse=REPEATED)
     if shared := sorted(test.group_names & used.group_names):
         return replace(
@@ -57,21 +63,57 @@ def row_hashes(inputs: Floats) -> NDArray[np.uint64]:
     return np.asarray((bits ^ (bits >> 32)) @ mixers)
 
 
-def _fingerprints(rows: Rows) -> NDArray[np.uint64]:
-    return row_hashes(rows.inputs) + rows.y.astype(np.uint64)
+def _fingerprints(test: Rows, used: Rows) -> list[NDArray[np.uint64]]:
+    """Hash both sides at the precision of the coarser, since a copy may have been rounded."""
+    sides = [test.inputs, used.inputs]
+    heads = [side[:_ROWS_THAT_SHOW_PRECISION] for side in sides]
+    roundings: list[Callable[[Floats], Floats]] = [partial(np.round, decimals=d) for d in _DECIMALS]
+    for coarsen in (*roundings, _as_float32):
+        if sum(np.array_equal(coarsen(head), head) for head in heads) == 1:
+            sides = list(map(coarsen, sides))
+            break
+    return [row_hashes(x) + r.y.astype(np.uint64) for x, r in zip(sides, (test, used), strict=True)]
 
 
-def _repeats(test: NDArray[np.uint64], used: NDArray[np.uint64]) -> bool:
-    """Tell repeated rows from scores that take few values, and so recur by chance.
+def _as_float32(values: Floats) -> Floats:
+    with np.errstate(over="ignore"):
+        return values.astype(np.float32).astype(np.float64)
 
-    Of n used rows, let n2 values occur twice. A new row then matches one of the values that
-    occur once with a chance of about 2 n2 / n (Good and Turing's estimate).
+
+class RowMarks(NamedTuple):
+    """Hashes of some rows, by which a copy of them is known without the rows themselves.
+
+    Repeated rows must be told from scores that take few values, and so recur by chance. Of n
+    rows, let n2 values occur twice. A new row then matches one of the values that occur once with
+    a chance of about 2 n2 / n (Good and Turing's estimate).
+
+    Attributes
+    ----------
+    hashes : ndarray
+        Of the rows that occur once, or of a random ``share`` of them.
+    chance : float
+        That a new row matches any row that occurs once.
     """
-    values, times = np.unique_counts(used)
-    matches = np.isin(values[times == 1], test).sum()
-    by_chance = len(test) * 2 * (np.count_nonzero(times == 2) + 1) / len(used)
-    margin = min(_FEWEST_REPEATS, len(test) / 2)
-    too_many = max(_TIMES_CHANCE * by_chance + margin, _LEAST_SHARE * len(test))
-    return bool(matches > too_many) or (
-        len(values) > _FEWEST_REPEATS and np.array_equal(test, used)
-    )
+
+    hashes: NDArray[np.uint64]
+    share: float
+    chance: float
+
+    @classmethod
+    def of(cls, hashes: NDArray[np.uint64], most: int | None = None) -> "RowMarks":
+        values, times = np.unique_counts(hashes)
+        once = np.sort(values[times == 1])
+        chance = 2 * (np.count_nonzero(times == 2) + 1) / len(hashes)
+        return cls(once[:most], len(once[:most]) / max(len(once), 1), float(chance))
+
+    def recur_in(self, test: NDArray[np.uint64]) -> bool:
+        """Tell whether far more of the marked rows are among these than chance explains."""
+        in_reach = self.share * len(test)
+        margin = min(_FEWEST_REPEATS, max(in_reach / 2, _FEWEST_MARKS * (self.share < 1)))
+        too_many = max(_TIMES_CHANCE * self.chance * in_reach + margin, _LEAST_SHARE * in_reach)
+        return bool(np.isin(self.hashes, test).sum() > too_many)
+
+
+def marks_of(rows: Rows) -> RowMarks:
+    """Mark the inputs of the rows that find a front."""
+    return RowMarks.of(row_hashes(rows.inputs), _MOST_MARKS)

@@ -14,6 +14,7 @@ from rocfront.fronts.overview import Overview
 from rocfront.kernels.threads import thread_count
 from rocfront.problem.decisions import Decisions
 from rocfront.problem.predictions import Predictions
+from rocfront.problem.reuse import marks_of
 from rocfront.problem.rows import Rows
 from rocfront.problem.splits import checked_holdout, split
 from rocfront.problem.types import Data, Floats, Progress, no_progress
@@ -94,6 +95,7 @@ def find_front(
         seeded,
         overview=overview,
         dependence=division.dependence,
+        row_marks=marks_of(selection),
         notes=predictions.notes,
         warnings=(*predictions.warnings, *reported.warnings, *pooled.notice, *doubts, *rare),
     )

@@ -18,6 +18,7 @@ from rocfront.problem import records
 from rocfront.problem.capacity import MAX_SURFACE_CLASSES
 from rocfront.problem.classes import Classes
 from rocfront.problem.errors import InputError
+from rocfront.problem.reuse import RowMarks
 from rocfront.problem.types import Floats, Json
 from rocfront.rules.rule_set import RuleSet
 
@@ -33,12 +34,14 @@ Arrays = Mapping[str, NDArray[Any]]
 def pack_front(front: FrontRecord, prefix: str = "") -> tuple[Json, Arrays]:
     """Return a front's header and arrays. Those of its baselines have a prefix."""
     rules, overview = front.rules, front.overview
+    marks = front.row_marks
     tallies = {"selection": front.selection, "held_out": front.held_out, "reused": front.reused}
     arrays: dict[str, NDArray[Any] | None] = {
         **{f"{side}_counts": tally.counts for side, tally in tallies.items() if tally},
         "expected_counts": front.expected_counts,
         "training_counts": front.training_counts,
         "source_index": front.origins,
+        "row_marks": marks and marks.hashes,
     }
     if rules is not None:
         arrays |= {f"rules.{path}": values for path, values in rules.fields.items()}
@@ -68,8 +71,17 @@ def pack_front(front: FrontRecord, prefix: str = "") -> tuple[Json, Arrays]:
         "notes": list(front.notes),
         "warnings": list(front.warnings),
         "dependence": front.dependence,
+        "row_marks": marks and {"share": marks.share, "chance": marks.chance},
     }
     return header, named
+
+
+def _unpack_marks(header: Json, arrays: Arrays) -> RowMarks | None:
+    record = records.optional_entry(header, "row_marks", dict)
+    if record is None:
+        return None
+    figures = (records.number(record, name, least=0) for name in ("share", "chance"))
+    return RowMarks(arrays["row_marks"].astype(np.uint64).ravel(), *figures)
 
 
 def unpack_front(header: Json, archive: Arrays, prefix: str = "") -> FrontRecord:
@@ -135,6 +147,7 @@ def unpack_front(header: Json, archive: Arrays, prefix: str = "") -> FrontRecord
             name: Bounded(*np.array(ends, dtype=np.float64).tolist())
             for name, ends in differences.items()
         },
+        _unpack_marks(header, arrays),
     )
     if not front.baseline_differences.keys() <= front.baseline_fronts.keys():
         raise InputError("it is compared with a baseline that it does not hold")

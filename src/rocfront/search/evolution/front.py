@@ -14,6 +14,7 @@ from rocfront.fronts.assembly import assemble
 from rocfront.fronts.front import FrontRecord
 from rocfront.kernels.threads import thread_count
 from rocfront.problem.errors import counted, listing
+from rocfront.problem.reuse import marks_of
 from rocfront.problem.rows import Rows
 from rocfront.problem.types import Progress, no_progress
 from rocfront.search.evolution.counted_rules import CountedRules, counted_on
@@ -41,7 +42,8 @@ def front_of(
     progress("Counting the front and its baseline", 0.5)
     name = "moved_threshold" if len(front.classes) == 2 else "climbed_weights"
     baseline = _assembled(found, found.baseline(rng, n_jobs), rows, n_jobs)
-    front = replace(front, baseline_fronts={name: baseline})
+    marks = marks_of(rows.as_read_by(found.front.rules, rows.training))
+    front = replace(front, baseline_fronts={name: baseline}, row_marks=marks)
 
     notes, warnings = [*_search_notes(recipe, rows, found), *rows.notes], list(rows.warnings)
     held_out = rows.held_out
