@@ -18,7 +18,7 @@ from rocfront.cli.app import app
 from tests.tables import TABLE_T
 
 PINNED = Path(__file__).with_name("public_api.json")
-RESULTS = ("Front", "Rule", "Performance", "Choice", "Comparison", "Estimate")
+RESULTS = ("Front", "Rule", "Performance", "Choice", "Monitoring", "Comparison", "Estimate")
 
 
 def parameters(name, function):
@@ -61,19 +61,25 @@ def test_what_is_pinned_is_what_is_offered(part, offered):
 
 
 FRONT = "classes front_classes rows held_out_rows support front_size evaluation baselines warnings "
-FRONT += " ".join(
+FRONT += "baseline_differences notes " + " ".join(
     f"{f} {f}_sampling_error {f}_monte_carlo_error {f}_upper_bound" for f in ("aec", "gini")
 )
 FIGURES = (
     "classes decisions rows evaluation confidence counts rates lower upper recall precision "
-    "referred costs priors expected_cost expected_cost_error limits warnings"
+    "referred costs priors expected_cost expected_cost_error limits warnings "
+    "accuracy automated_classes costs_per_amount total_cost subgroups"
 )
 JSON_KEYS = {
     "analyze table.csv": f"{FRONT} auc argmax_counts",
     "evolve table.csv --label y --evaluations 200 --size 2": FRONT,
-    "pick table.csv": f"{FIGURES} certified certificate baselines savings member mixture",
+    "pick table.csv": f"{FIGURES} certified certificate baselines savings member mixture "
+    "price_of_limits",
     "check rule.json table.csv": FIGURES,
-    "apply rule.json table.csv --out out.csv": "rows called warnings",
+    "apply rule.json table.csv --out out.csv": "rows called guarded_cells warnings",
+    "monitor rule.json table.csv": (
+        "rows shares drift priors priors_lower priors_upper limits expected_cost confidence "
+        "warnings"
+    ),
     "compare table.csv table.csv": (
         "classes evaluation confidence paired best models pairs wins warnings"
     ),

@@ -18,6 +18,7 @@ class Monitoring(MonitoringRecord, Result):
     Attributes
     ----------
     rows : int
+        How many rows were read.
     shares : dict
         The share of the rows that gets each decision.
     drift : bool or None
@@ -33,11 +34,25 @@ class Monitoring(MonitoringRecord, Result):
     expected_cost : float or None
         The mean cost of a row, if each class is decided as its labelled rows were.
     confidence : float
+        Of every interval and verdict.
     warnings : tuple of str
+        What weakens the result.
 
     See Also
     --------
     Performance : The figures of labelled rows.
+
+    Examples
+    --------
+    A rule made where 20% were sick sees that share rise to 40%, with no labels:
+
+    >>> import numpy as np, rocfront
+    >>> rng = np.random.default_rng(0)
+    >>> sick, later = rng.random(5000) < 0.2, rng.random(5000) < 0.4
+    >>> rule = rocfront.pick(sick, rng.normal(2.5 * sick, 1)).rule
+    >>> result = rule.monitor(rng.normal(2.5 * later, 1))
+    >>> result.drift, round(result.priors[True], 1)
+    (False, 0.4)
     """
 
     def _blocks(self) -> Iterable[Block]:

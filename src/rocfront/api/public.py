@@ -42,8 +42,9 @@ class Result(ABC):
         Returns
         -------
         pandas.DataFrame
-            With a row for each member of a front, or for each model of a comparison. Other
-            results have a row for each true class and decision.
+            With a row for each member of a front, or for each model of a comparison. A rule
+            or its figures have one for each true class and decision, and monitoring one for each
+            class or decision.
         """
         import pandas as pd
 
