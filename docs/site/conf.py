@@ -39,6 +39,7 @@ maximum_signature_line_length = 200
 toc_object_entries_show_parents = "hide"
 
 html_theme = "furo"
+html_theme_options = {"light_css_variables": {"code-font-size": "0.72rem"}}  # Fits 100 columns.
 html_copy_source = html_show_copyright = html_show_sphinx = html_use_index = False
 
 
