@@ -1,15 +1,15 @@
 """`confusion_counts` against one line of NumPy for each cost matrix.
 
-Run as ``python -m benchmarks.counting``. Our time includes checking the input and building the
-trees. NumPy's time is scaled up from as many matrices as it counts in about two seconds, and
-those counts must equal ours.
+Run as ``python -m benchmarks.counting``. Both sides are timed by the CPU, on one thread. Our time
+includes checking the input and building the trees. NumPy's time is scaled up from as many matrices
+as it counts in about two seconds, and those counts must equal ours.
 """
 
-import argparse
 import time
 
 import numpy as np
 from scipy.special import softmax
+from threadpoolctl import threadpool_limits
 
 import rocfront
 from rocfront.measures.rates import as_matrices
@@ -27,27 +27,24 @@ def with_numpy(y, scores, costs, seconds=2):
     """Return the counts of the first matrices, and the median time of one."""
     size, counts, times = scores.shape[1], [], []
     while sum(times) < seconds and len(counts) < len(costs):
-        started = time.perf_counter()
+        started = time.process_time()
         called = (scores @ costs[len(counts)]).argmin(axis=1)
         counts.append(np.bincount(y * size + called, minlength=size * size).reshape(size, size))
-        times.append(time.perf_counter() - started)
+        times.append(time.process_time() - started)
     return np.array(counts), np.median(times)
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--jobs", type=int)
-    jobs = parser.parse_args().jobs
     for size, rows, matrices in WORK:
         rng = np.random.default_rng(0)
         y, scores = scores_of_a_fair_model(size, rows, rng)
         costs = as_matrices(rng.dirichlet(np.ones(size * (size - 1)), matrices))
-        rocfront.confusion_counts(y, scores, costs[:2])
+        rocfront.confusion_counts(y, scores, costs[:10])  # Compiles the kernel.
         times = []
         for _ in range(5):
-            started = time.perf_counter()
-            ours = rocfront.confusion_counts(y, scores, costs, n_jobs=jobs)
-            times.append((time.perf_counter() - started) / matrices)
+            started = time.process_time()
+            ours = rocfront.confusion_counts(y, scores, costs, n_jobs=1)
+            times.append((time.process_time() - started) / matrices)
         theirs, their_time = with_numpy(y, scores, costs)
         np.testing.assert_array_equal(ours[: len(theirs)], theirs)
         our_time = np.median(times)
@@ -58,4 +55,5 @@ def main():
 
 
 if __name__ == "__main__":
-    main()
+    with threadpool_limits(1):
+        main()

@@ -1,11 +1,13 @@
 """The kernels that work on a front's points, each against a slow and obvious version."""
 
+from unittest import mock
+
 import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
-from rocfront.kernels import hull
+from rocfront.kernels import hull, pricing
 from rocfront.kernels.cheapest import cheapest
 from rocfront.kernels.dominance import first_dominators
 from rocfront.kernels.pricing import priced_totals
@@ -44,7 +46,10 @@ def test_priced_totals(options, limits, sets, seed):
     figures, prices = rng.random((50, options, 3)), rng.integers(4, size=(sets, limits)) / 2
     taken = [(risks + charges @ price).argmin(axis=1) for price in prices]
     expected = [figures[np.arange(50), own].sum(axis=0) for own in taken]
-    assert_allclose(priced_totals(risks, charges, figures, prices), expected)
+    by_arrays = priced_totals(risks, charges, figures, prices)
+    assert_allclose(by_arrays, expected)
+    with mock.patch.object(pricing, "_FEW_CHARGES", 0):
+        assert_array_equal(priced_totals(risks, charges, figures, prices), by_arrays)
 
 
 def test_the_compiled_hull_equals_the_interpreted(monkeypatch):

@@ -6,6 +6,9 @@ from rocfront.kernels.compiled import kernel, plain_floats
 from rocfront.kernels.threads import over_slices
 from rocfront.problem.types import Floats, Ints
 
+# On so few charges, a whole search takes NumPy less time than it takes to load the kernel.
+_FEW_CHARGES = 12_000
+
 
 def priced_totals(
     risks: Floats, charges: Floats, figures: Floats, prices: Floats, n_jobs: int | None = None
@@ -25,6 +28,8 @@ def priced_totals(
     ndarray of shape (m, f)
     """
     risks, charges, figures = (plain_floats(a) for a in (risks, charges, figures))
+    if charges.size <= _FEW_CHARGES:
+        return _totals_by_arrays(risks, charges, figures, prices)
     totals = np.zeros((len(prices), figures.shape[2]))
 
     def add_up(part: slice) -> None:
@@ -34,6 +39,20 @@ def priced_totals(
         _add_up(risks, charges, figures, own, totals[part], cost, least, best)
 
     over_slices(add_up, len(prices), n_jobs, least=16 + 4_000_000 // (charges.size + 1))
+    return totals
+
+
+def _totals_by_arrays(risks: Floats, charges: Floats, figures: Floats, prices: Floats) -> Floats:
+    """Add in the kernel's order, so that the totals are the same to the last bit."""
+    rows, n_options = np.arange(len(risks)), risks.shape[1]
+    by_limit, flat = (
+        charges.transpose(2, 0, 1).copy(),
+        figures.reshape(risks.size, figures.shape[2]),
+    )
+    totals = np.empty((len(prices), figures.shape[2]))
+    for total, own in zip(totals, prices, strict=True):
+        costs = sum((charge * price for charge, price in zip(by_limit, own, strict=True)), risks)
+        total[:] = flat.take(rows * n_options + costs.argmin(axis=1), axis=0).sum(axis=0)
     return totals
 
 

@@ -2,7 +2,6 @@
 
 import math
 
-import moocore
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -54,6 +53,8 @@ def row_keys(matrix: Floats) -> NDArray[np.void]:
 
 def non_dominated(points: Floats) -> Ints:
     """Return the positions of the points that no other dominates; of equal ones, the first."""
+    import moocore  # Slow to load, and only fronts need it.
+
     first = np.sort(np.unique(row_keys(points), return_index=True)[1])
     kept: Ints = first[moocore.is_nondominated(points[first])]
     return kept

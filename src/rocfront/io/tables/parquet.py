@@ -11,7 +11,6 @@ from urllib.parse import unquote
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.parquet as pq
 
 from rocfront.io.tables.cells import Cells
 from rocfront.io.tables.source import PARQUET, Source, naming_faults
@@ -28,6 +27,8 @@ class ParquetTable(Table):
     """Lists of one length spread over ``name_0``, ``name_1``; a struct over ``name_field``."""
 
     def __init__(self, source: Source | Path) -> None:
+        import pyarrow.parquet as pq  # Slow to load.
+
         self._source = source  # It may own a temporary file.
         self.name = source.name if isinstance(source, Source) else str(source)
         with naming_faults(self.name):
@@ -78,6 +79,8 @@ class ParquetTable(Table):
                 yield Part([columns[path] for path in paths], stored=table)
 
     def _tables(self, fields: Collection[str], size: int) -> Iterator[Any]:
+        import pyarrow.parquet as pq
+
         schema = pa.schema([f for f in self._schema if f.name in fields], self._schema.metadata)
         for path, keys in self._files.items():
             with pa.OSFile(os.fsencode(path)) as stream:

@@ -13,7 +13,6 @@ from typing import IO, Any, TypeAlias
 
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.parquet as pq
 
 from rocfront.io.tables import Table
 from rocfront.io.tables.cells import Cells, as_cells, as_text
@@ -93,6 +92,8 @@ def _column_types(table: Table) -> list[Any]:
 
 
 def _write_parquet(stream: IO[bytes], tables: Iterator[Any]) -> None:
+    import pyarrow.parquet as pq  # Slow to load.
+
     first = next(tables)
     metadata, new = first.schema.metadata or {}, first.schema[-1]
     if _SPARK_SCHEMA in metadata:  # Spark sees only the columns that its own record lists.
