@@ -67,12 +67,17 @@ def _fingerprints(test: Rows, used: Rows) -> list[NDArray[np.uint64]]:
     """Hash both sides at the precision of the coarser, since a copy may have been rounded."""
     sides = [test.inputs, used.inputs]
     heads = [side[:_ROWS_THAT_SHOW_PRECISION] for side in sides]
-    roundings: list[Callable[[Floats], Floats]] = [partial(np.round, decimals=d) for d in _DECIMALS]
+    roundings: list[Callable[[Floats], Floats]] = [partial(_rounded, d) for d in _DECIMALS]
     for coarsen in (*roundings, _as_float32):
         if sum(np.array_equal(coarsen(head), head) for head in heads) == 1:
             sides = list(map(coarsen, sides))
             break
     return [row_hashes(x) + r.y.astype(np.uint64) for x, r in zip(sides, (test, used), strict=True)]
+
+
+def _rounded(decimals: int, values: Floats) -> Floats:
+    with np.errstate(over="ignore", invalid="ignore"):
+        return values.round(decimals)
 
 
 def _as_float32(values: Floats) -> Floats:
