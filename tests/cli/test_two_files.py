@@ -10,6 +10,8 @@ MODEL = Output(["no", "yes"], rows=120)
 SCORES = pd.DataFrame({"id": MODEL.id, **MODEL.each("{}")})
 LABELS = pd.DataFrame({"id": MODEL.id, "Survived": MODEL.truth, "Usage": "Public"})
 WHOLE = SCORES.assign(truth=MODEL.truth)
+NAMED = pd.DataFrame({"image": [f"img_{k}" for k in MODEL.id], **MODEL.each("{}")})
+FILES = pd.DataFrame({"file": NAMED.image, "label": MODEL.truth})
 
 
 def saved(frame, name):
@@ -58,6 +60,10 @@ def test_arrays_are_paired_in_order(cli):
         (SCORES, pd.concat([LABELS, LABELS[:1]]), "the id '100' is repeated"),
         (pd.concat([SCORES, SCORES[:1]]), LABELS, "the id '100' is repeated"),
         (SCORES, LABELS.rename(columns={"id": "case_id"}), "Give them one name"),
+        (NAMED, shuffled(FILES), "'image' in scores.csv and 'file' in labels.csv"),
+        (NAMED, shuffled(FILES.assign(file="test/" + NAMED.image + ".png")), "different orders"),
+        (SCORES, shuffled(LABELS.rename(columns={"id": "case"})), "different orders"),
+        (SCORES, LABELS.assign(case_wts=MODEL.age), "--weight case_wts"),
         (SCORES, LABELS.assign(sex="f"), "with --label"),
         (SCORES, LABELS.assign(sample_weight=MODEL.age), "--weight sample_weight"),
     ],
@@ -95,3 +101,37 @@ def test_models_are_paired_by_their_ids(cli):
     saved(first.assign(id=first["id"] + 1), "b.csv")
     assert "is missing 1 id" in cli.refusal("compare", *files)
     assert cli.json("compare", *files, "--id", "none") == paired
+
+
+def test_ids_of_two_names_may_be_in_one_order_but_no_other(cli):
+    apart = picked(cli, saved(NAMED, "s.csv"), "--label-file", saved(FILES, "l.csv"))
+    assert apart == picked(cli, saved(WHOLE, "whole.csv"))
+    first = NAMED.assign(truth=MODEL.truth).sort_values("truth")
+    second = shuffled(first).sort_values("truth").rename(columns={"image": "file"})
+    assert "different orders" in cli.refusal("compare", saved(first, "a"), saved(second, "b"))
+
+
+@pytest.mark.parametrize("way", ["1", "none"])
+def test_shuffled_row_numbers_beside_fresh_ones_need_a_choice(cli, way):
+    rows = shuffled(WHOLE) if way == "none" else WHOLE
+    rows[["no", "yes"]].reset_index(drop=True).to_csv("s.csv")
+    shuffled(WHOLE)[["truth"]].to_csv("l.csv")
+    files = "s.csv", "--label-file", "l.csv"
+    assert f"--id {way}" in cli.refusal("pick", *files)
+    assert picked(cli, *files, "--id", way) == picked(cli, saved(rows, "whole.csv"))
+
+
+@pytest.mark.parametrize("column", ["patient", "patient_id", "fold", "split"])
+def test_the_label_files_other_columns_are_checked_as_in_one_file(cli, column):
+    patient = np.arange(120) // 6 if "patient" in column else np.arange(120)
+    values = {"fold": patient % 5, "split": np.where(patient % 2, "train", "test")}
+    scores = pd.DataFrame({"id": MODEL.id, "p_yes": MODEL.score[patient] * (1 - MODEL.age / 1e4)})
+    labels = LABELS[["id"]].assign(truth=MODEL.truth[patient])
+    labels[column] = values.get(column, patient)
+    apart = saved(scores, "s.csv"), "--label-file", saved(shuffled(labels), "l.csv")
+    whole, limit = saved(scores.merge(labels), "whole.csv"), ("--min-recall", "yes=50%")
+    assert repr(column) in cli.refusal("pick", *apart, *limit, code=3)
+    cli("pick", whole, *limit, "--no-certify", "--out", "rule.json")
+    assert cli.json("check", "rule.json", *apart) == cli.json("check", "rule.json", whole)
+    cli("pick", whole, "--group", column, "--out", "grouped.json")
+    assert cli.json("check", "grouped.json", *apart) == cli.json("check", "grouped.json", whole)

@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.special import expit
+from sklearn.linear_model import LogisticRegression
 
 import rocfront
 from benchmarks.independence import alarm, draw, honest, repeated
@@ -118,3 +119,17 @@ def test_no_route_certifies_repeated_patients(tmp_path):
     rule = rocfront.pick(Y, frame, independent=True, **limit).rule
     assert rule.evaluate(Y, frame, independent=True).limits[0].verdict == "met"
     assert rule.evaluate(Y, frame).limits[0].verdict != "met"
+
+
+def test_training_rows_bar_a_certificate_but_a_feature_marks_none():
+    y, z = draw(np.random.default_rng(1), 600, gap=3)
+    frame = pd.DataFrame({"prob_1": expit(z), "is_valid": np.arange(600) % 2})
+    with pytest.raises(rocfront.InfeasibleError, match="'is_valid' marks some rows as training"):
+        rocfront.pick(y, frame, min_recall={1: 0.7})
+    tuned = rocfront.TunedDecisionClassifier(LogisticRegression(), min_recall={1: 0.7})
+    assert tuned.fit(frame, y).choice_.certified
+
+
+def test_a_frames_unused_weights_are_refused_under_any_usual_name():
+    with pytest.raises(rocfront.InputError, match="sample_weight="):
+        found(Y, pd.DataFrame({"prob_1": P, "case_wts": 1 + PATIENT}))

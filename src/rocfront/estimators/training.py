@@ -11,7 +11,7 @@ from sklearn.utils import _safe_indexing, get_tags
 from sklearn.utils.validation import check_is_fitted
 
 from rocfront.estimators.responses import fit_arguments, scores_of
-from rocfront.evidence.independence import dependence, names_folds, with_repeats_grouped
+from rocfront.evidence.independence import repeated_cases, with_repeats_grouped
 from rocfront.problem.classes import Classes
 from rocfront.problem.errors import InfeasibleError, InputError, listing, warn_all
 from rocfront.problem.frames import as_pandas, is_pandas
@@ -126,14 +126,14 @@ class Training:
 
     def require_independence(self, rows: Ints, scores: Floats) -> None:
         """Refuse to certify where a feature or an index shows that the rows repeat cases."""
-        if self._others is not None and (found := dependence(self._scored(rows, scores))):
+        if self._others is not None and (found := repeated_cases(self._scored(rows, scores))):
             raise InfeasibleError(f"The limits cannot be certified. {found.message}")
 
     def _group_repeats(self, model: Any) -> None:
         """Keep each repeated case in one fold, or its scores would not be out-of-fold."""
         kept, features = self._rows.inputs, _numbers(self._X)
         rows = self._scored(kept, scores_of(model, self._X)[kept])
-        found = dependence(rows)
+        found = repeated_cases(rows)
         if found is None and features is not None and rows.support.all():
             # A model that learns its rows by heart hides their copies.
             found = repeats_in(rows, features[kept])
@@ -144,9 +144,8 @@ class Training:
             warn_all(warnings)
 
     def _scored(self, rows: Ints, scores: Floats) -> Rows:
-        # A column of folds among the features says nothing of how these scores were made.
         others = (self._others or {}).items()
-        columns = {name: column[rows] for name, column in others if not names_folds(name)}
+        columns = {name: column[rows] for name, column in others}
         return Rows.checked(
             self._rows.classes,
             self._y[rows],

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from rocfront.evidence.cut_labels import CUT_LABELS, are_cut_from
 from rocfront.evidence.tally import Tally
 from rocfront.measures.auc import class_auc, class_aucs
 from rocfront.problem.classes import Classes
@@ -26,6 +27,8 @@ def diagnose(rows: Rows, scores: Floats, favoured: int) -> tuple[float, list[str
         advice = "Check that a higher score means more likely."
     if auc < 0.5:
         return auc, [f"The scores are worse than chance (AUC {auc:.3f}). {advice}"]
+    if are_cut_from(rows.y, rows.inputs):
+        return auc, [CUT_LABELS]
     warning = f"The scores are near chance (AUC {auc:.3f}). Check that each row's label is its own."
     return auc, [warning] * (auc < _NEAR_CHANCE)
 

@@ -1,22 +1,17 @@
 """Whether rows are independent draws from one model, as a certificate assumes."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
+from rocfront.evidence.markers import fold_column, training_column
 from rocfront.evidence.repeats import RowSample, are_multiples, value_codes
 from rocfront.problem.errors import InputError
-from rocfront.problem.matching import words
 from rocfront.problem.reuse import row_hashes
 from rocfront.problem.rows import Rows
 from rocfront.problem.types import Data, Floats, Ints
 
-_FOLD_NAMES = frozenset(
-    {"fold", "folds", "fold id", "fold index", "fold idx", "fold number", "fold no", "cv fold"}
-    | {"kfold", "k fold", "test fold", "val fold", "outer fold", "cv split", "resample"}
-)
-_SPLIT_WORDS = frozenset({"split", "set", "subset", "dataset", "partition", "stage", "phase"})
 _VOUCH = "If the rows are separate cases, say so with --independent (independent=True)."
 
 
@@ -60,17 +55,29 @@ def dependence(rows: Rows, scores: Floats | None = None) -> Dependence | None:
         A model's scores, where the rows' inputs are features.
     """
     columns = rows.others()
+    repeats = repeated_cases(replace(rows, others=lambda: columns), scores)
+    return _both(_marked(columns, rows.classes.texts), repeats)
+
+
+def repeated_cases(rows: Rows, scores: Floats | None = None) -> Dependence | None:
+    """Look only for repeats, and for test rows that lack the first rows' groups or weights.
+
+    This suits a model's features, none of which says how its scores were made.
+    """
     lacking = None if rows.lacking is None else Dependence(rows.lacking, flatters=True)
-    pooled = lacking or _training_rows(columns) or _folds(columns)
     scores = rows.inputs if scores is None else scores
-    repeats = None if rows.is_vouched else _repeats(rows, scores, columns)
-    if repeats is None:
-        return pooled
-    message, units = repeats
-    return Dependence(
-        message if pooled is None else f"{pooled.message} {message}",
-        value_codes(units if rows.groups is None else _merged(units, rows.groups)),
-    )
+    found = None if rows.is_vouched else _repeats(rows, scores, rows.others())
+    if found is None:
+        return lacking
+    message, units = found
+    units = value_codes(units if rows.groups is None else _merged(units, rows.groups))
+    return _both(lacking, Dependence(message, units))
+
+
+def _both(first: Dependence | None, second: Dependence | None) -> Dependence | None:
+    if first is None or second is None:
+        return first or second
+    return replace(second, message=f"{first.message} {second.message}")
 
 
 def _merged(units: Ints, groups: Ints) -> Ints:
@@ -106,33 +113,19 @@ def _repeats(rows: Rows, scores: Floats, columns: Mapping[str, Data]) -> tuple[s
     return None
 
 
-def names_folds(column: str) -> bool:
-    """Tell whether a column is named as the fold of a cross-validation."""
-    return " ".join(words(column)) in _FOLD_NAMES
-
-
-def _folds(columns: Mapping[str, Data]) -> Dependence | None:
-    for name, values in columns.items():
-        if names_folds(name) and value_codes(values).max() > 0:
-            return Dependence(
-                f"The column {name!r} shows scores pooled from the models of several folds, and "
-                "none of them is the model that the rule will follow. Certify on one model's "
-                "scores for rows that it never saw, with --test (test=). If one model scored "
-                "every row, leave the column out."
-            )
-    return None
-
-
-def _training_rows(columns: Mapping[str, Data]) -> Dependence | None:
-    for name, values in columns.items():
-        if _SPLIT_WORDS.isdisjoint(words(name)):
-            continue
-        _, firsts = np.unique(value_codes(values), return_index=True)
-        if any(str(each).lower() in ("train", "training") for each in np.asarray(values)[firsts]):
-            return Dependence(
-                f"The column {name!r} marks some rows as training rows, on which a model's scores "
-                "are optimistic. Remove those rows. If this model never saw them, leave the column "
-                "out.",
-                flatters=True,
-            )
+def _marked(columns: Mapping[str, Data], classes: Sequence[str]) -> Dependence | None:
+    if (name := training_column(columns, classes)) is not None:
+        return Dependence(
+            f"The column {name!r} marks some rows as training rows, on which a model's scores "
+            "are optimistic. Remove those rows. If this model never saw them, leave the column "
+            "out.",
+            flatters=True,
+        )
+    if (name := fold_column(columns)) is not None:
+        return Dependence(
+            f"The column {name!r} shows scores pooled from the models of several folds, and "
+            "none of them is the model that the rule will follow. Certify on one model's "
+            "scores for rows that it never saw, with --test (test=). If one model scored "
+            "every row, leave the column out."
+        )
     return None

@@ -5,6 +5,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 from rocfront.problem.errors import InputError, listing
 
@@ -18,6 +19,9 @@ SCORE_WORDS = _LOGIT_WORDS | {
     *("distribution", "propensity"),
     *("pred", "preds", "predict", "predicted", "prediction", "predictions", "output", "outputs"),
 }
+WEIGHT_WORDS = frozenset({"w", "wt", "wts", "wgt", "wgts", "weight", "weights"})
+_ROW_WORDS = {"sample", "sampling", "case", "row", "instance", "example", "obs", "survey"}
+_ROW_WORDS |= {"freq", "frequency", "importance"}
 _FILLER_WORDS = frozenset({"class", "cls", "label", "of", "for"})
 _POSITIVE_OF_PAIR = {("0", "1"): "1", ("-1", "1"): "1", ("false", "true"): "true"}
 
@@ -61,6 +65,17 @@ def words(name: str) -> list[str]:
     ['pred', 'true', 'label', '2']
     """
     return [word.casefold() for word in _WORD.findall(name)]
+
+
+def says_row_weight(name: str) -> bool:
+    """Tell whether a column is named as row weights, and could be no other weight.
+
+    >>> [says_row_weight(name) for name in ("case_wts", "SAMPLEWEIGHT", "birth_weight")]
+    [True, True, False]
+    """
+    joined = "".join(words(name))
+    ends = (joined.removeprefix(word) for word in _ROW_WORDS if joined.startswith(word))
+    return not WEIGHT_WORDS.isdisjoint(ends)
 
 
 def name_finder(names: Sequence[str], *, loose: bool = False) -> Callable[[str], str | None]:
@@ -176,8 +191,27 @@ def best_families(columns: Sequence[str], classes: Sequence[str]) -> list[Column
     return list(distinct.values())
 
 
+def class_mentions(columns: Sequence[str]) -> Callable[[Sequence[str]], list[str]]:
+    """Make a function that lists the columns whose names may hold one of some classes.
+
+    It lets many sets of classes be tried on a wide table, without a pass over all its names.
+
+    >>> class_mentions(["p_cat", "age", "P(Dog)"])(["dog", "cat"])
+    ['p_cat', 'P(Dog)']
+    """
+    key, index = cache(_punctuation_key), defaultdict(list)
+    for at, column in enumerate(columns):
+        for _, core, _ in _splits(column):
+            index[key(core)].append(at)
+
+    def mentions(classes: Sequence[str]) -> list[str]:
+        return [columns[at] for at in sorted({at for name in classes for at in index[key(name)]})]
+
+    return mentions
+
+
 def _families(columns: Sequence[str], classes: Sequence[str]) -> Iterator[ColumnFamily]:
-    find = name_finder(classes, loose=True)
+    find = cache(name_finder(classes, loose=True))
     found: defaultdict[tuple[str, str], defaultdict[str, list[str]]]
     found = defaultdict(lambda: defaultdict(list))
     for column in columns:

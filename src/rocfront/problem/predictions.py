@@ -10,7 +10,7 @@ import numpy as np
 from rocfront.problem.assignment import misassignment
 from rocfront.problem.errors import InputError
 from rocfront.problem.frames import aligned, side_columns, side_columns_of_test
-from rocfront.problem.matching import words
+from rocfront.problem.matching import says_row_weight
 from rocfront.problem.reuse import vetted
 from rocfront.problem.rows import OtherColumns, Rows
 from rocfront.problem.score_matching import MatchedScores
@@ -19,8 +19,6 @@ from rocfront.problem.scores import (
     ScoreLayout,
 )
 from rocfront.problem.types import Data, Floats, Label
-
-_WEIGHT_NAMES = (["sample", "weight"], ["sample", "weights"], ["case", "weights"])
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,7 +119,7 @@ class Predictions:
 
 def _refuse_unused_weights(y_score: Data, layout: ScoreLayout) -> None:
     for name, column in side_columns(layout.columns, y_score).items():
-        if words(name) in _WEIGHT_NAMES and len(column.unique()) > 1:
+        if says_row_weight(name) and len(column.unique()) > 1:
             raise InputError(
                 f"The scores have a column {name!r}, but no weights were given. Pass it as "
                 "sample_weight=, or leave it out."

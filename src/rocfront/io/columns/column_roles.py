@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from itertools import combinations
 
-from rocfront.problem.matching import SCORE_WORDS, words
+from rocfront.problem.matching import SCORE_WORDS, WEIGHT_WORDS, says_row_weight, words
 
 _TRUTH = {"true", "truth", "groundtruth", "gt", "gold", "actual", "actuals", "obs", "observed"}
 _TRUTH |= {"ytrue", "reference", "references", "real", "expected"}
@@ -22,8 +22,6 @@ _BESIDE_SCORE = {"y", "raw", "model", "decision", "function", "risk", "anomaly",
 _IDENTIFIER = {"id", "ids", "uuid", "guid", "identifier", "rowid", "rownames", "rowname"}
 _ROW_NUMBER = {"index", "idx", "row", "row names", "row number", "unnamed 0", "index level 0"}
 _ROW_NUMBER |= {"row index", "inst", "instance"}
-_WEIGHT = {"w", "wt", "weight", "weights"}
-_ROW = {"sample", "sampling", "case", "row", "instance", "example", "obs", "survey"}
 _BOOKKEEPING = {"fold", "fold id", "cv fold", "kfold", "resample"} | {
     "repeat",
     "split",
@@ -114,13 +112,7 @@ def says_row_number(name: str) -> bool:
 
 def says_weight(name: str) -> bool:
     """Tell whether a column may be named as row weights."""
-    return " ".join(words(name)) in _WEIGHT or says_row_weight(name)
-
-
-def says_row_weight(name: str) -> bool:
-    """Tell whether a column is named as row weights, and could be no other weight."""
-    parts = words(name)
-    return len(parts) == 2 and parts[0] in _ROW and parts[1] in _WEIGHT
+    return " ".join(words(name)) in WEIGHT_WORDS or says_row_weight(name)
 
 
 def says_bookkeeping(name: str) -> bool:

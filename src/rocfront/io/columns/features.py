@@ -11,7 +11,6 @@ from rocfront.io.columns.column_roles import (
     label_rank,
     says_identifier,
     says_prediction,
-    says_row_weight,
     says_score,
     says_truth,
 )
@@ -31,7 +30,7 @@ from rocfront.io.tables import FileName, Rows, Table, read_table
 from rocfront.problem.capacity import MAX_FEATURES
 from rocfront.problem.classes import Classes
 from rocfront.problem.errors import InputError, listing
-from rocfront.problem.matching import best_families
+from rocfront.problem.matching import best_families, says_row_weight
 
 
 def read_features(

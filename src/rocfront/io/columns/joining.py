@@ -13,7 +13,7 @@ from rocfront.io.columns.column_roles import (
     says_row_number,
     says_weight,
 )
-from rocfront.io.columns.labelled import LabelledFile, RoleNames
+from rocfront.io.columns.labelled import LabelledFile, RoleNames, check_sheet
 from rocfront.io.columns.labels import (
     are_marks,
     could_be_classes,
@@ -22,8 +22,10 @@ from rocfront.io.columns.labels import (
     read_one_hot,
 )
 from rocfront.io.columns.layouts import memory_table, whole_columns
+from rocfront.io.columns.row_order import check_row_numbers, check_same_order
 from rocfront.io.tables import FileName, Table, read_table
 from rocfront.problem.errors import InputError, counted, listing
+from rocfront.problem.rows import Sampling
 from rocfront.problem.types import Ints
 
 _OTHER_ID = (
@@ -92,6 +94,8 @@ def in_order_of(like: LabelledFile, file: LabelledFile, name: str | None) -> Lab
     """Put a file's rows in the order of another's, if the two share ids."""
     first, second = like.table, file.table
     columns = shared_ids(first, second, name, [*like.columns.values(), *like.label_columns])
+    if not columns and name is None:
+        check_same_order(first, second)
     if not columns or (ours := _ids(first, columns)).equals(theirs := _ids(second, columns)):
         return file
     _positions(second, theirs, first, ours)
@@ -112,6 +116,7 @@ class LabelFile:
 
     def __init__(self, source: FileName, id: str | None = None, n_files: int = 1) -> None:
         self._table, self._id, self._files_left = read_table(source), id, n_files
+        check_sheet(self._table)
         self._columns = whole_columns(self._table)
         self._unused = np.ones(len(next(iter(self._columns.values()))), dtype=bool)
 
@@ -122,11 +127,12 @@ class LabelFile:
         table, columns = self._table, dict(whole_columns(scores))
         ids = shared_ids(table, scores, self._id)
         order = self._order(scores, ids, len(next(iter(columns.values()))))
+        old = names.get("remembered", Sampling())
         asked = [
-            names.get("weight"),
-            names.get("group"),
-            names.get("amount"),
-            *names.get("subgroup", ()),
+            names.get("weight") or old.weight,
+            names.get("group") or old.group,
+            names.get("amount") or old.amount,
+            *(names.get("subgroup") or old.subgroups),
         ]
         sides = {table.find(name) for name in asked if name}
         sides |= {c for c in table.columns if says_weight(c) or says_identifier(c)}
@@ -143,7 +149,12 @@ class LabelFile:
             f"The true classes are read from {listing(marks.values(), 4)} of {table.name}, "
             f"{f'joined on {listing(ids)}' if ids else 'in the order of the rows'}."
         )
-        return joined, names | {"label": joined.columns[-1]}
+        rest = {
+            f"{c} ({table.name})" if c in joined.columns else c: self._columns[c][order]
+            for c in table.filled
+            if c not in (*ids, *marks.values()) and (c not in sides or scores.find(c))
+        }
+        return joined, names | {"label": joined.columns[-1], "beside_labels": rest}
 
     def _order(self, scores: Table, ids: list[str], count: int) -> Ints:
         table = self._table
@@ -160,10 +171,14 @@ class LabelFile:
                     f"{scores.name} has {counted(count, 'row')}, but {table.name} has "
                     f"{len(self._unused):,}, and they share no id column. Give one label a row."
                 )
+            if self._id is None:
+                check_same_order(scores, table)
             self._unused[:] = False
             return np.arange(count)
         known = _ids(table, ids)
         order = _positions(scores, _ids(scores, ids), table, known)
+        if self._id is None and len(ids) == 1 and count == len(known):
+            check_row_numbers(table, scores, ids[0], order)
         if (again := order[~self._unused[order]]).size:
             raise InputError(
                 f"{scores.name} repeats the ids {listing(known[again], 3)} of the first file. "

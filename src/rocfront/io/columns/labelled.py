@@ -1,16 +1,19 @@
 """What a file of labelled rows holds, and the columns that describe its rows."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Self, TypedDict
 
 import numpy as np
 import pandas as pd
 
-from rocfront.io.columns.column_roles import says_row_weight, says_weight
+from rocfront.evidence.markers import names_training
+from rocfront.io.columns.column_roles import says_weight
 from rocfront.io.columns.labels import Labels, read_all, read_labels
 from rocfront.io.tables import Rows, Table
+from rocfront.io.tables.spreadsheet import SpreadsheetTable
 from rocfront.problem.errors import InputError
+from rocfront.problem.matching import says_row_weight
 from rocfront.problem.rows import Sampling
 from rocfront.problem.types import Floats, Ints
 
@@ -25,6 +28,8 @@ class RoleNames(TypedDict, total=False):
     amount: str | None
     # A rule's own side columns, which serve where the table has them and no option says otherwise.
     remembered: Sampling
+    # A label file's other columns, in the rows' order. They describe rows, and are never inputs.
+    beside_labels: Mapping[str, Any]
 
 
 @dataclass(frozen=True)
@@ -37,6 +42,7 @@ class Roles:
     subgroups: tuple[str, ...]
     amount: str | None
     is_unweighted: bool
+    beside_labels: Mapping[str, Any]
 
     @classmethod
     def find(cls, table: Table, names: RoleNames) -> Self:
@@ -65,6 +71,7 @@ class Roles:
             tuple(dict.fromkeys(table.column(s, "--subgroup") for s in subgroups)),
             column(names.get("amount") or known(old.amount, "--amount"), "--amount"),
             is_unweighted,
+            names.get("beside_labels", {}),
         )
         named = [*roles.numbers, *roles.texts]
         for sole in filter(None, (roles.label, roles.weight)):
@@ -184,11 +191,12 @@ class LabelledFile:
         table = self.table
         used = {*self.columns.values(), *self.label_columns, self.roles.weight, self.roles.group}
         others = [column for column in table.filled if column not in used]
-        if not others:
-            return {}
-        rows = read_all(table, others)
-        found: dict[str, Any] = rows.parsed | rows.texts
-        return {c: found[c] if self.order is None else found[c][self.order] for c in others}
+        found = dict(self.roles.beside_labels)
+        if others:
+            rows = read_all(table, others)
+            read: dict[str, Any] = rows.parsed | rows.texts
+            found = {column: read[column] for column in others} | found
+        return found if self.order is None else {c: v[self.order] for c, v in found.items()}
 
     def take(self, order: Ints) -> Self:
         """Put the table's rows in this order."""
@@ -200,6 +208,16 @@ class LabelledFile:
             subgroups={name: values[order] for name, values in self.subgroups.items()},
             order=order,
             **{name: values[order] for name, values in sides.items() if values is not None},
+        )
+
+
+def check_sheet(table: Table) -> None:
+    """Refuse to judge a model on a sheet that is named as its training rows."""
+    if isinstance(table, SpreadsheetTable) and names_training(table.sheet):
+        raise InputError(
+            f"{table.name}: the sheet {table.sheet!r} is named as training rows, on which a "
+            "model's scores are optimistic. Save the sheet of held-out rows alone. If this model "
+            "never saw these rows, rename the sheet."
         )
 
 

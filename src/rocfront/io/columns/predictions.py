@@ -10,7 +10,7 @@ from rocfront.io.columns.calls import follows
 from rocfront.io.columns.column_roles import label_rank, says_predicted, says_truth
 from rocfront.io.columns.joining import LabelFile
 from rocfront.io.columns.known_classes import KnownClasses
-from rocfront.io.columns.labelled import LabelledFile, RoleNames, Roles
+from rocfront.io.columns.labelled import LabelledFile, RoleNames, Roles, check_sheet
 from rocfront.io.columns.labels import (
     check_class_count,
     check_classes,
@@ -28,6 +28,7 @@ from rocfront.io.columns.score_columns import find_scores, requested_columns
 from rocfront.io.columns.truth_column import TruthSearch
 from rocfront.io.tables import FileName, Table, read_table
 from rocfront.io.tables.numbers import is_missing
+from rocfront.problem.capacity import MAX_CLASSES
 from rocfront.problem.classes import Classes
 from rocfront.problem.errors import InputError, listing
 from rocfront.problem.matching import best_families, name_finder, words
@@ -46,6 +47,11 @@ def read_predictions(
     table = read_table(source)
     if table.columns[:1] == ("member",) and any(c.startswith("selection ") for c in table.columns):
         raise InputError(f"{table.name} only lists a front's rates. Give the front.npz beside it.")
+    if len(table.columns) > MAX_CLASSES and len(table.sample[table.columns[0]]) == 1:
+        raise InputError(
+            f"{table.name} has a single row, of {len(table.columns):,} columns. Write a row for "
+            "each case; in JSON, an array of objects."
+        )
     table, roles = plain_table(table, (), label_file, names)
     requested = requested_columns(table, scores) if scores else {}
     if clash := roles.taken & set(requested):
@@ -113,6 +119,7 @@ def plain_table(
 ) -> tuple[Table, Roles]:
     """Give a table its labels and, unless ``expected`` is None, plain columns of scores."""
     if expected is not None:
+        check_sheet(table)
         table, label = Layout(table, expected).whole(), names.get("label")
         table = one_row_a_case(table, table.find(label) if label else None)
     if label_file is not None:

@@ -117,6 +117,7 @@ def find_scores(
     """Find the scores among columns of numbers: by their names, else by their values."""
     table, classes = rows.table, list(labels.categories)
     hinted = [c for c in measurements(table, numeric) if says_score(c) or says_predicted(c)]
+    hinted = hinted or measurements(table, numeric) * (len(classes) > 2)
     is_lone = len(classes) == 2 and list(requested.values()) == [None]
     family = None if requested else find_family(rows, numeric, classes)
     if is_lone and not match_columns(numeric, classes):

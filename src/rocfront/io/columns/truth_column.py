@@ -1,10 +1,12 @@
 """Finding the true classes beside a model's output, and never the predicted ones."""
 
 from collections.abc import Collection, Mapping, Sequence
+from functools import cache
 
 import numpy as np
 import pandas as pd
 
+from rocfront.evidence.cut_labels import are_cut_from
 from rocfront.io.columns.calls import follows, has_margin, is_predicted_well, mean_auc
 from rocfront.io.columns.column_roles import (
     label_rank,
@@ -20,7 +22,7 @@ from rocfront.io.tables import Rows, Table
 from rocfront.io.tables.numbers import is_number
 from rocfront.problem.capacity import MAX_CLASSES
 from rocfront.problem.errors import InputError, listing
-from rocfront.problem.matching import best_families, spelling_key, words
+from rocfront.problem.matching import best_families, class_mentions, spelling_key, words
 from rocfront.problem.types import Ints
 
 _ANSWERS = {"yes", "no", "y", "n", "true", "false", "t", "f"}
@@ -58,11 +60,8 @@ class TruthSearch:
         labels = {c: tidy_labels(rows, c) for c, rank in self.ranks.items() if rank >= least}
         # Where the classes are real and fake, a column named real is a score.
         names = {spelling_key(n) for c in labels if self.ranks[c] for n in labels[c].categories}
-        scored = {
-            column: _scored_classes(table, column, values)
-            for column, values in labels.items()
-            if column not in table.numeric or spelling_key(column) not in names
-        }
+        kept = [c for c in labels if c not in table.numeric or spelling_key(c) not in names]
+        scored = _scored_classes(table, {column: labels[column] for column in kept})
         called = [set(tidy_labels(rows, c).categories) for c in rows.texts if says_predicted(c)]
 
         def merit(column: str) -> tuple[float, ...]:
@@ -115,7 +114,8 @@ class TruthSearch:
         predicted = [
             column
             for column, y in distinct.items()
-            if "y" not in words(column) and follows(y, values)
+            if "y" not in words(column)
+            if follows(y, values) or (not says_truth(column) and are_cut_from(y, values))
             if not (says_truth(column) and has_margin(y, values))
         ]
         live = {c: y for c, y in distinct.items() if c not in predicted}
@@ -178,8 +178,8 @@ class TruthSearch:
         cause = "A column of predicted classes is never taken for them."
         if predicted:
             cause = (
-                f"{listing(predicted)} is just what the scores predict in every row, so it seems "
-                "to hold predicted classes."
+                f"{listing(predicted)} is just what the scores predict in every row, or nearly, "
+                "so it seems to hold predicted classes."
             )
         if doubtful:
             cause += f" {listing(doubtful, 4)} may be a feature: the scores do not predict it well."
@@ -195,13 +195,22 @@ def _are_answers(cells: Sequence[str]) -> bool:
     return all(is_number(cell) or spelling_key(cell) in _ANSWERS for cell in set(cells) if cell)
 
 
-def _scored_classes(table: Table, column: str, labels: Labels) -> int:
-    classes = list(labels.categories)
-    others = [
-        c for c in table.columns if c in table.numeric and c not in table.unnamed and c != column
-    ]
-    families = best_families(others, classes) if len(classes) <= MAX_CLASSES else []
-    return len(families[0].columns) if families else 0
+def _scored_classes(table: Table, labels: Mapping[str, Labels]) -> dict[str, int]:
+    """Count, for each column of labels, the classes that other columns are named after."""
+    named = table.numeric - table.unnamed
+    mentions = class_mentions([column for column in table.columns if column in named])
+
+    @cache
+    def scores(classes: tuple[str, ...], but: str | None = None) -> list[str]:
+        others = [column for column in mentions(classes) if column != but]
+        families = best_families(others, classes) if len(classes) <= MAX_CLASSES else []
+        return list(families[0].columns.values()) if families else []
+
+    classes = {column: (*values.categories,) for column, values in labels.items()}
+    return {
+        column: len(scores(own, column) if column in scores(own) else scores(own))
+        for column, own in classes.items()
+    }
 
 
 def _split_alike(first: Labels, second: Labels) -> bool:

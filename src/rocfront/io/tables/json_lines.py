@@ -119,6 +119,8 @@ class JsonTable(Table):
             name.startswith(spread) and name not in only for name in self._expected
         ):
             return [only]
+        if (rows := _pandas_rows(only)) is not None:
+            return rows
         columns = list(only.values())
         # As pandas writes a frame: each column maps the same row numbers to its values.
         if all(isinstance(c, dict) and c.keys() == columns[0].keys() for c in columns):
@@ -132,6 +134,24 @@ class JsonTable(Table):
 
     def _refusal(self, line: int, cause: str) -> InputError:
         return InputError(f"{self._text.name}, line {line}: {cause}. Write one JSON object a row.")
+
+
+def _pandas_rows(only: dict[str, Any]) -> list[dict[str, Any]] | None:
+    """Give the rows of a frame that was written with the orient split, table or index."""
+    names, data = only.get("columns"), only.get("data")
+    if isinstance(data, list) and "schema" in only and all(type(row) is dict for row in data):
+        return data
+    if isinstance(data, list) and isinstance(names, list) and all(type(r) is list for r in data):
+        index = only.get("index")
+        if isinstance(index, list) and len(index) == len(data) and index != [*range(len(data))]:
+            names, data = ["", *names], [[at, *row] for at, row in zip(index, data, strict=True)]
+        keys = dict.fromkeys(map(str, names))
+        if all(len(row) == len(keys) for row in data):
+            return [dict(zip(keys, row, strict=True)) for row in data]
+    rows = list(only.values())
+    if all(map(str.isdecimal, only)) and all(type(row) is dict for row in rows):
+        return None if all(map(str.isdecimal, chain(*rows))) else rows
+    return None
 
 
 def _step(values: Sequence[Any], step: str | int | None) -> list[Any]:

@@ -27,6 +27,7 @@ _UNPACKERS: dict[bytes, Callable[..., Any]] = {
 }
 # Formats that are read out of order: zip (Excel, .npz), old Excel and Parquet.
 ZIP, OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_FEATHER = b"ARROW1\0\0"
 PARQUET = re.compile(rb"PAR1[^\w,;\t ]")
 
 
@@ -55,6 +56,8 @@ class Source:
                 self._unpack_container()
                 if self.head(4) == ZIP:
                     self._open_archive()
+            if self.head(8) == _FEATHER:
+                self._recode_feather()
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
@@ -71,6 +74,19 @@ class Source:
         if (start := self.head(8)).startswith((ZIP, OLD_EXCEL)) or PARQUET.match(start):
             with self.open() as stream:
                 self._spool(stream)
+
+    def _recode_feather(self) -> None:
+        """Turn Feather into Parquet, which holds the same types and has a reader here."""
+        import pyarrow as pa
+        import pyarrow.parquet as pq
+
+        with self.open() as stream, tempfile.TemporaryFile() as copy:
+            batches = pa.ipc.open_file(stream)
+            with pq.ParquetWriter(copy, batches.schema) as writer:
+                for at in range(batches.num_record_batches):
+                    writer.write_batch(batches.get_batch(at))
+            copy.seek(0)
+            self._spool(copy)
 
     def _open_archive(self) -> bool:
         """List the members of a workbook or ``.npz``; or turn to a lone file, and say so."""

@@ -37,7 +37,7 @@ class SpreadsheetTable(GridTable):
             if not sizes:
                 raise InputError(f"{source.name} has no sheet with data. Check how it was saved.")
             sheet = next(s for s in sheets if 4 * sizes.get(s.name, 0) >= max(sizes.values()))
-            self._rows = sheet.to_python()
+            self.sheet, self._rows = sheet.name, sheet.to_python()
             self._top = sheet.start[0] if sheet.start else 0
         notes = [
             f"Read the sheet {sheet.name!r}, of {listing(sizes)}. To read another, save it alone."

@@ -1,19 +1,15 @@
 """Finding repeated cases, since a model that has seen one row of a case knows the rest."""
 
-from dataclasses import replace
-
 import numpy as np
 
-from rocfront.evidence.independence import Dependence, dependence, names_folds
+from rocfront.evidence.independence import Dependence, repeated_cases
 from rocfront.problem.rows import Rows
 from rocfront.problem.types import Floats
 
 
 def repeats_in(rows: Rows, features: Floats) -> Dependence | None:
     """Return the rows that look like one case, as units that keep any groups whole too."""
-    # Features, unlike scores, come from no model, so a column of folds says nothing about them.
-    others = {name: column for name, column in rows.others().items() if not names_folds(name)}
-    return dependence(replace(rows, others=lambda: others), _rough_scores(rows, features))
+    return repeated_cases(rows, _rough_scores(rows, features))
 
 
 def _rough_scores(rows: Rows, features: Floats) -> Floats:
