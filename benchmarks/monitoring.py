@@ -108,7 +108,7 @@ def peer(arguments):
     rng, lines = np.random.default_rng(0), []
     for name, y, scores in tables(arguments.data, rng):
         size, found = scores.shape[1], []
-        for _ in range(max(1, (arguments.trials or 80) // size)):
+        for _ in range(max(3, (arguments.trials or 80) // size)):
             labelled, others = np.split(rng.permutation(len(y)), [min(3000, len(y) // 2)])
             rule = rocfront.pick(y[labelled], scores[labelled], independent=True, n_jobs=1).rule
             trained = np.bincount(y[labelled]) / len(labelled)

@@ -13,6 +13,10 @@ from rocfront.problem.types import Floats, Ints
 from rocfront.rules.model import Model
 from rocfront.rules.score_model import ScoreModel
 
+# The bins' weight is this over the number of classes, and grows once the two estimates lie so
+# many standard errors apart.
+_WEIGHT_OF_BINS, _ERRORS_APART = 0.6, 2
+
 
 def reference_of(model: Model, rows: Rows) -> Reference | None:
     """Bin labelled rows that did not train the model behind the scores, if they allow it."""
@@ -67,7 +71,7 @@ class MixSums:
         shares, (lower, upper) = fit.mix, fit.interval(confidence)
         if self.posteriors is not None:
             gaps = self.posteriors.likeliest_mix() - shares
-            surprise = float(np.mean(gaps**2 / fit.covariance.diagonal()))
-            shares = shares + gaps * (1 - 1 / len(shares)) / max(1.0, surprise)
+            surprise = float(np.mean(gaps**2 / fit.covariance.diagonal())) / _ERRORS_APART**2
+            shares = shares + gaps * (1 - _WEIGHT_OF_BINS / len(shares)) / max(1.0, surprise)
         bounds = np.minimum(lower, shares), np.maximum(upper, shares)
         return MixEstimate(shares, *bounds, fit.drifted(confidence), fit)
