@@ -8,8 +8,6 @@ they change neither the fit nor the misfit, and only come off the estimate's cov
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.linalg import eigh
-from scipy.optimize import nnls
 from scipy.special import chdtrc, ndtri
 
 from rocfront.evidence.cost_errors import UNSEEN_UNITS
@@ -61,6 +59,10 @@ def fit_mix(labelled: Floats, new: Floats) -> MixFit:
     >>> fit_mix(np.array([[800.0, 200], [100, 900]]), np.array([310.0, 690])).mix.round(6).tolist()
     [0.3, 0.7]
     """
+    # Slow to load, and most picks do without them.
+    from scipy.linalg import eigh
+    from scipy.optimize import nnls
+
     seen = labelled.any(axis=0) | (new > 0)
     sizes, n_new = labelled.sum(axis=1).clip(1e-9), float(new.sum())
     shares, observed = (labelled[:, seen] / sizes[:, np.newaxis]).T, new[seen] / n_new

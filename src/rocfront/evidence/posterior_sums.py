@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy.optimize import minimize
 
 from rocfront.problem.types import Floats, Ints
 
@@ -58,6 +57,8 @@ class PosteriorSums:
         >>> PosteriorSums.of(scores, np.array([0.5, 0.5])).likeliest_mix().round(5).tolist()
         [0.08333, 0.91667]
         """
+        from scipy.optimize import minimize  # Slow to load, and most picks do without it.
+
         rows, size = self.sums.sum(axis=1), self.sums.shape[1]
         means, weights = self.sums / rows[:, np.newaxis], rows / rows.sum()
 

@@ -14,8 +14,8 @@ _HALVINGS = 20
 # Newton's method stops when a further step would gain about half of this in log likelihood.
 _TOLERANCE = 0.05
 _LONGEST_LOG_STEP = 2.0
-# With more classes the biases hardly interact, and their Hessian is taken as diagonal.
-_MOST_COUPLED_BIASES = 128
+# With more classes, float32 gives the biases' Hessian in half the time.
+_MOST_CLASSES_IN_FLOAT64 = 128
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,10 +61,11 @@ class Regression:
     def coefficient_hessian(self, posteriors: Floats) -> Floats:
         """Return the Hessian of the loss in the matrix and the biases."""
         if len(self.common) == 1:
-            weighted = posteriors * self.labels.weights
-            if len(posteriors) > _MOST_COUPLED_BIASES:
-                return np.diag(weighted.sum(axis=1))
-            return np.asarray(np.diag(weighted.sum(axis=1)) - weighted @ posteriors.T)
+            is_large = len(posteriors) > _MOST_CLASSES_IN_FLOAT64
+            roots = np.empty(posteriors.shape, np.float32 if is_large else np.float64)
+            np.multiply(posteriors, np.sqrt(self.labels.weights), out=roots, casting="same_kind")
+            roots += 1e-15  # Subnormal products would be slow.
+            return np.asarray(np.diag(posteriors @ self.labels.weights) - roots @ roots.T)
         products, index = _products(posteriors)
         products[index.diagonal()] -= posteriors
         sums = self._pairs @ products.T
@@ -95,7 +96,8 @@ class Point:
         labels, own, common = regression.labels, regression.own, regression.common
         residuals = labels.residuals(self.posteriors)
         centred = own - np.einsum("mji,ji->mi", own, self.posteriors)[:, None]
-        pulls = centred * (self.posteriors * labels.weights)
+        pulls = centred * self.posteriors
+        pulls *= labels.weights
         among = pulls.reshape(len(own), -1) @ centred.reshape(len(own), -1).T
         across = (pulls @ common.T).swapaxes(1, 2).reshape(len(own), -1) * slopes[:, None]
         gradient = np.append(slopes * np.tensordot(own, residuals, 2), common @ residuals.T)
