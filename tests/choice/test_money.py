@@ -85,3 +85,14 @@ def test_new_conditions_keep_the_actions_and_the_amount(loans):
     rule = pick(y, scores, amount=amount, **LENDING).rule
     dearer = rule.with_conditions(costs=LENDING["costs"] | {("any", "review"): 1e6})
     assert set(dearer.predict(scores, amount=amount)) == {"approve", "decline"}
+
+
+def test_monitoring_gives_no_cost_from_a_few_rows_or_from_other_amounts(loans):
+    y, scores, amount = loans
+    choice = pick(y, scores, amount=amount, **LENDING)
+    monitor = choice.rule.monitor
+    assert monitor(scores, amount=amount).expected_cost == pytest.approx(choice.expected_cost, 0.1)
+    assert monitor(scores, amount=10 * amount).expected_cost is None
+    few = monitor(scores[:20], amount=amount[:20])
+    assert few.priors is few.drift is few.expected_cost is None
+    assert "at least 50 rows" in few.warnings[0]

@@ -136,3 +136,21 @@ def test_a_total_counts_equal_weights_too():
     rule = Rule.from_costs(classes=[0, 1])
     tripled = rule.evaluate(y, scores, sample_weight=np.full(300, 3))
     assert tripled.total_cost == pytest.approx(3 * (rule.predict(scores) != y).sum())
+
+
+def test_equal_groups_change_no_precision_where_groups_are_equal_already():
+    y, scores, sides = drawn(World(200, sizes=((10,),), mixed=True))
+    rule = Rule.from_costs(classes=[0, 1])
+    plain, equal = (rule.evaluate(y, scores, **sides, equal_groups=each) for each in (False, True))
+    assert equal.precision[1] == pytest.approx(plain.precision[1])
+
+
+def test_a_check_names_an_absent_subgroup_and_a_mix_that_is_not_the_priors():
+    y, scores, sides = drawn(World(3_000, **SITES))
+    rule = pick(y, scores, max_share={1: 0.4}, priors={1: 0.1}, **sides).rule
+    kept = sides["subgroup"] < 2
+    warnings = " ".join(
+        rule.evaluate(y[kept], scores[kept], subgroup=sides["subgroup"][kept]).warnings
+    )
+    assert "subgroup '2' has no rows" in warnings
+    assert "another class mix than the rule's priors" in warnings

@@ -88,3 +88,17 @@ def test_the_summary_opens_with_a_rival_that_is_cheaper_beyond_chance(cli):
     record = cli.json("evolve", "chess.csv", *QUICK)
     assert record["baseline_differences"]["logistic_regression"]["upper"] < 0
     assert "soft prototypes (weight" in " ".join(record["notes"])
+
+
+@pytest.mark.parametrize("flags", [(), ("--features", "a,b")])
+@pytest.mark.parametrize("prefix", ["", "P"])
+def test_a_column_of_patients_bars_a_certificate_whether_it_is_a_feature_or_not(cli, flags, prefix):
+    rng, patient = np.random.default_rng(0), np.repeat(np.arange(80), 8)
+    sick = (rng.random(80) < 0.4)[patient]
+    features = rng.normal(size=(80, 2))[patient] + rng.normal(0, 0.05, (640, 2)) + sick[:, None]
+    table = pd.DataFrame(features, columns=["a", "b"])
+    table.assign(patient=[f"{prefix}{p}" for p in patient], y=sick).to_csv("t.csv", index=False)
+    cli(
+        "evolve", "t.csv", "--label", "y", "--evaluations", 200, "--no-rivals", "--out", "e", *flags
+    )
+    assert "'patient'" in cli.refusal("pick", "e/front.npz", "--limit", "True:False=50%", code=3)

@@ -48,7 +48,10 @@ def _assumptions(
     else:
         yield f"The certifying {unit}s are independent, and future ones are drawn like them."
     if conditions.sampling.equal_groups:
-        yield "Each group counts the same: a rate is the mean of the groups' own rates."
+        yield (
+            "Each group counts the same: a class's rate is the mean of the groups' own rates, and "
+            "in a limit that pools classes, each group's rows share one unit of weight."
+        )
     if largest:
         sizes = " or ".join(dict.fromkeys(f"{size:,.6g}" for size in largest))
         in_turn = " (by limit)" * (len(set(largest)) > 1)

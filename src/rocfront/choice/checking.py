@@ -15,6 +15,7 @@ from rocfront.evidence.outcomes import RowOutcomes
 from rocfront.evidence.performance import PerformanceRecord, measure
 from rocfront.evidence.units import UnitIndex
 from rocfront.problem.assignment import check_assignment
+from rocfront.problem.classes import label_text
 from rocfront.problem.conditions import Conditions
 from rocfront.problem.errors import listing
 from rocfront.problem.frames import side_columns
@@ -63,6 +64,7 @@ def check_rule(rule: RuleRecord, rows: Rows, confidence: float) -> PerformanceRe
 
     warnings = [*rare_classes(rows, classes), *rows.warnings, *repeats]
     warnings += (*_missing_columns(picked_for, rows.sampling), *_other_mix(rule, conditions, rows))
+    warnings += _absent_subgroups(rule, conditions)
     if absent := [classes.names[k] for k in np.flatnonzero(rows.support == 0)]:
         warnings.append(f"The class {listing(absent)} has no rows here, so its rates are unknown.")
     warnings += doubts_about(rule.model, rows)
@@ -95,8 +97,25 @@ def _missing_columns(conditions: Conditions, given: Sampling) -> Iterator[str]:
         )
 
 
+def _absent_subgroups(rule: RuleRecord, conditions: Conditions) -> Iterator[str]:
+    present = set(map(label_text, conditions.subgroups))
+    certified = rule.certificate.subgroups if rule.certificate and present else ()
+    if absent := [name for name in certified if name not in present]:
+        yield f"The subgroup {listing(absent)} has no rows here, so no verdict covers it."
+
+
 def _other_mix(rule: RuleRecord, conditions: Conditions, rows: Rows) -> Iterator[str]:
     certificate = rule.certificate
+    if (
+        conditions.priors_given
+        and conditions.pools_classes
+        and mixes_differ(conditions.priors, np.inf, rows)
+    ):
+        yield (
+            "These rows have another class mix than the rule's priors, and limits that pool "
+            "classes are judged at the priors. If the rows are a plain sample of where the rule "
+            "works, those verdicts do not hold there: pick again, with a new --prior (priors=)."
+        )
     is_own_mix = np.allclose(conditions.priors, rows.shares)
     if certificate is None or not is_own_mix or not conditions.pools_classes:
         return

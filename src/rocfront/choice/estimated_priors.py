@@ -46,8 +46,8 @@ def estimated_priors(
     reference = reference_of(model, rows)
     assert reference is not None
     sums = total(MixSums.of(model, reference, scores) for scores in unlabelled if len(scores))
-    if sums is None:
-        raise InputError(f"{_FLAG} has no rows. Give some unlabelled scores.")
+    if sums is None or sums.bins.sum() < reference.fewest_new_rows:
+        raise InputError(f"{_FLAG} has too few rows. Give at least {reference.fewest_new_rows:,}.")
     mix = sums.estimate(reference, request.confidence)
     if mix.drift and certifies:
         raise uncertifiable(f"{_DRIFT} Label some of them, and pick on those.", request.conditions)

@@ -152,13 +152,9 @@ class RowOutcomes(Outcomes):
         errors, sizes, _ = self._by_unit(
             rows, event, condition, rows.weights * class_weights[rows.y]
         )
-        largest = 1.0 if self._counts_groups_equally else rows.largest * class_weights.max()
+        largest = rows.largest * class_weights.max()
         sums = errors.sum(), sizes.sum(), errors @ errors, errors @ sizes, sizes @ sizes
         return UnitSums(*np.array([*sums, largest])[:, np.newaxis])
-
-    @property
-    def _counts_groups_equally(self) -> bool:
-        return self.index.rows.within_groups is not None
 
     def _by_unit(
         self, rows: Selected, event: Cells, condition: Cells, weights: Floats
@@ -169,8 +165,7 @@ class RowOutcomes(Outcomes):
             for cells in (event, condition)
         )
         kept = sizes > 0
-        scale = sizes[kept] if self._counts_groups_equally else 1.0
-        return errors[kept] / scale, sizes[kept] / scale, rows.sizes[kept]
+        return errors[kept].astype(np.float64), sizes[kept].astype(np.float64), rows.sizes[kept]
 
     def _inside(self, cells: Cells, rows: Selected) -> Floats:
         """Return each row's chance of falling in the cells."""

@@ -12,6 +12,7 @@ from rocfront.problem.types import Floats, Ints, Json
 
 MOST_CLASSES, BANDS = 100, 4
 _ROWS_A_BAND, _ROWS_FOR_EDGES, _DECIMALS = 15, 50_000, 3
+_FEWEST_NEW_ROWS = 50
 # An edge lies this far above a score, so that rounding moves no block of ties across it.
 _CLEARANCE = 1e-4
 
@@ -71,6 +72,11 @@ class Reference:
         counts = (shares * rows.effective_rows[:, np.newaxis]).round(_DECIMALS)
         group_size = 1.0 if rows.groups is None else np.bincount(rows.groups)[rows.groups].mean()
         return cls(scales, edges, counts, float(group_size))
+
+    @property
+    def fewest_new_rows(self) -> int:
+        """How many unlabelled rows it takes for the intervals of their class mix to hold."""
+        return round(max(_FEWEST_NEW_ROWS, 5 * len(self.scales)) * self.group_size)
 
     def count(self, probabilities: Floats) -> Ints:
         """Count new rows in each bin."""

@@ -4,7 +4,10 @@ import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 from importlib.metadata import version
 
+import numpy as np
+
 from rocfront.choice.choice import ChoiceRecord
+from rocfront.evidence.outcomes import RowOutcomes
 from rocfront.explorer.document import Cell, bullets, document, table, tagged
 from rocfront.explorer.trade_off_chart import trade_off_chart
 from rocfront.io.saved.files import rule_text
@@ -80,9 +83,25 @@ def _digest(choice: ChoiceRecord) -> str:
     return hashlib.sha256(rule_text(choice.rule).encode()).hexdigest()
 
 
+def _groups(choice: ChoiceRecord) -> int:
+    outcomes = choice.outcomes
+    groups = outcomes.index.rows.groups if isinstance(outcomes, RowOutcomes) else None
+    return 0 if groups is None else len(np.unique(groups))
+
+
 def _record(choice: ChoiceRecord) -> Iterator[str]:
     yield tagged("h2", "For the record")
+    sampling, units = choice.conditions.sampling, _groups(choice)
+    columns = {
+        "weight": sampling.weight,
+        "group": sampling.group,
+        "subgroups": ", ".join(sampling.subgroups),
+        "amount": sampling.amount,
+    }
+    named = "; ".join(f"{role}: {name}" for role, name in columns.items() if name)
     entries = {
+        "Columns": Cell(printable(named)),
+        "Groups behind the figures": Cell(f"{units:,}" if units else ""),
         "Fingerprint of the data": Cell(choice.fingerprint, "digest"),
         "SHA-256 of the rule's file": Cell(_digest(choice), "digest"),
         "How it was read": Cell(printable(" ".join(choice.notes[:-1]))),

@@ -26,6 +26,7 @@ from rocfront.problem.types import Floats, Label
 from rocfront.rules.class_mix import MixEstimate
 from rocfront.rules.rule import RuleRecord
 
+_MOST_CHANGE_IN_AMOUNTS = 0.15
 _NO_MIX_EXPLAINS = (
     "The scores have changed in a way that no class mix explains: the model or its inputs differ "
     "from those of the labelled rows."
@@ -62,8 +63,10 @@ def monitored(rule: RuleRecord, sums: UnlabelledSums | None, confidence: float) 
     if sums is None or not sums.rows:
         raise InputError("There are no rows. Give at least one.")
     picked, reference = conditions_of(rule), rule.reference
-    mix = sums.mix.estimate(reference, confidence) if reference and sums.mix else None
-    outcomes = reference.outcomes if reference else None
+    mix = outcomes = None
+    if reference and sums.mix and sums.rows >= reference.fewest_new_rows:
+        mix, outcomes = sums.mix.estimate(reference, confidence), reference.outcomes
+    moved = _moved_amounts(sums, outcomes, mix) if outcomes and mix else ()
     limits = tuple(replace(limit, largest=None) for limit in picked.limits)
     now = replace(picked, limits=limits, subgroups=(), priors_given=True)
     now = now if mix is None else replace(now, priors=mix.shares)
@@ -89,9 +92,23 @@ def monitored(rule: RuleRecord, sums: UnlabelledSums | None, confidence: float) 
         by_class(mix.shares) if mix else None,
         by_class(mix.lower) if mix else None,
         by_class(mix.upper) if mix else None,
-        float(outcomes.mean_costs(now)[0]) if outcomes else None,
+        float(outcomes.mean_costs(now)[0]) if outcomes and not moved else None,
         mix.drift if mix else None,
-        tuple(_warnings(rule, mix)),
+        (*_warnings(rule, mix), *moved),
+    )
+
+
+def _moved_amounts(sums: UnlabelledSums, outcomes: Tally, mix: MixEstimate) -> tuple[str, ...]:
+    """Say so if the amounts are not those of the labelled rows, on which a cost would rest."""
+    if outcomes.amounts is None:
+        return ()
+    usual = float(mix.shares @ (outcomes.amounts[0].sum(axis=1) / outcomes.totals))
+    mean = sums.amount / sums.rows
+    if abs(mean - usual) <= _MOST_CHANGE_IN_AMOUNTS * usual:
+        return ()
+    return (
+        f"The mean amount is {mean:,.4g}, where the labelled rows had {usual:,.4g}, so the cost is "
+        "unknown and the rule's rates may have changed. Pick again on rows like these.",
     )
 
 
@@ -137,6 +154,8 @@ def _warnings(rule: RuleRecord, mix: MixEstimate | None) -> Iterator[str]:
         lacks = "Only the shares are given, not the class mix, the cost or drift"
         if len(rule.classes) > MOST_CLASSES:
             yield f"{lacks}: those take at most {MOST_CLASSES} classes."
+        elif reference is not None:
+            yield f"{lacks}: those take at least {reference.fewest_new_rows:,} rows."
         else:
             yield (
                 f"{lacks}: this rule holds no record of labelled scores. To get them, pick it "

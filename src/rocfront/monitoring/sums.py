@@ -17,14 +17,16 @@ class UnlabelledSums:
     rows: int
     decided: Floats
     mix: MixSums | None
+    amount: float
 
     @classmethod
     def of(cls, rule: RuleRecord, inputs: Floats, amounts: Floats | None) -> Self:
         chances, branches = rule.policy.branches(rule.model, inputs, amounts)
         decided = chances @ [np.bincount(each, minlength=len(rule.decisions)) for each in branches]
         mix = MixSums.of(rule.model, rule.reference, inputs) if rule.reference else None
-        return cls(len(inputs), decided, mix)
+        return cls(len(inputs), decided, mix, 0.0 if amounts is None else float(amounts.sum()))
 
     def __add__(self, other: Self) -> Self:
         mix = self.mix and other.mix and self.mix + other.mix
-        return type(self)(self.rows + other.rows, self.decided + other.decided, mix)
+        rows, amount = self.rows + other.rows, self.amount + other.amount
+        return type(self)(rows, self.decided + other.decided, mix, amount)

@@ -21,7 +21,7 @@ from rocfront.problem.score_types import (
 from rocfront.problem.types import Bools, Data, Floats, Json
 
 # What an infinite logit becomes: as decisive, and safe to subtract.
-_CERTAIN = 1e30
+CERTAIN = 1e30
 # Rows this unlikely to all lie from 0 to 1 are taken to be on another scale.
 _LOG_UNLIKELY = np.log(1e-6)
 _ROWS_FOR_THE_SCALE = 10_000
@@ -142,7 +142,7 @@ class ScoreLayout:
             # Minus infinity rules a class out. Of two, one column may rule either out.
             is_mask = np.isinf(scores) if len(self.scored) == 1 else np.isneginf(scores)
             is_mask &= len(self.scored) == 1 or ~is_mask.all(axis=1, keepdims=True)
-            scores, bad = np.where(is_mask, np.copysign(_CERTAIN, scores), scores), bad & ~is_mask
+            scores, bad = np.where(is_mask, np.copysign(CERTAIN, scores), scores), bad & ~is_mask
         if not bad.any():
             bad = self.impossible(scores)
             is_log = self.score_type == "log_probability"

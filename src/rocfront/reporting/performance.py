@@ -41,6 +41,9 @@ def count_blocks(result: PerformanceRecord) -> Iterator[Block]:
     if not result.outcomes.is_binomial:
         method = f"intervals, approximate, from the independent {units}"
     yield Heading(f"Counts and rates ({percent(result.confidence)} {method})")
+    if result.referred is not None and result.accuracy is not None:
+        yield Paragraph(f"  Referred: {bounded_text(result.referred)} of all rows.")
+        yield Paragraph(f"  Accuracy: {bounded_text(result.accuracy)} of the decided rows.")
     if max(len(result.classes), len(result.decisions) - 1) <= _MOST_CLASSES_IN_A_MATRIX:
         yield _matrix(result)
     else:
@@ -48,9 +51,6 @@ def count_blocks(result: PerformanceRecord) -> Iterator[Block]:
         yield Paragraph("  These are the highest rates. The JSON and the frame hold all.", True)
     if result.conditions.decisions.calls_classes:
         yield _by_class(result)
-    if result.referred is not None and result.accuracy is not None:
-        yield Paragraph(f"  Referred: {bounded_text(result.referred)} of all rows.")
-        yield Paragraph(f"  Accuracy: {bounded_text(result.accuracy)} of the decided rows.")
     elif result.action_shares:
         shares = [(name, bounded_text(share)) for name, share in result.action_shares.items()]
         yield Table(shares[:MOST_LISTED], ("action", "share of all rows"))

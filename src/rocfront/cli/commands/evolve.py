@@ -129,6 +129,7 @@ def evolve(
         classes=natural_order(file.y_true.categories),
         sample_weight=file.sample_weight,
         groups=file.groups,
+        others=file.other_columns,
         independent=independent,
     )
     rows = replace(

@@ -17,6 +17,7 @@ from rocfront.rules.steps.program import AMOUNT, Program, program_of
 # PostgreSQL takes 1,664 columns in a query, and SQLite 2,000.
 _MOST_COLUMNS, _MOST_NUMBERS = 1_600, 100_000
 _CHECKS_IN_A_ROW = 100
+_CASE_SENSITIVE = ("postgres", "snowflake")
 
 
 class _Stage(NamedTuple):
@@ -46,6 +47,12 @@ def rule_as_sql(
         program = replace(program, columns=program.columns | {AMOUNT: (amount,)})
     if not column.strip() or any(column in names for names in program.columns.values()):
         raise InputError(f"The decision cannot be named {column!r}. Give --column (column=).")
+    read = [name for names in program.columns.values() for name in names]
+    if engine.name not in _CASE_SENSITIVE and len({n.lower() for n in read}) < len(set(read)):
+        raise InputError(
+            f"Some of the rule's columns differ only in case, which {engine.name} ignores. "
+            "Rename them, and pick again."
+        )
     sizes = (s.parameter.size for s in program.steps if s.operation in ("constant", "times"))
     if sum(sizes) > _MOST_NUMBERS:
         raise _too_large(f"{_MOST_NUMBERS:,} numbers")

@@ -9,7 +9,7 @@ import numpy as np
 from rocfront.problem.classes import label_text
 from rocfront.problem.errors import InputError
 from rocfront.problem.score_types import OVERSHOOT
-from rocfront.problem.scores import ScoreLayout
+from rocfront.problem.scores import CERTAIN, ScoreLayout
 from rocfront.problem.types import Label
 from rocfront.rules.feature_model import FeatureModel, HighestLogit
 from rocfront.rules.policies import LeastRisk, Thresholds
@@ -20,7 +20,7 @@ from rocfront.rules.steps.step import FARTHEST, Step, constant, given, in_order,
 
 SCORES, FEATURES, AMOUNT = "scores", "features", "amount"
 # What `ScoreLayout.checked` makes of an infinite logit, and the most that an amount may be.
-_CERTAIN, _LARGEST_AMOUNT = 1e30, float(np.nextafter(1e100, 0))
+_LARGEST_AMOUNT = float(np.nextafter(1e100, 0))
 
 
 class Check(NamedTuple):
@@ -109,10 +109,10 @@ def _checked_scores(layout: ScoreLayout) -> tuple[Step, list[Check]]:
     if layout.score_type == "score":
         return raw, [Check(raw, -FARTHEST, FARTHEST)]
     # Minus infinity rules a class out. Of two, one column may rule either out.
-    scores = where_above(-FARTHEST, raw, -_CERTAIN, raw)
+    scores = where_above(-FARTHEST, raw, -CERTAIN, raw)
     if layout.score_type == "log_probability":
         return scores, [Check(scores, -FARTHEST, OVERSHOOT)]
     if raw.width == 1:
-        scores = where_above(scores, FARTHEST, _CERTAIN, scores)
+        scores = where_above(scores, FARTHEST, CERTAIN, scores)
         return scores, [Check(scores, -FARTHEST, FARTHEST)]
     return scores, [Check(block, -FARTHEST, FARTHEST) for block in (scores, raw.row_max())]

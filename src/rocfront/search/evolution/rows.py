@@ -17,13 +17,15 @@ from rocfront.problem.frames import aligned, side_columns
 from rocfront.problem.matching import spelling_key
 from rocfront.problem.preparation import MOST_LEVELS, Preparation
 from rocfront.problem.reuse import vetted
-from rocfront.problem.rows import Rows
+from rocfront.problem.rows import OtherColumns, Rows
 from rocfront.problem.splits import checked_holdout, split
 from rocfront.problem.types import Data
 from rocfront.rules.feature_model import FeatureModel
 from rocfront.rules.rule_set import RuleSet
 from rocfront.search.evolution.recipe import check_class_count
 from rocfront.search.evolution.repeats import repeats_in
+
+_FEWEST_CASES = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +51,16 @@ class PreparedRows:
         return replace(rows, inputs=rows.inputs[:, kept])
 
 
+def _side_columns(table: FeatureTable, used: Sequence[int], *more: OtherColumns) -> dict[str, Data]:
+    """Return the columns that might name cases. A feature can, such as a patient's number."""
+    found = {name: values for read in more for name, values in read().items()}
+    for column in used:
+        values = table.values[:, column]
+        if not (np.nan_to_num(values) % 1).any() and len(np.unique(values)) > _FEWEST_CASES:
+            found[table.names[column]] = values
+    return found
+
+
 def _input_keys(preparation: Preparation) -> Iterator[tuple[str, str | None]]:
     for feature in preparation.features:
         for level in getattr(feature, "levels", [None]):
@@ -67,11 +79,13 @@ def prepare_rows(
     classes: Data = None,
     sample_weight: Data = None,
     groups: Data = None,
+    others: OtherColumns = dict,
     independent: bool = True,
 ) -> PreparedRows:
     """Check and split the rows, and learn their preparation from the training side alone.
 
     Unless they are known to be ``independent``, rows that look like one case stay together.
+    ``others`` reads the columns of a file that ``X`` leaves out.
     """
     y, X, sample_weight, groups = aligned(y=y, X=X, sample_weight=sample_weight, groups=groups)
     features = [features] if isinstance(features, str) else features
@@ -79,8 +93,8 @@ def prepare_rows(
     check_class_count(len(known))
     columns, warnings = usable_columns(table, features)
     used = [table.names[column] for column in columns]
-    others = partial(side_columns, used, X, y)
-    raw = Rows.checked(known, y, table.values, sample_weight, groups, others=others)
+    sides = partial(_side_columns, table, columns, partial(side_columns, used, X, y), others)
+    raw = Rows.checked(known, y, table.values, sample_weight, groups, others=sides)
     raw.require_every_class()
     found = None if independent else repeats_in(raw, raw.inputs[:, columns])
     raw, repeats = with_repeats_grouped(raw, found)
