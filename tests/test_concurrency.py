@@ -22,7 +22,7 @@ def work(tmp_path_factory):
 
     def run(name):
         file = read_predictions(folder / "table.csv")
-        counts = rocfront.confusion_counts(file.y_true, file.y_score, costs, n_jobs=2)
+        counts = rocfront.confusion_counts(file.y_true, file.inputs, costs, n_jobs=2)
         swept = rocfront.roc_front(y == 2, scores[:, 0] * scores[:, 1], n_jobs=2)
         evolved = rocfront.evolve_front(
             scores[:90], y[:90] == 2, model="linear", evaluations=200, smoothing=0, n_jobs=2
