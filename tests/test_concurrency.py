@@ -16,14 +16,14 @@ def work(tmp_path_factory):
     """Read, count, search, evolve, save and load, each on threads of its own where it has any."""
     folder, rng = tmp_path_factory.mktemp("concurrent"), np.random.default_rng(0)
     y = np.arange(3000) % 3
-    scores = rng.dirichlet(np.ones(3), len(y)) / 2 + np.eye(3)[np.roll(y, 1) * (y == 2)] / 2
+    scores = 0.8 * rng.dirichlet(np.ones(3), len(y)) + 0.2 * np.eye(3)[y]
     np.savetxt(folder / "table.csv", np.c_[y, scores], delimiter=",", header="y,0,1,2", comments="")
     costs = rng.random((300, 3, 3))
 
     def run(name):
         file = read_predictions(folder / "table.csv")
         counts = rocfront.confusion_counts(file.y_true, file.inputs, costs, n_jobs=2)
-        swept = rocfront.roc_front(y == 2, scores[:, 0] * scores[:, 1], n_jobs=2)
+        swept = rocfront.roc_front(y == 2, scores[:, 2], n_jobs=2)
         evolved = rocfront.evolve_front(
             scores[:90], y[:90] == 2, model="linear", evaluations=200, smoothing=0, n_jobs=2
         )
