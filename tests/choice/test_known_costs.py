@@ -90,7 +90,7 @@ def test_hundreds_of_classes():
         ({"priors": {0: 0.8, 1: 0.8}}, "add up to 1.6"),
         ({"priors": {0: -0.1}}, "The prior of 0"),
         ({"priors": {"x": 0.1}}, "no class 'x'"),
-        ({"costs": {(0, 1): np.nan}}, "cost of true 0 called 1"),
+        ({"costs": {(0, 1): np.nan}}, "is nan"),
         ({"costs": np.ones((2, 2))}, "3 x 3 array"),
         ({"limits": {(0, 1): 5}}, "five percent is 0.05"),
         ({"limits": {(0, 0): 0.1}}, "min-recall"),

@@ -220,8 +220,8 @@ def test_many_classes_are_pooled_around_the_focus():
     ("change", "message"),
     [(lambda s: -s, "worse than chance"), (lambda s: s[:, [1, 0, 2]], "fit the classes '1', '0'")],
 )
-def test_suspicious_scores_draw_a_warning(rows, change, message):
-    with pytest.warns(RocfrontWarning, match=message):
+def test_inverted_or_swapped_scores_are_refused(rows, change, message):
+    with pytest.raises(InputError, match=message):
         rocfront.pick(rows[0], change(rows[1]))
 
 

@@ -20,6 +20,9 @@ from rocfront.rules.score_model import ScoreModel
 from rocfront.search.thresholds import between_scores
 
 _FOLDS = 5
+# With so many classes calibration is slow, and fits little but a temperature, which half the rows
+# settle as well as four fifths.
+_MANY_CLASSES, _FOLDS_OF_MANY_CLASSES = 200, 2
 
 
 def calibrated_bayes_rule(
@@ -33,7 +36,9 @@ def calibrated_bayes_rule(
 
 def out_of_fold(layout: ScoreLayout, rows: Rows, request: Request) -> tuple[RuleRecord, Ints]:
     """Return the rule of all rows, and each row's decision by one made alike without it."""
-    fold = folds(rows, _FOLDS, request.rng)
+    fold = folds(
+        rows, _FOLDS_OF_MANY_CLASSES if len(rows.classes) > _MANY_CLASSES else _FOLDS, request.rng
+    )
     left_out = [fold == number for number in np.unique(fold)]
     if len(left_out) == 1:
         raise InputError(
