@@ -43,6 +43,10 @@ SETTINGS = {
     "a front, with grouped test rows": (World(600, sizes=ONE_TO_NINE), MISSES | {"front": True}),
     "accuracy": (World(2_000, THREE), {"min_accuracy": 0.95}),
     "accuracy, groups": (World(800, THREE, sizes=ONE_TO_NINE, mixed=True), {"min_accuracy": 0.93}),
+    "accuracy, equal groups": (
+        World(800, THREE, sizes=ONE_TO_NINE, mixed=True),
+        {"min_accuracy": 0.93, "equal_groups": True},
+    ),
     "accuracy, priors, ten classes": (
         World(3_000, TEN, (2.5,)),
         {"min_accuracy": 0.9, "priors": {0: 0.2}},
