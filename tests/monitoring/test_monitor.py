@@ -113,7 +113,7 @@ def test_rows_that_come_in_groups_count_as_the_groups():
 
 def test_the_cost_counts_amounts():
     (y, scores), (new_y, new) = draw(20_000, 0.3, 0), draw(20_000, 0.5, 1)
-    amounts = np.random.default_rng(0).uniform(0, 100, 20_000)
+    amounts = np.random.default_rng(2).uniform(0, 100, 20_000)
     stated = {"costs": {("well", "sick"): 10}, "costs_per_amount": {("sick", "well"): 1}}
     rule = rocfront.pick(y, scores, amount=amounts, **stated).rule
     paid = rule.evaluate(new_y, new, amount=amounts).expected_cost
