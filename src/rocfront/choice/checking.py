@@ -1,7 +1,6 @@
 """Measuring a given rule on new rows."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -56,8 +55,7 @@ def check_rule(rule: RuleRecord, rows: Rows, confidence: float) -> PerformanceRe
     """Measure a rule on new rows. Unless it was given priors, their own class mix counts."""
     decisions, classes = rule.decision_set, rule.class_set
     picked_for = conditions_of(rule)
-    limits = tuple(replace(limit, largest=None) for limit in picked_for.limits)
-    conditions = replace(picked_for.measured_on(rows), limits=limits)
+    conditions = picked_for.measured_on(rows).without_largest_units()
     rows, repeats = with_repeats_grouped(rows, dependence(rows, scores_of(rule.model, rows)))
     chances, branches = rule.policy.branches(rule.model, rows.inputs, rows.amounts)
     outcomes = RowOutcomes(UnitIndex(rows), len(decisions), branches, chances)

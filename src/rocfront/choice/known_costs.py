@@ -20,8 +20,8 @@ from rocfront.rules.score_model import ScoreModel
 from rocfront.search.thresholds import between_scores
 
 _FOLDS = 5
-# With so many classes calibration is slow, and fits little but a temperature, which half the rows
-# settle as well as four fifths.
+# With so many classes calibration is slow, so there are fewer folds. Each then fits on half
+# the rows, which can make the out-of-fold cost a little high.
 _MANY_CLASSES, _FOLDS_OF_MANY_CLASSES = 200, 2
 
 

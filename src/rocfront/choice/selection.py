@@ -134,7 +134,9 @@ def with_margin(
     for confidence, margin in margins.items():
         with suppress(InfeasibleError):
             selection = tested(replace(request, confidence=min(confidence, request.confidence)))
-            return replace(selection, conditions=_without_largest(selection.conditions)), margin
+            return replace(
+                selection, conditions=selection.conditions.without_largest_units()
+            ), margin
     return meeting(), "no margin"
 
 
@@ -145,12 +147,6 @@ def with_largest_units(conditions: Conditions, planning: Source, testing: Source
         return conditions
     limits = (replace(limit, largest=planning.largest_unit(limit)) for limit in conditions.limits)
     return replace(conditions, limits=tuple(limits))
-
-
-def _without_largest(conditions: Conditions) -> Conditions:
-    return replace(
-        conditions, limits=tuple(replace(each, largest=None) for each in conditions.limits)
-    )
 
 
 def evenly(path: list[Shares], most: int) -> list[Shares]:

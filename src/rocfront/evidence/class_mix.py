@@ -32,10 +32,3 @@ def for_test_rows(
         "limits are for the mix of the first rows; to state the true one, use --prior (priors=)."
     )
     return replace(conditions, priors_given=True), (warning,)
-
-
-def as_measured_on(conditions: Conditions, test: Rows | None) -> Conditions:
-    """Take the test rows' own mix where no priors are fixed, as precision and shares do."""
-    if test is None or conditions.priors_given:
-        return conditions
-    return replace(conditions, priors=test.shares)

@@ -14,7 +14,7 @@ from rocfront.io.saved.files import rule_text
 from rocfront.problem.errors import counted
 from rocfront.problem.limits import percent
 from rocfront.reporting.blocks import Block, Heading, Table, printable
-from rocfront.reporting.choice import PROVENANCE, baseline_blocks, price_blocks
+from rocfront.reporting.choice import PROVENANCE, baseline_blocks, origin_sentences, price_blocks
 from rocfront.reporting.performance import cost_blocks, count_blocks, limit_blocks, subgroup_blocks
 from rocfront.reporting.rule import certificate_blocks, condition_blocks, deciding_blocks
 
@@ -35,7 +35,7 @@ def _parts(choice: ChoiceRecord) -> Iterator[str]:
     yield tagged("h2", "The rule")
     if choice.rule is not None:
         yield from _rendered(deciding_blocks(choice.rule), "p")
-    yield tagged("p", printable(_origin(choice)))
+    yield tagged("p", printable(" ".join(origin_sentences(choice))))
     yield tagged("h2", "What it was chosen for")
     yield from _rendered(condition_blocks(choice.conditions))
     yield from _rendered(limit_blocks(choice, whole=True))
@@ -64,16 +64,6 @@ def _standing(choice: ChoiceRecord) -> str:
     if choice.limits:
         return f"Not certified: its {limits} may not hold on new rows."
     return "No limits were set, so nothing is certified. The figures are estimates."
-
-
-def _origin(choice: ChoiceRecord) -> str:
-    if choice.mixture is not None:
-        parts = (
-            f"{percent(share)} {'member ' * isinstance(part, int)}{part}"
-            for part, share in choice.mixture.items()
-        )
-        return f"The mixture is {', '.join(parts)}. {choice.notes[-1]}"
-    return ("" if choice.member is None else f"Member {choice.member}. ") + choice.notes[-1]
 
 
 def _digest(choice: ChoiceRecord) -> str:

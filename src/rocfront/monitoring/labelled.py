@@ -79,9 +79,8 @@ def check_sums(
     has_amounts = picked.costs_per_amount is not None
     tally = Tally(counts, support, support * 1.0, True, amounts if has_amounts else None)
     conditions = replace(
-        picked,
+        picked.without_largest_units(),
         priors=picked.priors if picked.priors_given else tally.shares,
-        limits=tuple(replace(limit, largest=None) for limit in picked.limits),
         sampling=Sampling(amount=picked.sampling.amount),
         subgroups=(),
     )

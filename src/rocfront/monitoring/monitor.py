@@ -67,8 +67,7 @@ def monitored(rule: RuleRecord, sums: UnlabelledSums | None, confidence: float) 
     if reference and sums.mix and sums.rows >= reference.fewest_new_rows:
         mix, outcomes = sums.mix.estimate(reference, confidence), reference.outcomes
     moved = _moved_amounts(sums, outcomes, mix) if outcomes and mix else ()
-    limits = tuple(replace(limit, largest=None) for limit in picked.limits)
-    now = replace(picked, limits=limits, subgroups=(), priors_given=True)
+    now = replace(picked.without_largest_units(), subgroups=(), priors_given=True)
     now = now if mix is None else replace(now, priors=mix.shares)
     group_size = 1.0 if reference is None else reference.group_size
 
@@ -88,7 +87,7 @@ def monitored(rule: RuleRecord, sums: UnlabelledSums | None, confidence: float) 
         sums.rows,
         confidence,
         dict(zip(rule.decisions, (sums.decided / sums.rows).tolist(), strict=True)),
-        tuple(limit_result(limit, ratio(limit), 1 - confidence) for limit in limits),
+        tuple(limit_result(limit, ratio(limit), 1 - confidence) for limit in now.limits),
         by_class(mix.shares) if mix else None,
         by_class(mix.lower) if mix else None,
         by_class(mix.upper) if mix else None,

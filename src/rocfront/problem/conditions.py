@@ -131,6 +131,10 @@ class Conditions:
         """Whether the user named the priors."""
         return self.priors_given and not self.priors_are_weights
 
+    def without_largest_units(self) -> Self:
+        """Forget the sizes that a certificate fixed, so that every unit counts in full."""
+        return replace(self, limits=tuple(replace(each, largest=None) for each in self.limits))
+
     def check_amounts(self, amounts: object) -> None:
         """Refuse amounts that have no costs, and costs that have no amounts."""
         if amounts is None and self.costs_per_amount is not None:

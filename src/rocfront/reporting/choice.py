@@ -27,18 +27,23 @@ def choice_blocks(choice: ChoiceRecord) -> Iterator[Block]:
     """Give the rule, its figures, its savings and its certificate."""
     if choice.rule is not None:
         yield from deciding_blocks(choice.rule)
+    yield from map(Paragraph, origin_sentences(choice))
+    yield from performance_blocks(choice, PROVENANCE[choice.evaluation])
+    yield from baseline_blocks(choice)
+    yield from price_blocks(choice)
+    yield from certificate_blocks(choice.certificate, choice.conditions)
+
+
+def origin_sentences(choice: ChoiceRecord) -> Iterator[str]:
+    """Say how the rule was found, and what of a front it is."""
     if choice.mixture is not None:
         parts = (
             f"{percent(share)} {'member ' * isinstance(part, int)}{part}"
             for part, share in choice.mixture.items()
         )
-        yield Paragraph(f"The mixture is {', '.join(parts)}.")
+        yield f"The mixture is {', '.join(parts)}."
     member = "" if choice.member is None else f"Member {choice.member}. "
-    yield Paragraph(member + choice.notes[-1])
-    yield from performance_blocks(choice, PROVENANCE[choice.evaluation])
-    yield from baseline_blocks(choice)
-    yield from price_blocks(choice)
-    yield from certificate_blocks(choice.certificate, choice.conditions)
+    yield member + choice.notes[-1]
 
 
 def baseline_blocks(choice: ChoiceRecord) -> Iterator[Block]:
